@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(Orrery VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "A deterministic game and simulation engine")
+
+option(ORRERY_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(ORRERY_WERROR "Treat compiler warnings as errors" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Toolchain)
+include(Dependencies)
+include(Plugin)
+include(Targets)
+
+add_subdirectory(interfaces)
+orrery_add_subdirectory(kernel)
+orrery_add_subdirectories(subsystems services hosts examples)
+
+if(ORRERY_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,53 @@
+# One function for each kind of target in the tree, beside orrery_add_plugin.
+
+# All that a program loads at run time: our modules and the built-in scenes.
+add_custom_target(orrery_modules)
+
+function(orrery_add_subdirectory folder)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endfunction()
+
+# Adds every folder directly below the given ones that has a CMakeLists.txt.
+function(orrery_add_subdirectories)
+    foreach(parent ${ARGN})
+        file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)
+        foreach(list ${lists})
+            cmake_path(GET list PARENT_PATH folder)
+            add_subdirectory(${folder})
+        endforeach()
+    endforeach()
+endfunction()
+
+# orrery_add_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...])
+#
+# The static library orrery_NAME. Its headers are included as "NAME/header.hpp", and only targets
+# that link it can find them, so the build enforces which layer may use which.
+function(orrery_add_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+    set(target orrery_${name})
+    set(include_root ${PROJECT_BINARY_DIR}/include/${name})
+    file(MAKE_DIRECTORY ${include_root})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/${name} SYMBOLIC)
+
+    add_library(${target} STATIC ${arg_SOURCES})
+    target_include_directories(${target} PUBLIC ${include_root})
+    target_link_libraries(${target} PUBLIC Orrery::interfaces ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+    target_compile_options(${target} PRIVATE ${ORRERY_WARNINGS})
+endfunction()
+
+# orrery_add_program(NAME SOURCES ... LINKS ...)
+function(orrery_add_program name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
+    add_executable(${name} ${arg_SOURCES})
+    target_link_libraries(${name} PRIVATE ${arg_LINKS})
+    target_link_options(${name} PRIVATE LINKER:--as-needed)
+    target_compile_options(${name} PRIVATE ${ORRERY_WARNINGS})
+    add_dependencies(${name} orrery_modules)
+endfunction()
+
+# Makes a scene file of the current folder a built-in scene.
+function(orrery_add_scene file)
+    configure_file(${file} ${ORRERY_SHARE_DIR}/scenes/${file} COPYONLY)
+endfunction()

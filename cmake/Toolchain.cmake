@@ -1,0 +1,44 @@
+# How the project compiles and where its outputs go.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+# Plugins hold the hot loops and raise this to -O3; everything else compiles sooner without it.
+foreach(language C CXX)
+    string(REPLACE "-O3" "-O2" CMAKE_${language}_FLAGS_RELEASE "${CMAKE_${language}_FLAGS_RELEASE}")
+endforeach()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(ORRERY_MODULE_DIR ${PROJECT_BINARY_DIR}/lib/orrery)
+set(ORRERY_SHARE_DIR ${PROJECT_BINARY_DIR}/share/orrery)
+
+find_program(ORRERY_CCACHE ccache)
+if(ORRERY_CCACHE)
+    set(CMAKE_C_COMPILER_LAUNCHER ${ORRERY_CCACHE})
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${ORRERY_CCACHE})
+endif()
+
+find_program(ORRERY_MOLD mold)
+if(ORRERY_MOLD AND NOT CMAKE_CROSSCOMPILING)
+    add_link_options(-fuse-ld=mold)
+endif()
+
+# Every field of an aggregate has a default, so leaving some out of an initialiser is no mistake.
+set(ORRERY_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 reports overlapping copies inside std::string's operator+ (its bug 105329).
+    list(APPEND ORRERY_WARNINGS -Wno-restrict)
+endif()
+if(ORRERY_WERROR)
+    list(APPEND ORRERY_WARNINGS -Werror)
+endif()

@@ -1,0 +1,2 @@
+orrery_add_plugin(balls SOURCES balls.cpp)
+orrery_add_scene(balls.toml)

@@ -1,0 +1,1 @@
+orrery_add_plugin(spinner SOURCES spinner.cpp)

@@ -1,0 +1,89 @@
+/// What a module exports, and what its host gives it.
+#ifndef ORRERY_ABI_MODULE_H
+#define ORRERY_ABI_MODULE_H
+
+#include <orrery/abi/schema.h>
+#include <orrery/abi/system.h>
+
+ORR_BEGIN_C
+
+#define ORR_ABI_VERSION 1
+
+/// The one symbol that a module exports: `ORR_EXPORT const orr_module* orrery_module(void)`.
+#define ORR_MODULE_ENTRY "orrery_module"
+
+enum {
+    ORR_MODULE_EXACT = 0,   ///< Keeps all that affects the future in tables.
+    ORR_MODULE_INEXACT,     ///< Keeps state elsewhere, so it cannot be rewound or verified.
+    ORR_MODULE_PRESENTATION ///< Writes only local tables, so loading it changes no hash.
+};
+
+enum { ORR_LOG_DEBUG = 0, ORR_LOG_INFO, ORR_LOG_WARNING, ORR_LOG_ERROR };
+
+/// One module's link to its engine. It lives until the module's `stop` returns.
+typedef struct orr_host {
+    uint32_t struct_size;
+    uint32_t padding;
+    void* instance;
+
+    /// Returns the function table of an interface that the module's descriptor requires or can use,
+    /// or of one that the kernel offers (jobs, resources); null if there is none. The table lives
+    /// until this module has stopped.
+    const void* (*find_interface)(const struct orr_host* self, orr_str id);
+
+    /// During `start`, once for each interface that the descriptor provides. `table` must live
+    /// until `stop`.
+    orr_status (*provide)(const struct orr_host* self, orr_str id, const void* table,
+                          orr_error* error);
+
+    /// During `start` or between ticks. The descriptor is copied; its `user` must live until
+    /// `stop`.
+    orr_status (*add_system)(const struct orr_host* self, const orr_system* system,
+                             orr_error* error);
+
+    /// Any thread.
+    void (*log)(const struct orr_host* self, uint32_t level, orr_str message);
+
+    /// Starts timing a named part of the running system. Zones nest; `end_zone` ends the newest.
+    void (*begin_zone)(const struct orr_host* self, orr_str name);
+    void (*end_zone)(const struct orr_host* self);
+} orr_host;
+
+typedef struct orr_names {
+    const orr_str* names;
+    uint64_t count;
+} orr_names;
+
+/// Describes a module without starting it. It lives as long as the library is loaded.
+typedef struct orr_module {
+    uint32_t struct_size;
+    uint32_t abi_version;
+    orr_str name;
+    orr_str version;
+    uint32_t behaviour; ///< Raised whenever the module's results change.
+    uint32_t kind;
+
+    /// The tables to register before `start`.
+    const orr_schema* const* tables;
+    uint64_t table_count;
+
+    /// Interface ids, such as "orrery.state/1". Providers of the last two kinds start first.
+    orr_names provides;
+    orr_names needs;
+    orr_names can_use;
+
+    /// The file name endings, such as ".glb", for which `start` adds a resource loader.
+    orr_names file_types;
+
+    /// Makes one instance. Many engines may each start the module, so it keeps nothing in globals.
+    /// After a failure `stop` is not called.
+    orr_status (*start)(const orr_host* host, void** instance, orr_error* error);
+    void (*stop)(void* instance);
+
+    /// Between ticks; may be null. Forgets all that can be rebuilt from tables. No later hash may
+    /// depend on whether this was called.
+    void (*drop_derived)(void* instance);
+} orr_module;
+
+ORR_END_C
+#endif

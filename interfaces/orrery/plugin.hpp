@@ -1,0 +1,168 @@
+// All that a C++ plugin needs. A plugin is a class that is made from a `Setup&` when its module
+// starts, and destroyed when it stops. It may also have:
+//
+//   using Provides = orrery::Interfaces<orr_physics>;    likewise Needs and CanUse
+//   static constexpr orrery::Kind kind = orrery::Kind::presentation;
+//   static constexpr std::uint32_t behaviour = 2;        raised whenever its results change
+//   static constexpr std::array file_types{".glb"};      what its resource loaders read
+//   void drop_derived();                                 forgets what tables can rebuild
+//
+// Every plugin needs the state interface, unless it provides it.
+#pragma once
+
+#include <orrery/host.hpp>
+#include <orrery/input.hpp>
+#include <orrery/resources.hpp>
+#include <orrery/system.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace orrery {
+
+enum class Kind : std::uint32_t { exact = ORR_MODULE_EXACT, inexact, presentation };
+
+struct SystemOptions {
+    /// Systems of the same phase, separated by commas: "SYSTEM" or "MODULE.SYSTEM".
+    std::string_view before;
+    std::string_view after;
+
+    /// Tables beyond those that the lambda's parameters declare.
+    Access access;
+};
+
+/// What a plugin starts with. It lives until the plugin is destroyed, and adds systems between
+/// ticks too.
+class Setup : public Host {
+public:
+    using Host::Host;
+
+    [[nodiscard]] World world() const { return World(get<orr_state>()); }
+    [[nodiscard]] Jobs jobs() const { return Jobs(get<orr_jobs>()); }
+    [[nodiscard]] Resources resources() const { return Resources(get<orr_resources>()); }
+    [[nodiscard]] Input input() const { return Input(get<orr_input>()); }
+
+    /// `table` must live as long as the plugin.
+    template <class Table> void provide(const Table& table) const {
+        call(abi(), &orr_host::provide, to_abi(interface_id<Table>), &table);
+    }
+
+    /// <orrery/system.hpp> lists what `function` can take.
+    template <class Function>
+    void system(std::string_view name, Phase phase, Function function, SystemOptions options = {}) {
+        systems_.push_back(std::make_unique<detail::LambdaSystem<Function>>(
+            std::move(function), world(), jobs(), options.access));
+        add_newest_system(name, phase, options);
+    }
+
+private:
+    void add_newest_system(std::string_view name, Phase phase, const SystemOptions& options) {
+        orr_system system{};
+        system.struct_size = sizeof system;
+        system.phase = static_cast<std::uint32_t>(phase);
+        system.name = to_abi(name);
+        system.access = options.access.abi();
+        system.before = to_abi(options.before);
+        system.after = to_abi(options.after);
+        system.user = systems_.back().get();
+        system.run = [](void* user, const orr_tick* tick, orr_error* error) {
+            return guard(error, [&] { static_cast<detail::System*>(user)->run(Tick{*tick}); });
+        };
+        call(abi(), &orr_host::add_system, &system);
+    }
+
+    std::vector<std::unique_ptr<detail::System>> systems_;
+};
+
+/// The descriptor of a plugin class.
+template <class Plugin> class ModuleDescriptor {
+public:
+    ModuleDescriptor(std::string_view name, std::string_view version,
+                     std::span<const orr_schema* const> tables = {}) {
+        module_.struct_size = sizeof module_;
+        module_.abi_version = ORR_ABI_VERSION;
+        module_.name = to_abi(name);
+        module_.version = to_abi(version);
+        module_.tables = tables.data();
+        module_.table_count = tables.size();
+        describe_traits();
+        describe_interfaces();
+
+        module_.start = [](const orr_host* host, void** instance, orr_error* error) {
+            return guard(error, [&] { *instance = new Instance(*host); });
+        };
+        module_.stop = [](void* instance) { delete static_cast<Instance*>(instance); };
+        if constexpr (requires(Plugin& plugin) { plugin.drop_derived(); }) {
+            module_.drop_derived = [](void* instance) noexcept {
+                static_cast<Instance*>(instance)->plugin.drop_derived();
+            };
+        }
+    }
+    ModuleDescriptor(const ModuleDescriptor&) = delete;
+    ModuleDescriptor& operator=(const ModuleDescriptor&) = delete;
+    ~ModuleDescriptor() = default;
+
+    [[nodiscard]] const orr_module* abi() const { return &module_; }
+
+private:
+    struct Instance {
+        explicit Instance(const orr_host& host) : setup(host), plugin(setup) {}
+
+        Setup setup;
+        Plugin plugin;
+    };
+
+    void describe_traits() {
+        module_.behaviour = 1;
+        if constexpr (requires { Plugin::behaviour; }) {
+            module_.behaviour = Plugin::behaviour;
+        }
+        if constexpr (requires { Plugin::kind; }) {
+            module_.kind = static_cast<std::uint32_t>(Plugin::kind);
+        }
+        if constexpr (requires { Plugin::file_types; }) {
+            for (const std::string_view type : Plugin::file_types) {
+                file_types_.push_back(to_abi(type));
+            }
+            module_.file_types = {file_types_.data(), file_types_.size()};
+        }
+    }
+
+    void describe_interfaces() {
+        bool provides_state = false;
+        if constexpr (requires { typename Plugin::Provides; }) {
+            module_.provides = {Plugin::Provides::ids.data(), Plugin::Provides::ids.size()};
+            provides_state = std::ranges::any_of(
+                Plugin::Provides::ids, [](orr_str id) { return view(id) == ORR_STATE_ID; });
+        }
+        if constexpr (requires { typename Plugin::CanUse; }) {
+            module_.can_use = {Plugin::CanUse::ids.data(), Plugin::CanUse::ids.size()};
+        }
+        if constexpr (requires { typename Plugin::Needs; }) {
+            needs_.assign(Plugin::Needs::ids.begin(), Plugin::Needs::ids.end());
+        }
+        if (!provides_state) {
+            needs_.push_back(to_abi(ORR_STATE_ID));
+        }
+        module_.needs = {needs_.data(), needs_.size()};
+    }
+
+    orr_module module_{};
+    std::vector<orr_str> needs_;
+    std::vector<orr_str> file_types_;
+};
+
+} // namespace orrery
+
+/// Exports `Plugin` as this library's module, with every table that the library declares.
+#define ORRERY_PLUGIN(Plugin, name, version)                                                       \
+    extern "C" ORR_EXPORT const orr_module* orrery_module() {                                      \
+        static const ::orrery::ModuleDescriptor<Plugin> descriptor(                                \
+            name, version, ::orrery::detail::declared_tables());                                   \
+        return descriptor.abi();                                                                   \
+    }                                                                                              \
+    static_assert(true)
