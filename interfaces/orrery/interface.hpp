@@ -46,6 +46,10 @@ template <class Class, class Function> struct ClassOf<Function Class::*> {
 template <class Argument> constexpr auto from_abi(Argument argument) {
     if constexpr (std::is_same_v<Argument, orr_str>) {
         return view(argument);
+    } else if constexpr (std::is_same_v<Argument, const void*>) {
+        return static_cast<const std::byte*>(argument);
+    } else if constexpr (std::is_same_v<Argument, void*>) {
+        return static_cast<std::byte*>(argument);
     } else {
         return argument;
     }
@@ -84,9 +88,9 @@ template <auto Member> struct Method {
 ///
 ///     table.cast_ray = orrery::method<&Physics::cast_ray>;
 ///
-/// The member takes the same arguments without `self`, and strings as `std::string_view`. If the C
-/// function ends in `orr_error*`, the member leaves that out too, returns nothing and throws to
-/// fail.
+/// The member takes the same arguments without `self`, strings as `std::string_view` and untyped
+/// memory as `std::byte`. If the C function ends in `orr_error*`, the member leaves that out too,
+/// returns nothing and throws to fail.
 template <auto Member> constexpr detail::Method<Member> method{};
 
 } // namespace orrery

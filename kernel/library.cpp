@@ -1,0 +1,106 @@
+#include "library.hpp"
+
+#include <orrery/error.hpp>
+
+#define BOOST_DLL_USE_STD_FS
+#include <boost/dll/runtime_symbol_info.hpp>
+#include <boost/dll/shared_library.hpp>
+#include <fmt/core.h>
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+namespace orrery {
+namespace {
+
+#if defined(__x86_64__)
+std::uint64_t read_float_mode() {
+    return _mm_getcsr() & 0xffc0U; // The low bits only say which exceptions have happened.
+}
+void write_float_mode(std::uint64_t bits) {
+    _mm_setcsr(static_cast<std::uint32_t>(bits));
+}
+#elif defined(__aarch64__)
+std::uint64_t read_float_mode() {
+    std::uint64_t bits = 0;
+    asm volatile("mrs %0, fpcr" : "=r"(bits));
+    return bits;
+}
+void write_float_mode(std::uint64_t bits) {
+    asm volatile("msr fpcr, %0" : : "r"(bits));
+}
+#else
+#error "Orrery runs on x86-64 and AArch64"
+#endif
+
+void check_descriptor(const orr_module* descriptor, const std::string& where) {
+    if (descriptor == nullptr) {
+        throw Error(fmt::format("{}: {} returned no descriptor", where, ORR_MODULE_ENTRY));
+    }
+    if (descriptor->abi_version != ORR_ABI_VERSION) {
+        throw Error(
+            fmt::format("{}: it was built for ABI version {}, and this engine has version {}; "
+                        "rebuild it against this engine's headers",
+                        where, descriptor->abi_version, ORR_ABI_VERSION));
+    }
+    if (descriptor->struct_size < sizeof *descriptor || descriptor->name.size == 0 ||
+        descriptor->start == nullptr || descriptor->stop == nullptr ||
+        descriptor->kind > ORR_MODULE_PRESENTATION) {
+        throw Error(fmt::format(
+            "{}: its descriptor needs a size, a name, a known kind, start and stop", where));
+    }
+}
+
+std::shared_ptr<boost::dll::shared_library> open(const std::filesystem::path& file) {
+    try {
+        return std::make_shared<boost::dll::shared_library>(std::filesystem::absolute(file),
+                                                            boost::dll::load_mode::rtld_now);
+    } catch (const std::exception& exception) {
+        // Boost wraps the loader's own words, which are the useful part.
+        std::string_view cause = exception.what();
+        if (const std::size_t start = cause.find("dlerror: "); start != std::string_view::npos) {
+            cause = cause.substr(start + 9, cause.rfind(')') - start - 9);
+        }
+        throw Error(
+            fmt::format("{}: it cannot be loaded as a shared library ({})", file.string(), cause));
+    }
+}
+
+} // namespace
+
+Library::Library(const std::filesystem::path& file) : file_(file) {
+    const FloatMode mode;
+    const auto library = open(file);
+    handle_ = library;
+    mode.check(file.string());
+
+    if (!library->has(ORR_MODULE_ENTRY)) {
+        throw Error(fmt::format("{}: it is not an Orrery module, as it does not export {}; end one "
+                                "of its sources with ORRERY_PLUGIN",
+                                file.string(), ORR_MODULE_ENTRY));
+    }
+    descriptor_ = library->get<const orr_module*()>(ORR_MODULE_ENTRY)();
+    check_descriptor(descriptor_, file.string());
+}
+
+Library::Library(const orr_module& descriptor) : descriptor_(&descriptor) {
+    check_descriptor(descriptor_, "a module of this program");
+}
+
+std::filesystem::path program_file() {
+    return boost::dll::program_location();
+}
+
+FloatMode::FloatMode() : bits_(read_float_mode()) {}
+
+void FloatMode::check(std::string_view culprit) const {
+    if (read_float_mode() != bits_) {
+        write_float_mode(bits_);
+        throw Error(fmt::format("{}: it changed the floating-point mode, which would change every "
+                                "result; build and link it without -ffast-math",
+                                culprit));
+    }
+}
+
+} // namespace orrery

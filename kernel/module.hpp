@@ -1,0 +1,62 @@
+#pragma once
+
+#include "kernel.hpp"
+#include "library.hpp"
+
+#include <orrery/abi/module.h>
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace orrery {
+
+inline std::span<const orr_str> names_in(orr_names names) {
+    return {names.names, names.count};
+}
+
+bool lists(orr_names names, std::string_view name);
+
+/// One running instance of a module, with the host interface that it sees.
+class Module {
+public:
+    /// Starts it. If that fails, takes back all that it added to the kernel and throws.
+    Module(Library library, Kernel& kernel);
+    Module(const Module&) = delete;
+    Module& operator=(const Module&) = delete;
+
+    /// Stops it.
+    ~Module();
+
+    [[nodiscard]] const Library& library() const { return library_; }
+    [[nodiscard]] const orr_module& descriptor() const { return library_.descriptor(); }
+    [[nodiscard]] std::string_view name() const { return library_.name(); }
+
+    void drop_derived() const;
+
+private:
+    void start();
+    void stop();
+
+    [[nodiscard]] const void* find_interface(std::string_view id) const;
+    void provide(std::string_view id, const std::byte* table);
+    void add_system(const orr_system* system);
+    void log(std::uint32_t level, std::string_view text);
+    void begin_zone(std::string_view name);
+    void end_zone();
+
+    void add_loader(const orr_loader* loader);
+    void acquire(std::string_view name, std::string_view layout, orr_resource* resource);
+    void release(std::uint64_t handle);
+    void prefetch(std::string_view name, std::string_view layout);
+    void is_ready(std::string_view name, std::string_view layout, bool* ready) const;
+
+    Library library_;
+    Kernel* kernel_;
+    orr_host host_;
+    orr_resources resources_;
+    void* instance_ = nullptr;
+    bool started_ = false;
+};
+
+} // namespace orrery

@@ -1,0 +1,49 @@
+#include "profile.hpp"
+
+#include <algorithm>
+
+namespace orrery {
+
+void Profile::begin(std::string_view name) {
+    const std::size_t parent = open_.empty() ? 0 : open_.back().zone;
+    const auto known = zones_[parent].children.find(name);
+    std::size_t zone = zones_.size();
+    if (known != zones_[parent].children.end()) {
+        zone = known->second;
+    } else {
+        const std::string prefix = parent == 0 ? "" : zones_[parent].total.name + '/';
+        zones_[parent].children.emplace(name, zone);
+        zones_.push_back({.total = {.name = prefix + std::string(name)}});
+    }
+    open_.push_back({zone, std::chrono::steady_clock::now()});
+}
+
+void Profile::end() {
+    if (open_.empty()) {
+        return;
+    }
+    const Duration time = std::chrono::steady_clock::now() - open_.back().start;
+    Total& total = zones_[open_.back().zone].total;
+    ++total.calls;
+    total.time += time;
+    total.longest = std::max(total.longest, time);
+    open_.pop_back();
+}
+
+void Profile::end_all() {
+    while (!open_.empty()) {
+        end();
+    }
+}
+
+std::vector<Profile::Total> Profile::totals() const {
+    std::vector<Total> totals;
+    for (const Zone& zone : zones_) {
+        if (zone.total.calls != 0) {
+            totals.push_back(zone.total);
+        }
+    }
+    return totals;
+}
+
+} // namespace orrery

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace orrery {
+
+/// The time spent in each system and in the zones inside it. Simulation thread only.
+class Profile {
+public:
+    using Duration = std::chrono::nanoseconds;
+
+    struct Total {
+        std::string name; ///< With the zones around it, as in "physics.step/solve".
+        std::uint64_t calls = 0;
+        Duration time{};
+        Duration longest{};
+    };
+
+    void begin(std::string_view name);
+    void end();
+
+    /// Ends every zone, also those that a failed system left open.
+    void end_all();
+
+    /// In the order in which each first ran.
+    [[nodiscard]] std::vector<Total> totals() const;
+
+private:
+    struct Zone {
+        Total total;
+        std::map<std::string, std::size_t, std::less<>> children;
+    };
+    struct OpenZone {
+        std::size_t zone;
+        std::chrono::steady_clock::time_point start;
+    };
+
+    /// The first is the nameless zone around all others.
+    std::vector<Zone> zones_{1};
+    std::vector<OpenZone> open_;
+};
+
+} // namespace orrery

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "roots.hpp"
+
+#include <orrery/abi/resources.h>
+
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace orrery {
+
+/// What a loader made, in memory that belongs to the kernel.
+struct LoadedResource {
+    struct Free {
+        void operator()(void* block) const { std::free(block); }
+    };
+
+    const void* data = nullptr;
+    std::size_t bytes = 0;
+    std::vector<std::unique_ptr<void, Free>> blocks;
+};
+
+/// What picks a resource's loader: a recipe's generator, or a file's ending in lower case.
+std::string source_of(std::string_view name);
+
+/// Reads the file or takes the recipe apart, and runs the loader on it.
+LoadedResource load_resource(const Roots& roots, const orr_loader& loader, const std::string& name);
+
+} // namespace orrery

@@ -1,0 +1,148 @@
+#include "roots.hpp"
+
+#include <orrery/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+namespace orrery {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path tidy(const fs::path& path) {
+    return fs::absolute(path.empty() ? "." : path).lexically_normal();
+}
+
+bool leads_out(const fs::path& relative) {
+    return relative.empty() || relative.is_absolute() || *relative.begin() == "..";
+}
+
+bool is_file(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+} // namespace
+
+void Roots::add(const fs::path& folder) {
+    const fs::path root = tidy(folder) / "";
+    const std::scoped_lock lock(mutex_);
+    if (std::ranges::find(folders_, root) == folders_.end()) {
+        folders_.push_back(root);
+    }
+}
+
+void Roots::add_for_module(const std::string& module, const fs::path& folder) {
+    const std::scoped_lock lock(mutex_);
+    module_folders_[module] = tidy(folder);
+}
+
+std::vector<fs::path> Roots::folders() const {
+    const std::scoped_lock lock(mutex_);
+    return folders_;
+}
+
+std::optional<fs::path> Roots::find(std::string_view name) const {
+    std::vector<fs::path> roots = folders();
+    if (const std::size_t colon = name.find(':'); colon != std::string_view::npos) {
+        const std::scoped_lock lock(mutex_);
+        if (const auto module = module_folders_.find(name.substr(0, colon));
+            module != module_folders_.end()) {
+            roots = {module->second};
+            name.remove_prefix(colon + 1);
+        }
+    }
+    const fs::path relative = fs::path(name).lexically_normal();
+    for (const fs::path& root : roots) {
+        if (!leads_out(relative) && is_file(root / relative)) {
+            return root / relative;
+        }
+    }
+    return std::nullopt;
+}
+
+fs::path Roots::locate(std::string_view name) const {
+    if (std::optional<fs::path> file = find(name)) {
+        return *file;
+    }
+    throw missing(name);
+}
+
+Error Roots::missing(std::string_view name) const {
+    std::string searched;
+    for (const fs::path& root : folders()) {
+        searched += (searched.empty() ? "" : ", ") + root.string();
+    }
+    return Error(fmt::format("there is no file \"{}\" in {}; check its name, or list its folder in "
+                             "the scene's assets",
+                             name, searched.empty() ? "any root" : searched));
+}
+
+std::string Roots::name_for(std::string_view typed, const fs::path& base) const {
+    if (typed.empty() || typed.starts_with(recipe_prefix)) {
+        return std::string(typed);
+    }
+    std::string text(typed);
+    std::ranges::replace(text, '\\', '/');
+
+    const fs::path file = tidy(base / text);
+    if (!is_file(file)) {
+        if (!find(text)) {
+            throw missing(text);
+        }
+        return fs::path(text).lexically_normal().generic_string();
+    }
+    for (const fs::path& root : folders()) {
+        const fs::path relative = file.lexically_relative(root);
+        if (!leads_out(relative) && find(relative.generic_string()) == file) {
+            return relative.generic_string();
+        }
+    }
+    if (contains(file)) {
+        throw Error(fmt::format("\"{}\" is hidden by a file of the same name in an earlier root; "
+                                "rename one of them",
+                                typed));
+    }
+    throw Error(fmt::format("\"{}\" is outside the folders that files may come from; add \"{}\" to "
+                            "the scene's assets, or give it to --assets",
+                            typed, fs::path(text).parent_path().string()));
+}
+
+bool Roots::contains(const fs::path& file) const {
+    const auto holds = [path = tidy(file)](const fs::path& root) {
+        return !leads_out(path.lexically_relative(root));
+    };
+    const std::scoped_lock lock(mutex_);
+    return std::ranges::any_of(folders_, holds) ||
+           std::ranges::any_of(module_folders_,
+                               [&](const auto& module) { return holds(module.second); });
+}
+
+std::string read_file(const fs::path& file) {
+    const auto failure = [&](std::error_code cause) {
+        return Error(fmt::format("cannot read {}: {}", file.string(), cause.message()));
+    };
+    std::error_code cause;
+    const std::uintmax_t size = fs::file_size(file, cause);
+    if (cause) {
+        throw failure(cause);
+    }
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(file.c_str(), "rb"),
+                                                                 &std::fclose);
+    if (stream == nullptr) {
+        throw failure({errno, std::generic_category()});
+    }
+    std::string content(size, '\0');
+    if (std::fread(content.data(), 1, size, stream.get()) != size) {
+        throw failure(std::make_error_code(std::errc::io_error));
+    }
+    return content;
+}
+
+} // namespace orrery

@@ -1,0 +1,46 @@
+#include "fault.hpp"
+
+#include <fmt/core.h>
+
+namespace orrery {
+namespace {
+
+void name_place(const WorldReader& reader, const orr_violation& violation, Blame& blame) {
+    const orr_state& state = reader.world().abi();
+    const orr_schema* schema = state.schema(&state, violation.table);
+    if (violation.kind == ORR_VIOLATION_NONE || schema == nullptr) {
+        return;
+    }
+    blame.table = view(schema->name);
+    if (violation.row != ORR_UNKNOWN) {
+        blame.row = violation.row;
+        const Entity entity = reader.world().entity_at(violation.row);
+        if (schema->kind == ORR_TABLE_COMPONENT && entity) {
+            blame.entity = reader.world().label(entity);
+        }
+    }
+    if (violation.offset != ORR_UNKNOWN) {
+        blame.field = place_at(*schema, violation.offset).label;
+    }
+}
+
+} // namespace
+
+Fault make_fault(const WorldReader& reader, const System& system, const orr_violation& violation,
+                 const std::string& cause) {
+    Blame blame{.tick = reader.clock().tick, .module = system.module, .system = system.name};
+    name_place(reader, violation, blame);
+
+    std::string message =
+        fmt::format("tick {}: system {} {}{}", blame.tick, system.full_name,
+                    violation.kind == ORR_VIOLATION_NONE ? "failed: " : "", cause);
+    const std::string& place = blame.field.empty() ? blame.table : blame.field;
+    if (!blame.entity.empty()) {
+        message += fmt::format(", at {}/{}", blame.entity, place);
+    } else if (blame.row) {
+        message += fmt::format(", at {} in row {}", place, *blame.row);
+    }
+    return {message, violation.kind, blame};
+}
+
+} // namespace orrery

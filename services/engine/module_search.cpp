@@ -1,0 +1,162 @@
+#include "module_search.hpp"
+
+#include "reflection/suggestion.hpp"
+
+#include <orrery/components.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+namespace orrery {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view library_ending = ".so";
+
+/// The names, less their ending, of a folder's files that end in `ending`.
+std::set<std::string> stems_in(const fs::path& folder, std::string_view ending) {
+    std::set<std::string> stems;
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+        if (entry.path().extension() == ending) {
+            stems.insert(entry.path().stem().string());
+        }
+    }
+    return stems;
+}
+
+bool is_file(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+std::vector<fs::path> search_path(const fs::path& folder) {
+    std::vector<fs::path> folders{folder.empty() ? "." : folder};
+    const char* variable = std::getenv("ORRERY_PLUGIN_PATH");
+    for (std::string_view rest = variable != nullptr ? variable : ""; !rest.empty();) {
+        const std::string_view entry = rest.substr(0, rest.find(':'));
+        if (!entry.empty()) {
+            folders.emplace_back(entry);
+        }
+        rest.remove_prefix(std::min(entry.size() + 1, rest.size()));
+    }
+    folders.push_back(module_folder());
+    return folders;
+}
+
+fs::path locate_module(const std::string& module, const fs::path& folder) {
+    if (module.find('/') != std::string::npos || module.ends_with(library_ending)) {
+        if (!is_file(folder / module)) {
+            throw Error(fmt::format("there is no file {}; build the module, or mend its path",
+                                    (folder / module).string()));
+        }
+        return folder / module;
+    }
+    std::set<std::string> known;
+    for (const fs::path& place : search_path(folder)) {
+        if (fs::path file = place / (module + std::string(library_ending)); is_file(file)) {
+            return file;
+        }
+        known.merge(stems_in(place, library_ending));
+    }
+    throw Error(fmt::format(
+        "there is no module \"{}\" beside the scene, in ORRERY_PLUGIN_PATH or in {}{}", module,
+        module_folder().string(), suggest(module, {known.begin(), known.end()})));
+}
+
+bool declares(const orr_module& module, std::string_view table) {
+    return std::ranges::any_of(
+        std::span(module.tables, module.table_count),
+        [&](const orr_schema* schema) { return view(schema->name) == table; });
+}
+
+void check_roles(const Scene& scene) {
+    const std::vector<std::string_view> known{"state", "input", "physics", "renderer"};
+    for (const auto& [role, module] : scene.uses) {
+        if (std::ranges::find(known, role) == known.end()) {
+            throw Error(fmt::format("{}: there is no role \"{}\"{}", module.where, role,
+                                    suggest(role, known)));
+        }
+    }
+}
+
+} // namespace
+
+fs::path module_folder() {
+    return program_file().parent_path().parent_path() / "lib" / "orrery";
+}
+
+fs::path scene_folder() {
+    return program_file().parent_path().parent_path() / "share" / "orrery" / "scenes";
+}
+
+fs::path find_scene(const std::string& name) {
+    if (is_file(name)) {
+        return name;
+    }
+    const std::set<std::string> built_in = stems_in(scene_folder(), ".toml");
+    if (built_in.contains(name)) {
+        return scene_folder() / (name + ".toml");
+    }
+    if (fs::path(name).has_extension() || fs::path(name).has_parent_path()) {
+        throw Error(fmt::format("there is no file {}", name));
+    }
+    throw Error(fmt::format("\"{}\" is neither a file nor a built-in scene{}", name,
+                            suggest(name, {built_in.begin(), built_in.end()})));
+}
+
+Library open_module(const Mention& module, const fs::path& folder) {
+    try {
+        return Library(locate_module(module.text, folder));
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}: {}", module.where, error.what()));
+    }
+}
+
+std::optional<Library> find_own_module(const std::function<bool(const orr_module&)>& wanted) {
+    for (const std::string& name : stems_in(module_folder(), library_ending)) {
+        if (Library library(module_folder() / (name + std::string(library_ending)));
+            wanted(library.descriptor())) {
+            return library;
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<Library> modules_for(const Scene& scene, std::vector<std::string> roles,
+                                 const std::vector<std::string>& named_tables) {
+    check_roles(scene);
+    std::vector<Library> libraries;
+    roles.insert(roles.begin(), {"state", "input", "physics"});
+    for (const std::string& role : roles) {
+        const auto chosen = scene.uses.find(role);
+        if (chosen == scene.uses.end()) {
+            libraries.push_back(open_module(
+                {role + std::string(library_ending), "the default " + role}, module_folder()));
+        } else if (chosen->second.text != "none") {
+            libraries.push_back(open_module(chosen->second, scene.folder));
+        }
+    }
+    for (const Mention& plugin : scene.plugins) {
+        libraries.push_back(open_module(plugin, scene.folder));
+    }
+
+    for (const std::string& table : named_tables) {
+        const auto has_table = [&](const orr_module& module) { return declares(module, table); };
+        const bool standard = std::ranges::any_of(
+            standard_tables, [&](const orr_schema* schema) { return view(schema->name) == table; });
+        if (standard || std::ranges::any_of(libraries, has_table, &Library::descriptor)) {
+            continue;
+        }
+        if (std::optional<Library> library = find_own_module(has_table)) {
+            libraries.push_back(*library);
+        }
+    }
+    return libraries;
+}
+
+} // namespace orrery

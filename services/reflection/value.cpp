@@ -1,0 +1,144 @@
+#include "value.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+namespace orrery {
+namespace {
+
+template <class Integer> std::optional<Integer> whole_number(const Value& value) {
+    if (const auto* number = value.as<std::int64_t>()) {
+        return std::in_range<Integer>(*number) ? std::optional(static_cast<Integer>(*number))
+                                               : std::nullopt;
+    }
+    if (const auto* number = value.as<std::uint64_t>()) {
+        return std::in_range<Integer>(*number) ? std::optional(static_cast<Integer>(*number))
+                                               : std::nullopt;
+    }
+    if (const auto* text = value.as<std::string>()) {
+        Integer number = 0;
+        const auto [end, problem] =
+            std::from_chars(text->data(), text->data() + text->size(), number);
+        const bool whole = problem == std::errc{} && end == text->data() + text->size();
+        return whole ? std::optional(number) : std::nullopt;
+    }
+    // Past 2^53 a double no longer tells which whole number was meant.
+    const std::optional<double> number = value.number();
+    if (number && std::abs(*number) <= 0x1p53 && std::floor(*number) == *number) {
+        return whole_number<Integer>(static_cast<std::int64_t>(*number));
+    }
+    return std::nullopt;
+}
+
+std::string quoted(std::string_view text) {
+    std::string result = "\"";
+    for (const char c : text) {
+        if (c == '"' || c == '\\') {
+            result += '\\';
+        }
+        result += static_cast<unsigned char>(c) < ' ' ? fmt::format("\\u{:04x}", int{c})
+                                                      : std::string(1, c);
+    }
+    return result + '"';
+}
+
+struct TextWriter {
+    std::string operator()(std::monostate /*nothing*/) const { return "none"; }
+    std::string operator()(const std::string& text) const { return quoted(text); }
+    std::string operator()(const auto& scalar) const { return fmt::to_string(scalar); }
+
+    std::string operator()(const Value::List& list) const {
+        std::string text;
+        for (const Value& item : list) {
+            text += (text.empty() ? "" : ", ") + to_text(item);
+        }
+        return '[' + text + ']';
+    }
+
+    std::string operator()(const Value::Table& table) const {
+        std::string text;
+        for (const auto& [key, item] : table) {
+            text += (text.empty() ? " " : ", ") + key + " = " + to_text(item);
+        }
+        return '{' + text + (text.empty() ? "}" : " }");
+    }
+};
+
+} // namespace
+
+Value::Value() = default;
+Value::Value(bool value) : data_(value) {}
+Value::Value(float value) : data_(value) {}
+Value::Value(double value) : data_(value) {}
+Value::Value(std::string value) : data_(std::move(value)) {}
+Value::Value(std::string_view value) : data_(std::string(value)) {}
+Value::Value(const char* value) : data_(std::string(value)) {}
+Value::Value(List value) : data_(std::move(value)) {}
+Value::Value(Table value) : data_(std::move(value)) {}
+Value::Value(const Value& other) = default;
+Value::Value(Value&& other) noexcept = default;
+Value& Value::operator=(const Value& other) = default;
+Value& Value::operator=(Value&& other) noexcept = default;
+Value::~Value() = default;
+
+std::optional<double> Value::number() const {
+    return std::visit(
+        []<class T>(const T& value) -> std::optional<double> {
+            if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
+                return static_cast<double>(value);
+            } else {
+                return std::nullopt;
+            }
+        },
+        data_);
+}
+
+std::optional<std::int64_t> Value::signed_integer() const {
+    return whole_number<std::int64_t>(*this);
+}
+
+std::optional<std::uint64_t> Value::unsigned_integer() const {
+    return whole_number<std::uint64_t>(*this);
+}
+
+const Value* Value::find(std::string_view key) const {
+    const auto* table = as<Table>();
+    if (table == nullptr) {
+        return nullptr;
+    }
+    const auto found = std::ranges::find(*table, key, &Member::first);
+    return found != table->end() ? &found->second : nullptr;
+}
+
+void Value::set(std::string_view key, Value value) {
+    auto& table = as<Table>() != nullptr ? std::get<Table>(data_) : data_.emplace<Table>();
+    if (const auto found = std::ranges::find(table, key, &Member::first); found != table.end()) {
+        found->second = std::move(value);
+    } else {
+        table.emplace_back(key, std::move(value));
+    }
+}
+
+std::string to_text(const Value& value) {
+    return std::visit(TextWriter{}, value.data());
+}
+
+std::string describe(const Value& value) {
+    if (const auto* list = value.as<Value::List>()) {
+        return fmt::format("a list of {}", list->size());
+    }
+    if (value.as<Value::Table>() != nullptr) {
+        return "a table";
+    }
+    return (value.as<std::string>() != nullptr ? "the string " : "") + to_text(value);
+}
+
+std::string hash_text(std::uint64_t hash) {
+    return fmt::format("{:#018x}", hash);
+}
+
+} // namespace orrery

@@ -1,0 +1,199 @@
+#include "checks.hpp"
+
+#include "permissions.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <optional>
+
+namespace orrery::state {
+namespace {
+
+/// As a float or a double it is a NaN, so that reading through a stale pointer shows too.
+constexpr std::byte poison{0xff};
+
+struct Floats {
+    std::uint32_t count = 0;
+    std::uint32_t bytes = 0;
+};
+
+Floats floats_in(const orr_field& field) {
+    if (field.storage == ORR_STORAGE_BLOB || field.storage == ORR_STORAGE_OWNED) {
+        return {};
+    }
+    switch (field.type) {
+    case ORR_TYPE_F32:
+    case ORR_TYPE_VEC2:
+    case ORR_TYPE_VEC3:
+    case ORR_TYPE_QUAT:
+    case ORR_TYPE_COLOR:
+        return {orr_element_size(&field) / 4, 4};
+    case ORR_TYPE_F64:
+    case ORR_TYPE_DVEC3:
+        return {orr_element_size(&field) / 8, 8};
+    default:
+        return {};
+    }
+}
+
+/// The offset in `row` of the leaf's first number that is not finite.
+std::optional<std::uint32_t> find_non_finite(const Leaf& leaf, const std::byte* row) {
+    Floats floats = floats_in(*leaf.field);
+    std::uint32_t offset = leaf.offset;
+    if (leaf.field->type == ORR_TYPE_TAGGED) {
+        const std::uint32_t tag = reinterpret_cast<const orr_tagged*>(row + offset)->tag;
+        floats = {tag == ORR_TAG_NUMBER || tag == ORR_TAG_VECTOR ? 3U : 0U, 8};
+        offset += offsetof(orr_tagged, words);
+    }
+    for (std::uint32_t i = 0; i < floats.count; ++i, offset += floats.bytes) {
+        const double value = floats.bytes == 4 ? *reinterpret_cast<const float*>(row + offset)
+                                               : *reinterpret_cast<const double*>(row + offset);
+        if (!std::isfinite(value)) {
+            return offset;
+        }
+    }
+    return std::nullopt;
+}
+
+/// Adding one to an exponent of all ones, and to no other, carries into the top bit.
+bool may_be_non_finite(const std::byte* block, const std::vector<std::uint32_t>& exponents) {
+    std::uint32_t carries = 0;
+    for (std::size_t i = 0; i < exponents.size(); ++i) {
+        std::uint32_t word = 0;
+        std::memcpy(&word, block + i * sizeof word, sizeof word);
+        carries |= (word & exponents[i]) + (exponents[i] & (0U - exponents[i]));
+    }
+    return (carries >> 31U) != 0;
+}
+
+void check_rows_are_finite(const Table& table, orr_run run) {
+    table.each_row(
+        [&](std::uint32_t row, const std::byte* bytes) {
+            for (const Leaf& leaf : table.layout().leaves()) {
+                if (const auto offset = find_non_finite(leaf, bytes)) {
+                    throw Violation(ORR_VIOLATION_NOT_FINITE, table.id(),
+                                    "wrote a NaN or an infinity", row, *offset);
+                }
+            }
+        },
+        run);
+}
+
+void check_absent_rows_are_zero(const Table& table, std::uint32_t index) {
+    const PageTree& pages = table.pages();
+    for (std::uint32_t i = 0; i < pages.page_rows(); ++i) {
+        const std::uint32_t row = (index << pages.page_shift()) + i;
+        const std::span bytes(pages.find(index)->rows + std::size_t{i} * table.row_bytes(),
+                              table.row_bytes());
+        if (table.read(row) == nullptr &&
+            std::ranges::any_of(bytes, [](std::byte b) { return b != std::byte{}; })) {
+            throw Violation(ORR_VIOLATION_POINTER, table.id(),
+                            "wrote to a row of " + table.name() + " that is absent", row);
+        }
+    }
+}
+
+void check_cached_hashes(const Table& table) {
+    const PageTree& pages = table.pages();
+    for (std::uint32_t index = pages.next_present(0); index != no_page;
+         index = pages.next_present(index + 1)) {
+        const Page& page = *pages.find(index);
+        each_bit(bits(0, pages.page_blocks()) & ~std::uint64_t{page.stale_blocks},
+                 [&](std::uint32_t block) {
+                     if (pages.fresh_hash(page, index, block) != pages.cached_hash(page, block)) {
+                         throw Violation(ORR_VIOLATION_POINTER, table.id(),
+                                         "changed " + table.name() +
+                                             " without opening it for writing");
+                     }
+                 });
+    }
+}
+
+} // namespace
+
+const FiniteCheck::Probe& FiniteCheck::probe_for(const Table& table) {
+    if (probes_.size() < table.id()) {
+        probes_.resize(table.id());
+    }
+    Probe& probe = probes_[table.id() - 1];
+    if (!probe.exponents.empty()) {
+        return probe;
+    }
+    probe.exponents.resize(table.pages().block_bytes() / 4);
+    for (const Leaf& leaf : table.layout().leaves()) {
+        probe.has_tagged |= leaf.field->type == ORR_TYPE_TAGGED;
+        const Floats floats = floats_in(*leaf.field);
+        for (std::uint32_t row = 0; row < block_rows; ++row) {
+            for (std::uint32_t i = 1; i <= floats.count; ++i) {
+                const std::uint32_t end = row * table.row_bytes() + leaf.offset + i * floats.bytes;
+                probe.exponents[end / 4 - 1] = floats.bytes == 4 ? 0x7f800000U : 0x7ff00000U;
+            }
+        }
+    }
+    return probe;
+}
+
+void FiniteCheck::run(const TableSet& tables) {
+    for (const auto& table : tables.all()) {
+        const PageTree& pages = table->pages();
+        for (const std::uint32_t index : pages.opened()) {
+            const Probe& probe = probe_for(*table);
+            const Page& page = *pages.find(index);
+            each_bit(page.stale_blocks, [&](std::uint32_t block) {
+                if (probe.has_tagged ||
+                    may_be_non_finite(page.rows + block * pages.block_bytes(), probe.exponents)) {
+                    check_rows_are_finite(
+                        *table, {(index << pages.page_shift()) + block * block_rows, block_rows});
+                }
+            });
+        }
+    }
+}
+
+void PointerCheck::run(const TableSet& tables) {
+    check_poison();
+    for (const auto& table : tables.all()) {
+        check_cached_hashes(*table);
+        PageTree& pages = table->pages();
+        for (const std::uint32_t index : pages.opened()) {
+            check_absent_rows_are_zero(*table, index);
+            std::byte* old = pages.move_rows(index);
+            std::fill_n(old, pages.page_bytes(), poison);
+            poisoned_.push_back({table.get(), index, old, tick_});
+        }
+        pages.hash();
+    }
+}
+
+void PointerCheck::check_poison() const {
+    for (const Poisoned& place : poisoned_) {
+        const Table& table = *place.table;
+        const std::span bytes(place.rows, table.pages().page_bytes());
+        const auto hit = std::ranges::find_if(bytes, [](std::byte b) { return b != poison; });
+        if (hit != bytes.end()) {
+            const auto offset = static_cast<std::uint32_t>(hit - bytes.begin());
+            std::ranges::fill(bytes, poison);
+            throw Violation(ORR_VIOLATION_POINTER, table.id(),
+                            "wrote " + table.name() +
+                                " through a pointer kept from an earlier system",
+                            (place.page << table.pages().page_shift()) + offset / table.row_bytes(),
+                            offset % table.row_bytes());
+        }
+    }
+}
+
+void PointerCheck::end_tick() {
+    while (!poisoned_.empty() && poisoned_.front().tick < tick_) {
+        poisoned_.front().table->pages().give_back_rows(poisoned_.front().rows);
+        poisoned_.pop_front();
+    }
+    ++tick_;
+}
+
+void PointerCheck::clear() {
+    ++tick_;
+    end_tick();
+}
+
+} // namespace orrery::state

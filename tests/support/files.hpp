@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace orrery::test {
+
+/// A new folder that is removed with all it holds.
+class TemporaryFolder {
+public:
+    TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+    ~TemporaryFolder();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    [[nodiscard]] std::string operator/(std::string_view name) const { return path_ / name; }
+
+    /// Writes a file, with the folders above it, and returns its path.
+    std::string write(std::string_view name, std::string_view content) const;
+
+private:
+    std::filesystem::path path_;
+};
+
+/// The public sample files, from ORRERY_SAMPLES. A test that needs them skips if there are none.
+std::optional<std::filesystem::path> samples_folder();
+
+/// The path of one of our programs, such as "orrery".
+std::string program(std::string_view name);
+
+/// The path of a module that was built into the tests' own folder.
+std::string test_module(std::string_view name);
+
+/// How many operations a property test runs: ORRERY_FUZZ_OPS, else `usual`.
+std::size_t fuzz_operations(std::size_t usual);
+
+} // namespace orrery::test
