@@ -9,6 +9,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Toolchain)
 include(Dependencies)
 include(Plugin)
+include(Protocol)
 include(Targets)
 
 add_subdirectory(interfaces)

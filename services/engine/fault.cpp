@@ -26,6 +26,17 @@ void name_place(const WorldReader& reader, const orr_violation& violation, Blame
 
 } // namespace
 
+Value to_value(const Blame& blame) {
+    const auto known = [](const std::string& text) { return text.empty() ? Value() : Value(text); };
+    return Value::Table{{"tick", blame.tick},
+                        {"module", known(blame.module)},
+                        {"system", known(blame.system)},
+                        {"table", known(blame.table)},
+                        {"row", blame.row},
+                        {"entity", known(blame.entity)},
+                        {"field", known(blame.field)}};
+}
+
 Fault make_fault(const WorldReader& reader, const System& system, const orr_violation& violation,
                  const std::string& cause) {
     Blame blame{.tick = reader.clock().tick, .module = system.module, .system = system.name};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/schedule.hpp"
+#include "reflection/outcome.hpp"
 #include "reflection/world_reader.hpp"
 
 #include <orrery/abi/state_control.h>
@@ -23,13 +24,17 @@ struct Blame {
     std::string field;  ///< "TABLE.FIELD".
 };
 
+/// With null for what is not known.
+Value to_value(const Blame& blame);
+
 /// A system failed or broke a rule, and its tick was abandoned.
-class Fault : public Error {
+class Fault : public Failure {
 public:
     /// `kind` is one of the ORR_VIOLATION constants; none if the system itself reported the
     /// failure.
     Fault(const std::string& message, std::uint32_t kind, const Blame& blame)
-        : Error(message), kind_(kind), blame_(std::make_shared<const Blame>(blame)) {}
+        : Failure(Outcome::game_faulted, message), kind_(kind),
+          blame_(std::make_shared<const Blame>(blame)) {}
 
     [[nodiscard]] std::uint32_t kind() const { return kind_; }
     [[nodiscard]] const Blame& blame() const { return *blame_; }

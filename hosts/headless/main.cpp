@@ -1,0 +1,20 @@
+#include "subcommands.hpp"
+
+#include <array>
+
+int main(int count, char** arguments) {
+    using namespace orrery;
+    return run_program(count, arguments, [&](const Output& output) {
+        CommandLine line("orrery", "Runs and checks Orrery worlds without a window.");
+        const std::array subcommands{add_run_command(line), add_verify_command(line)};
+        if (!line.parse(count, arguments)) {
+            return Outcome::success;
+        }
+        for (const Subcommand& subcommand : subcommands) {
+            if (subcommand.line.chosen()) {
+                return subcommand.run(output);
+            }
+        }
+        throw Error("say what to do, as in: orrery run balls; see orrery --help");
+    });
+}

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "junit.hpp"
+#include "run_options.hpp"
+
+#include "engine/engine.hpp"
+#include "reflection/expression.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace orrery {
+
+/// Holds a run to `--assert`, `--expect` and `--expect-hash`.
+class Checks {
+public:
+    /// Throws for a check that could never be evaluated.
+    Checks(const CheckOptions& options, const Engine& engine);
+
+    /// Returns false once an assertion is broken, which ends the run.
+    bool check_tick();
+
+    /// Evaluates the final checks. They fail unseen if the run ended early.
+    std::vector<CheckResult> finish(bool ended_early);
+
+private:
+    struct Condition {
+        std::string option;
+        Expression expression;
+        std::string failure;
+        bool could_be_read = false;
+    };
+
+    void evaluate(Condition& condition) const;
+    [[nodiscard]] std::string hash_failure() const;
+
+    const Engine* engine_;
+    std::vector<Condition> asserts_;
+    std::vector<Condition> expects_;
+    std::optional<std::uint64_t> hash_;
+};
+
+} // namespace orrery

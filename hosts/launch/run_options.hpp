@@ -1,0 +1,35 @@
+#pragma once
+
+#include "program/command_line.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace orrery {
+
+/// What a CI job asks of a run.
+struct CheckOptions {
+    std::vector<std::string> asserts;
+    std::vector<std::string> expects;
+    std::string expect_hash;
+    std::string junit;
+
+    void add_to(CommandLine& line);
+};
+
+/// The options that say how long a world runs, who may steer it, and what is reported.
+struct RunOptions {
+    std::optional<std::uint64_t> ticks;
+    std::optional<std::uint64_t> hash_every;
+    std::vector<std::string> gets;
+    CheckOptions checks;
+    std::string listen;
+    std::string address_file;
+    bool paused = false;
+
+    void add_to(CommandLine& line);
+};
+
+} // namespace orrery

@@ -1,0 +1,76 @@
+#include "replace_file.hpp"
+
+#include <orrery/error.hpp>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+namespace orrery {
+namespace {
+
+namespace fs = std::filesystem;
+
+Error failure(const fs::path& file, int cause) {
+    return Error(
+        fmt::format("cannot write {}: {}", file.string(), std::generic_category().message(cause)));
+}
+
+/// Returns zero, or the cause of the failure.
+int write_whole(const fs::path& file, std::string_view content, bool durably) {
+    const int descriptor = open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        return errno;
+    }
+    int cause = 0;
+    while (cause == 0 && !content.empty()) {
+        const ssize_t written = write(descriptor, content.data(), content.size());
+        cause = written < 0 && errno != EINTR ? errno : 0;
+        content.remove_prefix(written < 0 ? 0 : static_cast<std::size_t>(written));
+    }
+    if (cause == 0 && durably && fsync(descriptor) != 0) {
+        cause = errno;
+    }
+    return close(descriptor) != 0 && cause == 0 ? errno : cause;
+}
+
+} // namespace
+
+void replace_file(const fs::path& file, std::string_view content) {
+    std::error_code problem;
+    // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
+    if (fs::is_other(file, problem)) {
+        if (const int cause = write_whole(file, content, false); cause != 0) {
+            throw failure(file, cause);
+        }
+        return;
+    }
+
+    const fs::path target = fs::is_symlink(file, problem) ? fs::weakly_canonical(file) : file;
+    const fs::path draft = fmt::format("{}.{}.part", target.string(), getpid());
+    int cause = write_whole(draft, content, true);
+    if (cause == 0) {
+        fs::rename(draft, target, problem);
+        cause = problem.value();
+    }
+    if (cause != 0) {
+        fs::remove(draft, problem);
+        throw failure(file, cause);
+    }
+}
+
+void check_writable(const fs::path& file) {
+    std::error_code ignored;
+    if (fs::is_directory(file, ignored)) {
+        throw failure(file, EISDIR);
+    }
+    const fs::path place = fs::is_other(file, ignored) ? file : fs::absolute(file).parent_path();
+    if (access(place.c_str(), W_OK) != 0) {
+        throw failure(file, errno);
+    }
+}
+
+} // namespace orrery

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace orrery {
+
+/// Writes beside `file` and renames into place, so that a reader, a full disk or a kill never
+/// leaves part of it. Throws an error that names the file and the cause.
+void replace_file(const std::filesystem::path& file, std::string_view content);
+
+/// Throws the same error now, before a long run, if `file` could not be written.
+void check_writable(const std::filesystem::path& file);
+
+} // namespace orrery

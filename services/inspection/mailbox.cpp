@@ -1,0 +1,41 @@
+#include "mailbox.hpp"
+
+#include <utility>
+
+namespace orrery {
+
+void Mailbox::post(Task task) {
+    {
+        const std::scoped_lock lock(mutex_);
+        if (closed_) {
+            return;
+        }
+        tasks_.push_back(std::move(task));
+    }
+    posted_.notify_one();
+}
+
+void Mailbox::serve(std::chrono::nanoseconds patience) {
+    std::unique_lock lock(mutex_);
+    if (patience.count() > 0) {
+        posted_.wait_for(lock, patience, [this] { return !tasks_.empty(); });
+    }
+    const std::vector<Task> tasks = std::exchange(tasks_, {});
+    lock.unlock();
+    for (const Task& task : tasks) {
+        task();
+    }
+}
+
+void Mailbox::close() {
+    const std::scoped_lock lock(mutex_);
+    closed_ = true;
+    tasks_.clear();
+}
+
+bool Mailbox::closed() const {
+    const std::scoped_lock lock(mutex_);
+    return closed_;
+}
+
+} // namespace orrery

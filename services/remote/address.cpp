@@ -1,0 +1,62 @@
+#include "address.hpp"
+
+#include <orrery/error.hpp>
+
+#include <arpa/inet.h>
+#include <fmt/core.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <charconv>
+
+namespace orrery {
+
+Address Address::parse(std::string_view text) {
+    Address address;
+    if (text.starts_with("unix:")) {
+        address.socket = text.substr(text.starts_with("unix:///") ? 7 : 5);
+        if (address.socket.empty() || address.socket.size() >= sizeof sockaddr_un::sun_path) {
+            throw Error(fmt::format(
+                "the path of a Unix socket has from 1 to {} bytes, and \"{}\" has {}",
+                sizeof sockaddr_un::sun_path - 1, address.socket, address.socket.size()));
+        }
+        return address;
+    }
+
+    const std::size_t colon = text.rfind(':');
+    const std::string_view port = text.substr(colon + 1);
+    const auto [end, problem] =
+        std::from_chars(port.data(), port.data() + port.size(), address.port);
+    if (colon == std::string_view::npos || problem != std::errc{} ||
+        end != port.data() + port.size()) {
+        throw Error(fmt::format(
+            "\"{}\" is not an address; write HOST:PORT, as in 127.0.0.1:7450, or unix:PATH", text));
+    }
+    // gRPC would bind "localhost" to whichever loopback address is free, and so miss a port in use.
+    const std::string_view host = text.substr(0, colon);
+    address.host = host.empty() || host == "localhost" ? "127.0.0.1" : host;
+    return address;
+}
+
+std::string Address::text() const {
+    return socket.empty() ? fmt::format("{}:{}", host, port) : "unix:" + socket;
+}
+
+bool Address::is_local() const {
+    in_addr number{};
+    return !socket.empty() || host == "[::1]" ||
+           (inet_pton(AF_INET, host.c_str(), &number) == 1 && ntohl(number.s_addr) >> 24U == 127);
+}
+
+bool socket_is_live(const std::string& path) {
+    sockaddr_un address{.sun_family = AF_UNIX};
+    path.copy(address.sun_path, sizeof address.sun_path - 1);
+    const int descriptor = ::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    const bool live =
+        connect(descriptor, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
+    close(descriptor);
+    return live;
+}
+
+} // namespace orrery
