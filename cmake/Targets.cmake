@@ -3,6 +3,9 @@
 # All that a program loads at run time: our modules and the built-in scenes.
 add_custom_target(orrery_modules)
 
+# All that a user runs, and no tests.
+add_custom_target(orrery_product)
+
 function(orrery_add_subdirectory folder)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
@@ -45,6 +48,10 @@ function(orrery_add_program name)
     target_link_options(${name} PRIVATE LINKER:--as-needed)
     target_compile_options(${name} PRIVATE ${ORRERY_WARNINGS})
     add_dependencies(${name} orrery_modules)
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH layer)
+    if(layer STREQUAL "${PROJECT_SOURCE_DIR}/hosts")
+        add_dependencies(orrery_product ${name})
+    endif()
 endfunction()
 
 # Makes a scene file of the current folder a built-in scene.

@@ -1,0 +1,13 @@
+orrery_add_program(orrery-bench
+    SOURCES comparison.cpp main.cpp state_benchmark.cpp
+    LINKS orrery_engine orrery_program)
+
+# Our systems and the peers' loops are compiled here, so both get what a plugin gets.
+target_compile_options(orrery-bench PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+target_link_libraries(orrery-bench PRIVATE PkgConfig::xxhash)
+
+find_path(ORRERY_ENTT_DIR entt/entity/registry.hpp HINTS ${ORRERY_PEERS}/include)
+if(ORRERY_ENTT_DIR)
+    target_include_directories(orrery-bench SYSTEM PRIVATE ${ORRERY_ENTT_DIR})
+    target_compile_definitions(orrery-bench PRIVATE ORRERY_HAS_ENTT)
+endif()

@@ -1,0 +1,55 @@
+#include "comparison.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <ctime>
+#include <fstream>
+
+namespace orrery::bench {
+namespace {
+
+double thread_seconds() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
+
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
+
+} // namespace
+
+double cpu_seconds(const std::function<void()>& body, std::size_t repeats) {
+    const double start = thread_seconds();
+    for (std::size_t i = 0; i < repeats; ++i) {
+        body();
+    }
+    return (thread_seconds() - start) / static_cast<double>(repeats);
+}
+
+Row compare(Row row, const Contender& ours, const Contender& theirs, std::size_t rounds) {
+    std::vector<double> our_times;
+    std::vector<double> their_times;
+    std::vector<double> ratios;
+    for (std::size_t round = 0; round < rounds; ++round) {
+        our_times.push_back(ours());
+        their_times.push_back(theirs());
+        ratios.push_back(our_times.back() / their_times.back());
+    }
+    row.ours = median(our_times);
+    row.theirs = median(their_times);
+    row.ratio = median(ratios);
+    return row;
+}
+
+std::size_t resident_bytes() {
+    std::size_t mapped = 0;
+    std::size_t resident = 0;
+    std::ifstream("/proc/self/statm") >> mapped >> resident;
+    return resident * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
+
+} // namespace orrery::bench

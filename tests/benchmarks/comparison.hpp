@@ -1,0 +1,41 @@
+// Measures ours beside a peer. Machines drift, so only the ratio of two times taken in turn counts.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace orrery::bench {
+
+struct Row {
+    std::string measure;
+    std::string peer;
+    std::string unit = "s"; ///< Of `ours` and `theirs`.
+    double ours = 0;
+    double theirs = 0;
+    double ratio = 0;
+    std::optional<double> target; ///< The highest ratio that meets it.
+    std::string skipped;          ///< Why there are no figures, and how to get them.
+};
+
+/// Runs one round and returns its seconds, so that it can prepare outside the time.
+using Contender = std::function<double()>;
+
+/// The seconds of this thread's processor time that `body` takes, averaged over `repeats` calls.
+double cpu_seconds(const std::function<void()>& body, std::size_t repeats = 1);
+
+/// Runs the two in turn, and fills in the median of each and the median of the paired ratios.
+Row compare(Row row, const Contender& ours, const Contender& theirs, std::size_t rounds = 21);
+
+std::size_t resident_bytes();
+
+/// Keeps the compiler from dropping work whose result nothing reads.
+template <class T> void keep(const T& value) {
+    asm volatile("" : : "r"(&value) : "memory");
+}
+
+std::vector<Row> state_benchmark();
+
+} // namespace orrery::bench
