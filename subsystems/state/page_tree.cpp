@@ -60,7 +60,7 @@ Page& PageTree::open(std::uint32_t index, std::uint32_t blocks) {
         page = unshare(*page);
     }
 
-    page->stale_blocks |= blocks;
+    page->stale_blocks |= static_cast<std::uint16_t>(blocks);
     chunk.stale_pages |= bit(index);
     root_->stale = true;
     if (stamp(index)) {
@@ -100,7 +100,7 @@ Chunk& PageTree::own_chunk(std::uint32_t index) {
 Page* PageTree::new_page() {
     std::byte* header = headers_.take();
     std::memset(header, 0, header_bytes());
-    auto* page = new (header) Page{.references = 1, .stale_blocks = 0, .rows = rows_.take()};
+    auto* page = new (header) Page{.references = 1, .rows = rows_.take()};
     std::memset(page->rows, 0, page_bytes());
     return page;
 }
@@ -118,8 +118,7 @@ void PageTree::settle() {
     for (const std::uint32_t index : opened_) {
         Chunk*& chunk = root_->chunks[index / chunk_pages];
         Page*& page = chunk->pages[index % chunk_pages];
-        if (std::any_of(page->masks(), page->masks() + page_blocks(),
-                        [](std::uint64_t mask) { return mask != 0; })) {
+        if (page->row_count != 0) {
             continue;
         }
         release(std::exchange(page, nullptr));

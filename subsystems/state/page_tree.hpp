@@ -39,7 +39,8 @@ template <class Visit> void each_bit(std::uint64_t mask, const Visit& visit) {
 /// A page's header. In memory it is followed by a mask for each block, then a hash for each.
 struct Page {
     std::uint32_t references;
-    std::uint32_t stale_blocks;
+    std::uint16_t stale_blocks;
+    std::uint16_t row_count;
     std::byte* rows;
 
     std::uint64_t* masks() { return reinterpret_cast<std::uint64_t*>(this + 1); }
@@ -107,7 +108,10 @@ public:
     Page& open(std::uint32_t index, std::uint32_t blocks);
 
     /// After `open`, when masks changed.
-    void count_rows(std::int32_t added) { root_->row_count += static_cast<std::uint32_t>(added); }
+    void count_rows(Page& page, std::int32_t added) {
+        page.row_count = static_cast<std::uint16_t>(page.row_count + added);
+        root_->row_count += static_cast<std::uint32_t>(added);
+    }
 
     /// The pages opened since `settle`.
     [[nodiscard]] const std::vector<std::uint32_t>& opened() const { return opened_; }

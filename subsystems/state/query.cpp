@@ -52,6 +52,7 @@ private:
             pages_[i] = tree.find(index);
             if (pages_[i] != nullptr || query_->terms[i].mode == ORR_TERM_WITHOUT) {
                 last = std::min(last, (index + 1) << tree.page_shift());
+                __builtin_prefetch(tree.find(index + 1));
                 ++i;
                 continue;
             }
@@ -71,27 +72,37 @@ private:
     /// Returns a bit for each of the view's blocks that has a match.
     std::uint32_t intersect_masks(orr_view& view) const {
         const std::uint32_t blocks = view.count / block_rows;
-        std::fill_n(view.mask, ORR_MAX_VIEW_BLOCKS, UINT64_MAX);
-        for (std::uint32_t i = 0; i < query_->term_count; ++i) {
-            if (pages_[i] == nullptr) {
-                continue;
-            }
-            const std::uint64_t* masks = pages_[i]->masks() + offset_in_page(i, view) / block_rows;
-            const std::uint64_t flip = query_->terms[i].mode == ORR_TERM_WITHOUT ? UINT64_MAX : 0;
-            for (std::uint32_t block = 0; block < blocks; ++block) {
-                view.mask[block] &= masks[block] ^ flip;
-            }
-        }
-        view.mask[0] &= bits(query_->next - view.first, block_rows);
-        if (view.first + view.count > end_) {
-            view.mask[blocks - 1] &= bits(0, end_ % block_rows);
+        if (all_rows_match(view)) {
+            std::fill_n(view.mask, ORR_MAX_VIEW_BLOCKS, UINT64_MAX);
+            return static_cast<std::uint32_t>(bits(0, blocks));
         }
 
         std::uint32_t matching = 0;
         for (std::uint32_t block = 0; block < blocks; ++block) {
-            matching |= (view.mask[block] != 0 ? 1U : 0U) << block;
+            const std::uint32_t first = view.first + block * block_rows;
+            std::uint64_t mask =
+                bits(std::max(query_->next, first) - first, std::min(end_ - first, block_rows));
+            for (std::uint32_t i = 0; i < query_->term_count; ++i) {
+                if (pages_[i] != nullptr) {
+                    const std::uint64_t present =
+                        pages_[i]->masks()[offset_in_page(i, view) / block_rows + block];
+                    mask &= query_->terms[i].mode == ORR_TERM_WITHOUT ? ~present : present;
+                }
+            }
+            view.mask[block] = mask;
+            matching |= (mask != 0 ? 1U : 0U) << block;
         }
         return matching;
+    }
+
+    /// The usual case in a large world, which needs no look at the masks.
+    [[nodiscard]] bool all_rows_match(const orr_view& view) const {
+        bool all = query_->next == view.first && view.first + view.count <= end_;
+        for (std::uint32_t i = 0; i < query_->term_count; ++i) {
+            const std::uint32_t rows = pages_[i] != nullptr ? pages_[i]->row_count : 0;
+            all &= rows == (query_->terms[i].mode == ORR_TERM_WITHOUT ? 0 : trees_[i]->page_rows());
+        }
+        return all;
     }
 
     void point_at_rows(orr_view& view, std::uint32_t blocks) const {
@@ -117,8 +128,8 @@ private:
 
     orr_query* query_;
     std::uint32_t end_;
-    std::array<PageTree*, ORR_MAX_TERMS> trees_{};
-    std::array<const Page*, ORR_MAX_TERMS> pages_{};
+    std::array<PageTree*, ORR_MAX_TERMS> trees_;
+    std::array<const Page*, ORR_MAX_TERMS> pages_;
 };
 
 } // namespace

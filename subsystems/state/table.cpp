@@ -65,7 +65,7 @@ void Table::put_bytes(orr_run run, const std::byte* values, std::size_t stride) 
         each_bit(blocks, [&](std::uint32_t block) {
             const std::uint64_t added = rows_in_block(block, begin, end) & ~page.masks()[block];
             page.masks()[block] |= added;
-            pages_.count_rows(std::popcount(added));
+            pages_.count_rows(page, std::popcount(added));
         });
 
         if (stride == 0) {
@@ -104,7 +104,7 @@ void Table::erase_bytes(orr_run run) {
                 const std::uint64_t removed =
                     rows_in_block(block, begin, last) & page.masks()[block];
                 page.masks()[block] &= ~removed;
-                pages_.count_rows(-std::popcount(removed));
+                pages_.count_rows(page, -std::popcount(removed));
             });
             std::memset(page.rows + std::size_t{begin} * row_bytes(), 0,
                         std::size_t{last - begin} * row_bytes());
