@@ -1,0 +1,90 @@
+#include "collide.hpp"
+
+#include "matrix.hpp"
+
+namespace orrery::physics {
+namespace {
+
+/// Below this distance an offset is too short to give a direction.
+constexpr float least_distance = 1e-9F;
+
+Manifold single_point(Vec3 normal, Vec3 anchor, float separation, float margin) {
+    Manifold manifold{.normal = normal};
+    if (separation <= margin) {
+        manifold.add({anchor, separation});
+    }
+    return manifold;
+}
+
+Manifold collide_spheres(float radius_a, float radius_b, Vec3 offset, float margin) {
+    const float distance = length(offset);
+    const Vec3 normal = distance > least_distance ? offset / distance : up;
+    return single_point(normal, normal * radius_a, distance - radius_a - radius_b, margin);
+}
+
+/// Along the axes of the box.
+Manifold collide_box_and_sphere(Vec3 half, float radius, Vec3 centre, float margin) {
+    const Vec3 nearest = clamp_parts(centre, half);
+    const float distance = length(centre - nearest);
+    if (distance > least_distance) {
+        return single_point((centre - nearest) / distance, nearest, distance - radius, margin);
+    }
+
+    // The centre is inside, and leaves by the nearest face.
+    const Vec3 depths = half - absolute(centre);
+    const float depth = std::min({depths.x, depths.y, depths.z});
+    Vec3 axis{0, 0, 1};
+    if (depth == depths.y) {
+        axis = up;
+    } else if (depth == depths.x) {
+        axis = right;
+    }
+    const Vec3 normal = dot(centre, axis) < 0 ? -axis : axis;
+    return single_point(normal, centre + normal * depth, -depth - radius, margin);
+}
+
+void rotate(Manifold& manifold, Quat rotation) {
+    manifold.normal = rotation * manifold.normal;
+    for (ManifoldPoint& point : std::span(manifold.storage.data(), manifold.count)) {
+        point.anchor = rotation * point.anchor;
+    }
+}
+
+/// Makes the second shape, whose centre is at `offset`, the first.
+void swap_shapes(Manifold& manifold, Vec3 offset) {
+    for (ManifoldPoint& point : std::span(manifold.storage.data(), manifold.count)) {
+        point.anchor += manifold.normal * point.separation - offset;
+    }
+    manifold.normal = -manifold.normal;
+}
+
+Manifold collide_box_with(Vec3 half, Quat rotation, const Geometry& other, Quat other_rotation,
+                          Vec3 offset, float margin) {
+    const Vec3 position = inverse(rotation) * offset;
+    Manifold manifold = other.shape == Shape::sphere
+                            ? collide_box_and_sphere(half, other.radius(), position, margin)
+                            : collide_boxes(half, other.half_extents,
+                                            {position, inverse(rotation) * other_rotation}, margin);
+    if (manifold.count > 0) {
+        rotate(manifold, rotation);
+    }
+    return manifold;
+}
+
+} // namespace
+
+Manifold collide(const Geometry& a, Quat rotation_a, const Geometry& b, Quat rotation_b,
+                 Vec3 offset, float margin) {
+    if (a.shape == Shape::box) {
+        return collide_box_with(a.half_extents, rotation_a, b, rotation_b, offset, margin);
+    }
+    if (b.shape == Shape::sphere) {
+        return collide_spheres(a.radius(), b.radius(), offset, margin);
+    }
+    Manifold manifold =
+        collide_box_with(b.half_extents, rotation_b, a, rotation_a, -offset, margin);
+    swap_shapes(manifold, -offset);
+    return manifold;
+}
+
+} // namespace orrery::physics

@@ -1,0 +1,59 @@
+#include "motion.hpp"
+
+#include "matrix.hpp"
+
+namespace orrery::physics {
+namespace {
+
+constexpr float most_speed = 1e5F;
+constexpr float most_radians_per_second = 1e4F;
+
+/// Up to this squared half angle, three terms give its tangent as well as a float can.
+constexpr float small_half_angle_squared = 0.01F;
+
+} // namespace
+
+Velocity limit_speed(const Velocity& velocity) {
+    return {clamp_parts(velocity.linear, all_parts(most_speed)),
+            clamp_parts(velocity.angular, all_parts(most_radians_per_second))};
+}
+
+Quat turned(Quat rotation, Vec3 turn) {
+    const Vec3 half = turn * 0.5F;
+    const float square = dot(half, half);
+    if (square == 0) {
+        return rotation;
+    }
+    if (square > small_half_angle_squared) {
+        return normalize(Quat::around(normalize(turn), length(turn)) * rotation);
+    }
+    const Vec3 tangent = half * (1 + square * (1.0F / 3 + square * (2.0F / 15)));
+    return normalize(Quat{tangent.x, tangent.y, tangent.z, 1} * rotation);
+}
+
+void advance(Transform& transform, const Velocity& velocity, float dt) {
+    transform.position += widen(velocity.linear) * dt;
+    transform.rotation = turned(transform.rotation, limit_speed(velocity).angular * dt);
+}
+
+// Seen from the body, its angular momentum turns against the spin. Euler's equations are stepped
+// as that turn, from the midpoint, which keeps the momentum's size. The energy is then put back
+// exactly, so that a spin too fast for the step cannot feed itself.
+Vec3 precess(Vec3 angular, Quat rotation, Vec3 inverse_inertia, float dt) {
+    if (inverse_inertia == all_parts(inverse_inertia.x)) {
+        return angular;
+    }
+
+    // Only the ratios of the inertias matter, and those stay in range whatever the mass.
+    const Vec3 ease = inverse_inertia / inverse_inertia.x;
+    const Vec3 spin = inverse(rotation) * angular;
+    const Vec3 momentum{spin.x, spin.y / ease.y, spin.z / ease.z};
+    const Vec3 midway = ease * (turned({}, spin * (-dt / 2)) * momentum);
+    const Vec3 after = turned({}, limit_speed({.angular = midway}).angular * -dt) * momentum;
+
+    const float energy = dot(after, ease * after);
+    return energy > 0 ? rotation * (ease * after) * std::sqrt(dot(momentum, spin) / energy)
+                      : angular;
+}
+
+} // namespace orrery::physics

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <orrery/math.hpp>
+
+#include <cstdint>
+
+namespace orrery::physics {
+
+/// Colliders this close have a contact even at rest, so that a push cannot take them by surprise.
+inline constexpr float contact_margin = 0.02F;
+
+/// What holds for the whole of one tick.
+struct Step {
+    float dt = 0;
+    std::uint32_t substeps = 1;
+    Vec3 gravity;
+    bool sleep = false;
+
+    [[nodiscard]] float substep_dt() const { return dt / static_cast<float>(substeps); }
+};
+
+} // namespace orrery::physics
