@@ -113,7 +113,7 @@ void Contacts::remove_departed(Objects& objects) {
     for (const std::uint32_t slot : objects.departed()) {
         while (!graph_.links(slot).empty()) {
             const ContactGraph::Link link = graph_.links(slot).back();
-            graph_.remove(slot, link);
+            graph_.remove(link.row);
             objects.wake(link.other, 1);
         }
     }
@@ -131,7 +131,7 @@ void Contacts::commit(Contact& contact, std::uint32_t next_wave, Objects& object
     disturb(b, a);
 
     if (contact.manifold.count == 0) {
-        graph_.remove(a.entity.slot, {b.entity.slot, contact.row});
+        graph_.remove(contact.row);
         return;
     }
     if (contact.row == Contact::no_row) {

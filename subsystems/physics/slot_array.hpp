@@ -7,8 +7,8 @@
 
 namespace orrery::physics {
 
-/// A value for each entity slot. Values never move, and stretches of slots that physics has no part
-/// in take no memory.
+/// A value for each entity slot or row number. Values never move, and stretches that are never
+/// written take no memory.
 template <class T> class SlotArray {
 public:
     /// Makes a default value if the slot has none yet.
@@ -27,15 +27,6 @@ public:
     [[nodiscard]] const T& at(std::uint32_t slot) const {
         const std::uint32_t page = slot / page_size;
         return page < pages_.size() && pages_[page] ? (*pages_[page])[slot % page_size] : absent_;
-    }
-
-    /// Calls `visit(value)` for at least the slots that were written.
-    template <class Visit> void each(const Visit& visit) {
-        for (const auto& page : pages_) {
-            for (std::uint32_t i = 0; page && i < page_size; ++i) {
-                visit((*page)[i]);
-            }
-        }
     }
 
 private:
