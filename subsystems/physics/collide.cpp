@@ -22,10 +22,27 @@ Manifold collide_spheres(float radius_a, float radius_b, Vec3 offset, float marg
     return single_point(normal, normal * radius_a, distance - radius_a - radius_b, margin);
 }
 
+/// Whether a sphere that is beside an edge or a corner stays clear of one face's plane all tick.
+bool skims_rim(Vec3 half, float radius, const Encounter& encounter) {
+    const Vec3 start = encounter.offset;
+    const Vec3 side{start.x < 0 ? -1.0F : 1, start.y < 0 ? -1.0F : 1, start.z < 0 ? -1.0F : 1};
+    const Vec3 now = start * side - half;
+    const Vec3 later = now + encounter.travel * side;
+    const std::array outside{now.x > 0, now.y > 0, now.z > 0};
+    return std::ranges::count(outside, true) > 1 &&
+           std::max({std::min(now.x, later.x), std::min(now.y, later.y),
+                     std::min(now.z, later.z)}) > radius * (1 - skimming_depth);
+}
+
 /// Along the axes of the box.
-Manifold collide_box_and_sphere(Vec3 half, float radius, Vec3 centre, float margin) {
+Manifold collide_box_and_sphere(Vec3 half, float radius, const Encounter& encounter) {
+    const Vec3 centre = encounter.offset;
+    const float margin = encounter.margin;
     const Vec3 nearest = clamp_parts(centre, half);
     const float distance = length(centre - nearest);
+    if (distance > radius && skims_rim(half, radius, encounter)) {
+        return {};
+    }
     if (distance > least_distance) {
         return single_point((centre - nearest) / distance, nearest, distance - radius, margin);
     }
@@ -59,12 +76,13 @@ void swap_shapes(Manifold& manifold, Vec3 offset) {
 }
 
 Manifold collide_box_with(Vec3 half, Quat rotation, const Geometry& other, Quat other_rotation,
-                          Vec3 offset, float margin) {
-    const Vec3 position = inverse(rotation) * offset;
-    Manifold manifold = other.shape == Shape::sphere
-                            ? collide_box_and_sphere(half, other.radius(), position, margin)
-                            : collide_boxes(half, other.half_extents,
-                                            {position, inverse(rotation) * other_rotation}, margin);
+                          const Encounter& encounter) {
+    const Quat to_box = inverse(rotation);
+    const Encounter local{to_box * encounter.offset, to_box * encounter.travel, encounter.margin};
+    Manifold manifold =
+        other.shape == Shape::sphere
+            ? collide_box_and_sphere(half, other.radius(), local)
+            : collide_boxes(half, other.half_extents, to_box * other_rotation, local);
     if (manifold.count > 0) {
         rotate(manifold, rotation);
     }
@@ -74,16 +92,16 @@ Manifold collide_box_with(Vec3 half, Quat rotation, const Geometry& other, Quat 
 } // namespace
 
 Manifold collide(const Geometry& a, Quat rotation_a, const Geometry& b, Quat rotation_b,
-                 Vec3 offset, float margin) {
+                 const Encounter& encounter) {
     if (a.shape == Shape::box) {
-        return collide_box_with(a.half_extents, rotation_a, b, rotation_b, offset, margin);
+        return collide_box_with(a.half_extents, rotation_a, b, rotation_b, encounter);
     }
     if (b.shape == Shape::sphere) {
-        return collide_spheres(a.radius(), b.radius(), offset, margin);
+        return collide_spheres(a.radius(), b.radius(), encounter.offset, encounter.margin);
     }
-    Manifold manifold =
-        collide_box_with(b.half_extents, rotation_b, a, rotation_a, -offset, margin);
-    swap_shapes(manifold, -offset);
+    const Encounter reversed{-encounter.offset, -encounter.travel, encounter.margin};
+    Manifold manifold = collide_box_with(b.half_extents, rotation_b, a, rotation_a, reversed);
+    swap_shapes(manifold, reversed.offset);
     return manifold;
 }
 

@@ -29,18 +29,23 @@ struct Manifold {
     void add(const ManifoldPoint& point) { storage[count++] = point; }
 };
 
-/// Where a second shape is, as seen from a first that lies unturned at the origin.
-struct RelativePose {
-    Vec3 position;
-    Quat rotation;
+/// How a second shape lies and moves in relation to a first.
+struct Encounter {
+    Vec3 offset;      ///< From the first's centre to the second's.
+    Vec3 travel;      ///< What this tick would add to `offset`.
+    float margin = 0; ///< Points that are farther apart are of no interest.
 };
 
-/// The points at which the shapes are at most `margin` apart. `offset` leads from the centre of `a`
-/// to that of `b`; it and the result are along the world's axes.
-Manifold collide(const Geometry& a, Quat rotation_a, const Geometry& b, Quat rotation_b,
-                 Vec3 offset, float margin);
+/// A shape that dips below the plane of a box's face by less than this part of the smallest half
+/// extent is only skimming it. Its contact with that face's rim is left out, or it would trip on
+/// the seams of a tiled floor.
+inline constexpr float skimming_depth = 0.005F;
 
-/// The same for two boxes, with the result along the axes of the first.
-Manifold collide_boxes(Vec3 half_a, Vec3 half_b, const RelativePose& pose, float margin);
+/// The encounter and the result are along the world's axes.
+Manifold collide(const Geometry& a, Quat rotation_a, const Geometry& b, Quat rotation_b,
+                 const Encounter& encounter);
+
+/// The same for two boxes, with everything along the axes of the first.
+Manifold collide_boxes(Vec3 half_a, Vec3 half_b, Quat rotation_b, const Encounter& encounter);
 
 } // namespace orrery::physics

@@ -245,31 +245,47 @@ Manifold face_contact(const Box& reference, const Box& incident, const Axis& axi
     return manifold;
 }
 
+/// Whether `other` stays clear of a face of `box` all tick, and that is not the face along
+/// `normal`.
+bool skims_rim(const Box& box, const Box& other, Vec3 travel, Vec3 normal, float depth) {
+    return std::ranges::any_of(std::array{0U, 1U, 2U}, [&](std::uint32_t axis) {
+        if (std::abs(dot(box.axes[axis], normal)) > 0.5F) {
+            return false;
+        }
+        const Vec3 offset = other.centre - box.centre;
+        const Vec3 outward = box.facing(axis, offset);
+        const float gap = dot(offset, outward) - box.half[axis] - other.extent(outward);
+        return gap + std::min(dot(travel, outward), 0.0F) > -depth;
+    });
+}
+
 } // namespace
 
-Manifold collide_boxes(Vec3 half_a, Vec3 half_b, const RelativePose& pose, float margin) {
-    const Mat3 axes = axes_of(pose.rotation);
+Manifold collide_boxes(Vec3 half_a, Vec3 half_b, Quat rotation_b, const Encounter& encounter) {
+    const Mat3 axes = axes_of(rotation_b);
     const Box a{{}, {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {half_a.x, half_a.y, half_a.z}};
-    const Box b{pose.position, {axes.x, axes.y, axes.z}, {half_b.x, half_b.y, half_b.z}};
+    const Box b{encounter.offset, {axes.x, axes.y, axes.z}, {half_b.x, half_b.y, half_b.z}};
+    const float size = std::min(std::ranges::min(a.half), std::ranges::min(b.half));
+    const float slack = preference * size;
 
     const Axis face_a = best_face_axis(a, b);
     const Axis face_b = best_face_axis(b, a);
-    const float face_separation = std::max(face_a.separation, face_b.separation);
-    if (face_separation > margin) {
-        return {};
-    }
-    const Axis edge = best_edge_axis(a, b);
-    if (edge.separation > margin) {
+    const bool flipped = face_b.separation > face_a.separation + slack;
+    const Axis& face = flipped ? face_b : face_a;
+    if (face.separation > encounter.margin ||
+        skims_rim(a, b, encounter.travel, face.normal, skimming_depth * size) ||
+        skims_rim(b, a, -encounter.travel, face.normal, skimming_depth * size)) {
         return {};
     }
 
-    const float slack = preference * std::min(std::ranges::min(a.half), std::ranges::min(b.half));
-    if (edge.separation > face_separation + 2 * slack) {
+    const Axis edge = best_edge_axis(a, b);
+    if (edge.separation > encounter.margin) {
+        return {};
+    }
+    if (edge.separation > face.separation + 2 * slack) {
         return edge_contact(a, b, edge);
     }
-    return face_b.separation > face_a.separation + slack
-               ? face_contact(b, a, face_b, true, slack, margin)
-               : face_contact(a, b, face_a, false, slack, margin);
+    return face_contact(flipped ? b : a, flipped ? a : b, face, flipped, slack, encounter.margin);
 }
 
 } // namespace orrery::physics

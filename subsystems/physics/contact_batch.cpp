@@ -9,7 +9,7 @@ namespace {
 
 // A contact is a heavily damped spring, as stiff as the substep allows. One against something
 // immovable can be twice as stiff.
-constexpr float cycles_per_substep = 0.125F;
+constexpr float cycles_per_substep = 1.0F / 6;
 constexpr float damping_ratio = 10;
 
 /// A point's share in the centre of friction fades over this height above the deepest point.
@@ -254,7 +254,7 @@ void record_forces(const ContactBatch& batch, const ContactGroup& group, const S
     const BatchFriction& friction = batch.friction;
     const std::array sliding = split(friction.tangents[0] * (friction.impulse[0] * rate) +
                                      friction.tangents[1] * (friction.impulse[1] * rate));
-    const Lanes twisting = plain_zeros(friction.twist_impulse * rate);
+    const Lanes twisting = storable(friction.twist_impulse * rate);
 
     for (std::size_t lane = 0; lane < lane_count && group[lane] != nullptr; ++lane) {
         const Manifold& manifold = group[lane]->manifold;
@@ -262,9 +262,9 @@ void record_forces(const ContactBatch& batch, const ContactGroup& group, const S
         record.points = {};
         for (std::uint32_t i = 0; i < manifold.count; ++i) {
             record.points[i] = {manifold.storage[i].feature,
-                                plain_zeros(batch.points[i].impulse * rate)[lane]};
+                                storable(batch.points[i].impulse * rate)[lane]};
         }
-        record.friction_force = unpack(plain_zeros(sliding[lane]));
+        record.friction_force = unpack(storable(sliding[lane]));
         record.twist_torque = twisting[lane];
     }
 }

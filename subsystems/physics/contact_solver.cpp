@@ -6,7 +6,7 @@ namespace orrery::physics {
 namespace {
 
 /// Overlap is undone no faster than this, so that bodies that start inside each other part calmly.
-constexpr float most_push_speed = 3;
+constexpr float most_push_speed = 1;
 
 /// A slower impact does not bounce, which lets a bouncing body come to rest.
 constexpr float least_bounce_speed = 1;

@@ -13,11 +13,11 @@ Manifold find_manifold(const Object& a, const Object& b, const Step& step) {
     // One of two falling bodies may be held up, so gravity cannot be taken to cancel.
     const float fall = length(step.gravity) * step.dt * step.dt;
     const float margin = contact_margin + a.swell + b.swell + fall;
-    const Vec3 travel = a.travel - b.travel;
+    const Vec3 travel = (b.velocity.linear - a.velocity.linear) * step.dt;
 
     Manifold manifold = collide(a.geometry, a.rotation, b.geometry, b.rotation,
-                                narrow(b.position - a.position), margin + length(travel));
-    const float reach = margin + std::max(dot(travel, manifold.normal), 0.0F);
+                                {narrow(b.position - a.position), travel, margin + length(travel)});
+    const float reach = margin + std::max(-dot(travel, manifold.normal), 0.0F);
     const auto distant = std::ranges::remove_if(
         std::span(manifold.storage.data(), manifold.count),
         [&](const ManifoldPoint& point) { return point.separation > reach; });

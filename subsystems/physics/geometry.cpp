@@ -7,7 +7,7 @@
 namespace orrery::physics {
 namespace {
 
-// Within these limits every product that the solver forms fits a float.
+// Within these limits a mass, an inertia and their inverses all fit a float.
 constexpr float least_half_extent = 1e-4F;
 constexpr float most_half_extent = 1e7F;
 constexpr float least_mass = 1e-9F;

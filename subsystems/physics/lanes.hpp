@@ -64,11 +64,12 @@ inline Lanes reciprocal(Lanes a) {
     return select(a > 0, 1 / select(a > 0, a, 1), 0);
 }
 
-/// Turns -0 into 0. A lane that idles while its neighbours work has zeros added to it, which can
-/// change the sign of a zero and nothing else, so results pass through this on their way to a
-/// table.
-inline Lanes plain_zeros(Lanes a) {
-    return a + 0;
+/// What a result passes through on its way to a table. It turns -0 into 0: a lane that idles while
+/// its neighbours work has zeros added to it, which can change the sign of a zero and nothing else.
+/// It also turns an overflow into 0, since absurd masses and sizes can make the solver diverge.
+inline Lanes storable(Lanes a) {
+    constexpr float largest = 1e30F;
+    return select((a < largest) & (a > -largest), a + 0, 0);
 }
 
 /// One vector in the first three lanes: the form in which a body keeps it.

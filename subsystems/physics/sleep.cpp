@@ -10,7 +10,7 @@ namespace orrery::physics {
 namespace {
 
 /// A body is still while no point of it is faster than this.
-constexpr float still_speed = 0.05F;
+constexpr float still_speed = 0.03F;
 constexpr float seconds_to_sleep = 0.5F;
 
 bool is_drowsy(const Object* object) {

@@ -13,6 +13,10 @@ constexpr std::uint32_t batches_per_job = 64;
 constexpr std::uint32_t objects_per_job = 256;
 constexpr std::uint32_t states_per_job = 4096;
 
+Velocity result_of(Lanes linear, Lanes angular) {
+    return limit_speed({unpack(storable(linear)), unpack(storable(angular))});
+}
+
 } // namespace
 
 template <class Visit>
@@ -107,15 +111,13 @@ void Solver::store_bodies(const Step& step, std::span<Object* const> active) {
             return;
         }
         const BodyState& body = bodies_[object.index];
-        const Vec3 shift = unpack(plain_zeros(body.shift));
-        const Vec3 turn = unpack(plain_zeros(body.turn));
+        const auto [shift, turn] = result_of(body.shift, body.turn);
         object.position += widen(shift);
         object.rotation = turned(object.rotation, turn);
 
-        object.velocity =
-            limit_speed({unpack(plain_zeros(body.linear)), unpack(plain_zeros(body.angular))});
-        object.velocity.angular =
-            precess(object.velocity.angular, object.rotation, object.inverse_mass.angular, step.dt);
+        const Vec3 spin = precess(result_of(body.linear, body.angular).angular, object.rotation,
+                                  object.inverse_mass.angular, step.dt);
+        object.velocity = result_of(body.linear, pack(spin));
         time_stillness(object, shift, turn, step);
     });
 }
