@@ -6,7 +6,7 @@ namespace orrery::physics {
 namespace {
 
 constexpr double room_per_size = 0.1;
-constexpr float ticks_of_room = 4;
+constexpr float ticks_of_room = 8;
 
 /// A collider that has slowed or shrunk gives up fat bounds of this many times the area it needs.
 constexpr double most_waste = 4;

@@ -8,8 +8,8 @@ namespace {
 constexpr float most_speed = 1e5F;
 constexpr float most_radians_per_second = 1e4F;
 
-/// Up to this squared half angle, three terms give its tangent as well as a float can.
-constexpr float small_half_angle_squared = 0.01F;
+/// Up to this squared half angle, the fraction in `turned` gives a tangent as well as a float can.
+constexpr float small_half_angle_squared = 1;
 
 } // namespace
 
@@ -27,8 +27,10 @@ Quat turned(Quat rotation, Vec3 turn) {
     if (square > small_half_angle_squared) {
         return normalize(Quat::around(normalize(turn), length(turn)) * rotation);
     }
-    const Vec3 tangent = half * (1 + square * (1.0F / 3 + square * (2.0F / 15)));
-    return normalize(Quat{tangent.x, tangent.y, tangent.z, 1} * rotation);
+
+    // A Padé approximant of the half angle's tangent, with its denominator as the scalar part.
+    const Vec3 part = half * (945 + square * (square - 105));
+    return normalize(Quat{part.x, part.y, part.z, 945 + square * (15 * square - 420)} * rotation);
 }
 
 void advance(Transform& transform, const Velocity& velocity, float dt) {

@@ -175,7 +175,10 @@ void Objects::load_block(std::uint32_t block, const Step& step, bool wake_all,
 
     blocks_[block] = {};
     for (std::uint32_t slot = first; slot < first + block_size; ++slot) {
-        const Rows& rows = slots[slot - first];
+        Rows& rows = slots[slot - first];
+        if (rows.transform == nullptr || rows.velocity == nullptr) {
+            rows.body = nullptr; // It came after this tick's bodies were admitted.
+        }
         if (rows.body != nullptr || rows.collider != nullptr) {
             load_object(slot, rows, step, wake_all);
             blocks_[block].occupied = true;
@@ -261,7 +264,9 @@ void Objects::store(const Step& step) const {
         if (object->is_dynamic()) {
             store_dynamic(*object);
         } else if (is_moving(object->velocity) && tables_->bodies.at(slot) != nullptr) {
-            advance(*tables_->transforms.edit_at(slot), *tables_->velocities.at(slot), step.dt);
+            if (Transform* transform = tables_->transforms.edit_at(slot)) {
+                advance(*transform, *tables_->velocities.at(slot), step.dt);
+            }
         }
     }
 }

@@ -13,6 +13,27 @@ constexpr std::uint32_t batches_per_job = 64;
 constexpr std::uint32_t objects_per_job = 256;
 constexpr std::uint32_t states_per_job = 4096;
 
+/// The contacts of a colour lie far apart in memory. This fetches those that follow group `index`,
+/// and the records of the nearer ones, whose addresses have arrived by now. Unless it is inlined
+/// first, GCC takes it for a function without effect and drops the call.
+[[gnu::always_inline]] inline void prefetch(std::span<const ContactGroup> groups,
+                                            std::size_t index) {
+    constexpr std::size_t lead = 2;
+    if (index + 2 * lead >= groups.size()) {
+        return;
+    }
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+        if (const Contact* contact = groups[index + 2 * lead][lane]) {
+            __builtin_prefetch(contact);
+            __builtin_prefetch(&contact->manifold.storage[1]);
+        }
+        if (const Contact* contact = groups[index + lead][lane]) {
+            __builtin_prefetch(contact->record);
+            __builtin_prefetch(&contact->record->twist_torque);
+        }
+    }
+}
+
 Velocity result_of(Lanes linear, Lanes angular) {
     return limit_speed({unpack(storable(linear)), unpack(storable(angular))});
 }
@@ -55,8 +76,10 @@ void Solver::solve(const Step& step, std::span<Object* const> active,
     each_batch_by_colour([&](ContactBatch& batch) { bounce(batch, bodies_); });
 
     const std::span groups = colouring_.groups();
-    each(groups.size(), batches_per_job,
-         [&](std::size_t i) { record_forces(batches_[i], groups[i], step); });
+    each(groups.size(), batches_per_job, [&](std::size_t i) {
+        prefetch(groups, i);
+        record_forces(batches_[i], groups[i], step);
+    });
     store_bodies(step, active);
 }
 
@@ -83,6 +106,7 @@ void Solver::load_contacts(const Step& step, std::span<const Contact* const> con
     const std::span groups = colouring_.groups();
     batches_.resize(std::max(batches_.size(), groups.size()));
     each(groups.size(), batches_per_job, [&](std::size_t i) {
+        prefetch(groups, i);
         prepare(batches_[i], groups[i], inertias_, step);
         note_speeds(batches_[i], bodies_);
     });
