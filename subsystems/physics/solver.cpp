@@ -56,9 +56,7 @@ void Solver::each(std::size_t count, std::uint32_t grain, const Visit& visit) {
 
 template <class Visit> void Solver::each_batch_by_colour(const Visit& visit) {
     const orr_run overflow = colouring_.overflow();
-    for (ContactBatch& batch : std::span(batches_).subspan(overflow.first, overflow.count)) {
-        visit(batch);
-    }
+    std::ranges::for_each(std::span(batches_).subspan(overflow.first, overflow.count), visit);
     for (const orr_run colour : colouring_.colours()) {
         each(colour.count, batches_per_job,
              [&](std::size_t i) { visit(batches_[colour.first + i]); });
