@@ -61,7 +61,7 @@ private:
             transforms_.attach(ball, {.position = widen(centre_of(cell++) + jitter)});
             velocities_.attach(ball, {.linear = {random.between(-3, 3), random.between(-2, 2),
                                                  random.between(-3, 3)}});
-            bodies_.attach(ball, {.angular_damping = 0.3F});
+            bodies_.attach(ball, {.angular_damping = 2});
             colliders_.attach(ball, {.radius = random.between(0.2F, 0.5F),
                                      .restitution = random.between(0.3F, 0.7F)});
             models_.attach(ball, {.color = palette[random.below(palette.size())]});
