@@ -109,6 +109,27 @@ TEST(Determinism, DroppingDerivedDataOnEveryTickChangesNoHash) {
     }
 }
 
+// Fast bodies have the most pairs that only history explains, and strong gravity widens the margin
+// within which such a pair would make a contact.
+TEST(Determinism, FatBoundsDoNotReachAResult) {
+    const auto hash_of_swarm = [](bool forgetful) {
+        Lab lab({.settings = {.gravity = {0, -300 * g, 0}}});
+        Draws draws(8);
+        for (int i = 0; i < 200; ++i) {
+            const Vec3 place = draws.vector(-10, 10);
+            lab.add(ball(widen(place), draws.vector(-20, 20) - place * 10));
+        }
+        for (int tick = 0; tick < 30; ++tick) {
+            lab.step();
+            if (forgetful) {
+                lab.drop_derived();
+            }
+        }
+        return lab.hash();
+    };
+    EXPECT_EQ(hash_of_swarm(true), hash_of_swarm(false));
+}
+
 TEST(Determinism, NoPointerToARowOutlivesItsSystem) {
     const std::vector hashes = eventful_hashes();
     Lab lab;
