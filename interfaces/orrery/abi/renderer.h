@@ -1,0 +1,57 @@
+/// Draws the world: into the host's window in each `present` phase, and into memory on request.
+#ifndef ORRERY_ABI_RENDERER_H
+#define ORRERY_ABI_RENDERER_H
+
+#include <orrery/abi/gl.h>
+
+ORR_BEGIN_C
+
+#define ORR_RENDERER_ID "orrery.renderer/1"
+
+/// A move of the orbit camera. Zero is none.
+typedef struct orr_steering {
+    uint32_t struct_size;
+    float yaw;    ///< Radians around the target, counter-clockwise from above.
+    float pitch;  ///< Radians upwards.
+    float zoom;   ///< Each unit halves the distance to the target.
+    float pan[2]; ///< Moves the target right and up, in heights of the picture.
+} orr_steering;
+
+typedef struct orr_capture {
+    uint32_t struct_size;
+    float lag; ///< How far to look back, from the last tick (0) to the one before (1).
+    orr_size size;
+    uint8_t* pixels; ///< Receives three bytes a pixel (sRGB), top row first, with no gaps.
+} orr_capture;
+
+/// The work of one picture, over all its passes.
+typedef struct orr_draw_counts {
+    uint64_t draw_calls;
+    uint64_t instances;
+    uint64_t triangles;
+} orr_draw_counts;
+
+typedef struct orr_renderer {
+    uint32_t struct_size;
+    uint32_t padding;
+    void* instance;
+
+    /// Between ticks. Leaves the orbit camera for the view from an entity. With no entity, or once
+    /// it is dead, the view is the scene's own: its first camera, else one that frames it.
+    void (*look_through)(const struct orr_renderer* self, orr_entity camera);
+
+    /// Between ticks. Moves the orbit camera. From then on the view is that camera's, which starts
+    /// where the view was.
+    void (*steer)(const struct orr_renderer* self, const orr_steering* steering);
+
+    /// Between ticks. Draws the world, and waits for its models. Unless the view has been steered,
+    /// one tick always gives the same pixels on one driver.
+    orr_status (*capture)(const struct orr_renderer* self, const orr_capture* capture,
+                          orr_error* error);
+
+    /// Describes the last picture, in the window or captured.
+    orr_draw_counts (*draw_counts)(const struct orr_renderer* self);
+} orr_renderer;
+
+ORR_END_C
+#endif

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <orrery/abi/renderer.h>
+#include <orrery/fields.hpp>
+#include <orrery/interface.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+ORRERY_INTERFACE(orr_renderer, ORR_RENDERER_ID);
+
+namespace orrery {
+
+/// Three bytes a pixel (sRGB), top row first.
+struct Picture {
+    orr_size size{};
+    std::vector<std::uint8_t> pixels;
+};
+
+/// What a host does with the renderer, between ticks.
+class Renderer {
+public:
+    explicit Renderer(const orr_renderer& renderer) : renderer_(&renderer) {}
+
+    void look_through(Entity camera) const { renderer_->look_through(renderer_, to_abi(camera)); }
+
+    void steer(orr_steering steering) const {
+        steering.struct_size = sizeof steering;
+        renderer_->steer(renderer_, &steering);
+    }
+
+    [[nodiscard]] Picture capture(orr_size size, float lag = 0) const {
+        Picture picture{size, std::vector<std::uint8_t>(std::size_t{3} * size.width * size.height)};
+        const orr_capture request{sizeof request, lag, size, picture.pixels.data()};
+        call(*renderer_, &orr_renderer::capture, &request);
+        return picture;
+    }
+
+    [[nodiscard]] orr_draw_counts draw_counts() const { return renderer_->draw_counts(renderer_); }
+
+private:
+    const orr_renderer* renderer_;
+};
+
+} // namespace orrery

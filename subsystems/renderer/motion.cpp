@@ -1,0 +1,83 @@
+#include "motion.hpp"
+
+#include <cmath>
+
+namespace orrery::renderer {
+namespace {
+
+/// Takes the shorter way round.
+Quat blend(Quat a, Quat b, float share) {
+    const float keep = 1 - share;
+    const float take = std::copysign(share, a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w);
+    return normalize(Quat{a.x * keep + b.x * take, a.y * keep + b.y * take, a.z * keep + b.z * take,
+                          a.w * keep + b.w * take});
+}
+
+Transform blend(const Transform& a, const Transform& b, float share) {
+    return {.position = a.position + (b.position - a.position) * double{share},
+            .rotation = blend(a.rotation, b.rotation, share),
+            .scale = a.scale + (b.scale - a.scale) * share};
+}
+
+} // namespace
+
+Motion::Motion(World world, Jobs jobs)
+    : placed_(world, jobs), transforms_(world), parents_(world) {}
+
+void Motion::declare(Access& access) const {
+    placed_.declare(access);
+}
+
+void Motion::observe(const Tick& tick) {
+    before_.swap(latest_);
+    if (tick.arrival == ORR_ARRIVAL_JUMP) {
+        before_.clear();
+    }
+
+    latest_.clear();
+    placed_.each([this](const Transform& transform, Entity entity) {
+        latest_.resize(entity.slot);
+        latest_.push_back({entity, {}, transform});
+    });
+    parents_.each([this](std::uint32_t slot, const Parent& parent) {
+        if (slot < latest_.size()) {
+            latest_[slot].parent = parent.entity;
+        }
+    });
+}
+
+Transform Motion::world_transform(Entity entity, float lag) {
+    lineage_.clear();
+    while (entity) {
+        const Entity parent = parent_of(entity);
+        lineage_.push_back(local_transform(entity, parent, lag));
+        entity = parent;
+    }
+
+    Transform world = lineage_.back();
+    for (auto child = lineage_.rbegin() + 1; child != lineage_.rend(); ++child) {
+        world = compose(world, *child);
+    }
+    return world;
+}
+
+Entity Motion::parent_of(Entity entity) const {
+    const Parent* parent = parents_.at(entity.slot);
+    return parent != nullptr ? parent->entity : Entity{};
+}
+
+Transform Motion::local_transform(Entity entity, Entity parent, float lag) const {
+    const Transform* now = transforms_.at(entity.slot);
+    if (now == nullptr) {
+        return {};
+    }
+    if (lag > 0 && entity.slot < before_.size()) {
+        const Pose& before = before_[entity.slot];
+        if (before.entity == entity && before.parent == parent) {
+            return blend(*now, before.transform, lag);
+        }
+    }
+    return *now;
+}
+
+} // namespace orrery::renderer

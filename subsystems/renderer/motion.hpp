@@ -1,0 +1,44 @@
+#pragma once
+
+#include <orrery/system.hpp>
+
+#include <cstdint>
+#include <vector>
+
+namespace orrery::renderer {
+
+/// Remembers where entities were a tick ago, so that a frame can fall between two ticks.
+class Motion {
+public:
+    Motion(World world, Jobs jobs);
+
+    void declare(Access& access) const;
+
+    /// After every tick and every jump.
+    void observe(const Tick& tick);
+
+    /// The entity's world transform, `lag` ticks ago (0 to 1). What was not there a tick ago, or
+    /// had another parent, is shown where it is now.
+    [[nodiscard]] Transform world_transform(Entity entity, float lag);
+
+private:
+    struct Pose {
+        Entity entity;
+        Entity parent;
+        Transform transform;
+    };
+
+    [[nodiscard]] Entity parent_of(Entity entity) const;
+    [[nodiscard]] Transform local_transform(Entity entity, Entity parent, float lag) const;
+
+    Query<const Transform, Entity> placed_;
+    Read<Transform> transforms_;
+    Read<Parent> parents_;
+
+    /// By slot. Local transforms are kept, so that a child swings around its parent on an arc.
+    std::vector<Pose> before_;
+    std::vector<Pose> latest_;
+    std::vector<Transform> lineage_;
+};
+
+} // namespace orrery::renderer

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "occlusion_pass.hpp"
+#include "shadow_pass.hpp"
+#include "sky_pass.hpp"
+#include "surface_pass.hpp"
+#include "tone_map_pass.hpp"
+
+#include <cstdint>
+#include <span>
+
+namespace orrery::renderer {
+
+/// Runs the passes that make a picture. Nothing of one picture is carried into the next.
+class Pipeline {
+public:
+    explicit Pipeline(const Gl& gl);
+
+    orr_draw_counts draw_to_window(const Scene& scene, const View& view, orr_size size);
+
+    /// `pixels` gets three bytes each, top row first.
+    orr_draw_counts draw_to_memory(const Scene& scene, const View& view, orr_size size,
+                                   std::span<std::uint8_t> pixels);
+
+private:
+    orr_draw_counts draw(const Scene& scene, const View& view, orr_size size, GLuint framebuffer);
+    void bind_block(const Frame& frame) const;
+
+    const Gl* gl_;
+    Buffer block_;
+    LightTarget target_;
+    Batcher batcher_;
+    ShadowPass shadows_;
+    SurfacePass surfaces_;
+    SkyPass sky_;
+    OcclusionPass occlusion_;
+    ToneMapPass tone_map_;
+};
+
+} // namespace orrery::renderer

@@ -1,0 +1,131 @@
+// Provides <orrery/abi/renderer.h>: reads the world, chooses a view, and hands both to the passes.
+#include "camera.hpp"
+#include "pipeline.hpp"
+#include "scene_reader.hpp"
+
+#include <orrery/plugin.hpp>
+#include <orrery/renderer.hpp>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+namespace orrery::renderer {
+namespace {
+
+float aspect_of(orr_size size) {
+    return static_cast<float>(size.width) / static_cast<float>(size.height);
+}
+
+class RendererModule {
+public:
+    using Provides = Interfaces<orr_renderer>;
+    using Needs = Interfaces<orr_gl>;
+    static constexpr Kind kind = Kind::presentation;
+
+    explicit RendererModule(Setup& setup)
+        : world_(setup.world()), context_(setup.get<orr_gl>()), gl_(load_gl(context_)),
+          models_(gl_, setup), pipeline_(gl_), motion_(world_, setup.jobs()),
+          reader_(world_, setup.jobs(), motion_, models_), orbit_(world_),
+          capture_access_(Access::of(reader_, Read<Orbit>(world_))) {
+        setup.system("observe", Phase::observe, [this](const Tick& tick) { motion_.observe(tick); },
+                     {.access = Access::of(motion_)});
+        setup.system("draw", Phase::present, [this](const Tick& tick) { present(tick); },
+                     {.access = Access::of(reader_, orbit_)});
+
+        table_.look_through = method<&RendererModule::look_through>;
+        table_.steer = method<&RendererModule::queue_steering>;
+        table_.capture = method<&RendererModule::capture>;
+        table_.draw_counts = method<&RendererModule::draw_counts>;
+        setup.provide(table_);
+    }
+    RendererModule(const RendererModule&) = delete;
+    RendererModule& operator=(const RendererModule&) = delete;
+
+    /// The members delete their OpenGL names next, and must not do so in another engine's context.
+    ~RendererModule() {
+        Cause ignored;
+        guard(&ignored, [this] { context_.make_current(); });
+    }
+
+private:
+    void present(const Tick& tick) {
+        const orr_size size = context_.window_size();
+        if (size.width == 0 || size.height == 0) {
+            return;
+        }
+        context_.make_current();
+        const Scene& scene = reader_.read(camera_, 1 - tick.fraction);
+
+        Orbit& orbit = orbit_.edit();
+        follow_requests(orbit, scene, size);
+        leave_orbit_ = false;
+        steering_.reset();
+        counts_ = pipeline_.draw_to_window(scene, choose_view(orbit, scene, aspect_of(size)), size);
+    }
+
+    void capture(const orr_capture* request) {
+        const orr_size size = request->size;
+        if (size.width == 0 || size.height == 0) {
+            throw Error("a picture must have at least one pixel");
+        }
+        context_.make_current();
+        const AccessScope scope(world_, capture_access_);
+        const Scene& scene = reader_.read(camera_, std::clamp(request->lag, 0.0F, 1.0F));
+
+        // The window keeps the framing of its first frame. A capture frames its own tick.
+        Orbit orbit = orbit_.get().steered ? orbit_.get() : Orbit{};
+        follow_requests(orbit, scene, size);
+        counts_ =
+            pipeline_.draw_to_memory(scene, choose_view(orbit, scene, aspect_of(size)), size,
+                                     {request->pixels, std::size_t{3} * size.width * size.height});
+    }
+
+    /// The host asks between ticks, where no table can be written, so its requests wait for this.
+    void follow_requests(Orbit& orbit, const Scene& scene, orr_size size) const {
+        if (leave_orbit_) {
+            orbit = {};
+        }
+        if (steering_) {
+            steer(orbit, *steering_, scene, aspect_of(size));
+        }
+    }
+
+    void look_through(orr_entity camera) {
+        camera_ = from_abi(camera);
+        leave_orbit_ = true;
+        steering_.reset();
+    }
+
+    void queue_steering(const orr_steering* more) {
+        orr_steering& sum = steering_ ? *steering_ : steering_.emplace();
+        sum.yaw += more->yaw;
+        sum.pitch += more->pitch;
+        sum.zoom += more->zoom;
+        sum.pan[0] += more->pan[0];
+        sum.pan[1] += more->pan[1];
+    }
+
+    [[nodiscard]] orr_draw_counts draw_counts() const { return counts_; }
+
+    World world_;
+    GlContext context_;
+    Gl gl_;
+    ModelCache models_;
+    Pipeline pipeline_;
+    Motion motion_;
+    SceneReader reader_;
+    Write<Orbit> orbit_;
+    Access capture_access_;
+
+    Entity camera_;
+    bool leave_orbit_ = false;
+    std::optional<orr_steering> steering_;
+    orr_draw_counts counts_{};
+    orr_renderer table_ = table_for<orr_renderer>(*this);
+};
+
+} // namespace
+} // namespace orrery::renderer
+
+ORRERY_PLUGIN(orrery::renderer::RendererModule, "renderer", "1.0.0");

@@ -1,0 +1,133 @@
+#include "scene_reader.hpp"
+
+#include <algorithm>
+
+namespace orrery::renderer {
+namespace {
+
+template <class T> glm::vec<3, T> to_glm(Vector3<T> v) {
+    return {v.x, v.y, v.z};
+}
+
+glm::quat to_glm(Quat q) {
+    return {q.w, q.x, q.y, q.z};
+}
+
+/// High, warm, and to the left of a view that frames the scene, so that its shadows can be seen.
+Sun daylight() {
+    return {glm::normalize(glm::vec3(-0.45F, 0.7F, 0.55F)), {1.1F, 1, 0.86F}};
+}
+
+Object place(const GpuModel& model, const Transform& transform, glm::vec3 scale, Color color) {
+    const glm::mat3 rotation = glm::mat3_cast(to_glm(transform.rotation));
+    const glm::mat3 basis(rotation[0] * scale.x, rotation[1] * scale.y, rotation[2] * scale.z);
+    const glm::mat3 spread(glm::abs(basis[0]), glm::abs(basis[1]), glm::abs(basis[2]));
+    const glm::dvec3 position = to_glm(transform.position);
+    return {.position = position,
+            .basis = basis,
+            .color = {color.r, color.g, color.b, color.a},
+            .bounds = {position + glm::dmat3(basis) * model.bounds.centre,
+                       spread * model.bounds.half_extents}};
+}
+
+template <class T> Entity first_with(const Read<T>& table) {
+    Entity first;
+    table.each([&](std::uint32_t slot, const T& /*row*/) {
+        first = first ? first : table.world().entity_at(slot);
+    });
+    return first;
+}
+
+} // namespace
+
+SceneReader::SceneReader(World world, Jobs jobs, Motion& motion, ModelCache& models)
+    : world_(world), drawn_(world, jobs), colliders_(world), cameras_(world), lights_(world),
+      motion_(&motion), models_(&models) {}
+
+void SceneReader::declare(Access& access) const {
+    motion_->declare(access);
+    drawn_.declare(access);
+    colliders_.declare(access);
+    cameras_.declare(access);
+    lights_.declare(access);
+}
+
+const Scene& SceneReader::read(Entity camera, float lag) {
+    models_->begin_frame();
+    groups_.clear();
+    files_.clear();
+    drawn_.each([&](const Model& model, Entity entity) { add_object(entity, model, lag); });
+    scene_.groups.resize(groups_.size());
+
+    scene_.sun = read_sun(lag);
+    scene_.camera = read_camera(camera, lag);
+    return scene_;
+}
+
+void SceneReader::add_object(Entity entity, const Model& model, float lag) {
+    const Transform transform = motion_->world_transform(entity, lag);
+    const glm::vec3 scale = to_glm(transform.scale);
+    const auto add = [&](const GpuModel& shown, glm::vec3 size, Color color) {
+        group_for(shown).objects.push_back(place(shown, transform, size, color));
+    };
+
+    if (model.file) {
+        if (const GpuModel* file = find_file(model.file)) {
+            add(*file, scale, model.color);
+        } else {
+            // The entity's scale suits the file's units, and could hide the placeholder.
+            add(models_->placeholder(), glm::vec3(0.5F), Color{});
+        }
+    } else if (const Collider* collider = colliders_.at(entity.slot); collider == nullptr) {
+        add(models_->box(), scale * 0.5F, model.color);
+    } else if (collider->shape == Shape::sphere) {
+        const glm::vec3 size = glm::abs(scale);
+        add(models_->sphere(), glm::vec3(collider->radius * std::max({size.x, size.y, size.z})),
+            model.color);
+    } else {
+        add(models_->box(), scale * to_glm(collider->half_extents), model.color);
+    }
+}
+
+const GpuModel* SceneReader::find_file(ResourceName file) {
+    const auto [found, is_new] = files_.try_emplace(file.name.blob);
+    if (is_new) {
+        found->second = models_->find(world_.text(file.name));
+    }
+    return found->second;
+}
+
+/// Takes over the last frame's groups one by one, to keep their memory.
+Group& SceneReader::group_for(const GpuModel& model) {
+    const auto [found, is_new] = groups_.try_emplace(&model, groups_.size());
+    if (is_new) {
+        scene_.groups.resize(std::max(scene_.groups.size(), groups_.size()));
+        scene_.groups[found->second].model = &model;
+        scene_.groups[found->second].objects.clear();
+    }
+    return scene_.groups[found->second];
+}
+
+Sun SceneReader::read_sun(float lag) {
+    const Entity entity = first_with(lights_);
+    if (!entity) {
+        return daylight();
+    }
+    const Light& light = *lights_.at(entity.slot);
+    return {to_glm(normalize(motion_->world_transform(entity, lag).rotation * -forward)),
+            glm::vec3(light.color.r, light.color.g, light.color.b) * light.intensity};
+}
+
+std::optional<View> SceneReader::read_camera(Entity chosen, float lag) {
+    const Entity entity = world_.alive(chosen) ? chosen : first_with(cameras_);
+    if (!entity) {
+        return std::nullopt;
+    }
+    const Camera* own = cameras_.at(entity.slot);
+    const Camera lens = own != nullptr ? *own : Camera{};
+    const Transform transform = motion_->world_transform(entity, lag);
+    return View{to_glm(transform.position), to_glm(transform.rotation), lens.field_of_view,
+                lens.near_distance, std::max(lens.far_distance, lens.near_distance * 1.001F)};
+}
+
+} // namespace orrery::renderer

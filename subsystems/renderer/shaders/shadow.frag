@@ -1,0 +1,7 @@
+#include "material.glsl"
+
+void main() {
+#ifdef MAPPED
+    read_surface();
+#endif
+}

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "frame.hpp"
+
+namespace orrery::renderer {
+
+/// Turns the frame's samples of linear light into sRGB pixels.
+class ToneMapPass {
+public:
+    explicit ToneMapPass(const Gl& gl);
+
+    void run(Frame& frame, GLuint framebuffer) const;
+
+private:
+    const Gl* gl_;
+    ScreenProgram program_;
+};
+
+} // namespace orrery::renderer
