@@ -6,8 +6,9 @@
 namespace orrery::renderer {
 namespace {
 
-/// The uniform `to_clip` of shaders/mesh.vert.
+/// The uniforms of shaders/mesh.vert.
 constexpr GLint to_clip_location = 0;
+constexpr GLint bevelled_location = 2;
 
 } // namespace
 
@@ -102,6 +103,7 @@ void Batcher::draw(const Batch& batch, orr_draw_counts& counts) const {
     gl_->VertexArrayVertexBuffer(part.vertices, attribute::instance, buffer_,
                                  static_cast<GLintptr>(batch.first * sizeof(Instance)),
                                  sizeof(Instance));
+    gl_->Uniform1i(bevelled_location, part.bevelled ? 1 : 0);
     gl_->BindVertexArray(part.vertices);
     gl_->FrontFace(batch.mirrored ? GL_CW : GL_CCW);
     gl_->DrawElementsInstanced(part.mode, part.index_count, GL_UNSIGNED_INT, nullptr,

@@ -44,7 +44,8 @@ struct Part {
     Buffer indices;
     GLsizei index_count = 0;
     GLenum mode = GL_TRIANGLES;
-    bool lit = true; ///< Points and lines with no normals are not.
+    bool lit = true;       ///< Points and lines with no normals are not.
+    bool bevelled = false; ///< Only for `bevelled_box_mesh`.
     const GpuMaterial* material = nullptr;
     std::vector<glm::mat4> placements;
 };

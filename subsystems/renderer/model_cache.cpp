@@ -41,6 +41,16 @@ GpuModel upload_shape(const Gl& gl, const ShapeMesh& shape, const orr_material& 
                              .bounds = primitive.bounds});
 }
 
+/// A bevel catches the light, which tells neighbouring boxes of one colour apart.
+GpuModel upload_box(const Gl& gl) {
+    const orr_material material = plastic(0.55F);
+    GpuModel box = upload_shape(gl, bevelled_box_mesh(), material);
+    box.parts.front().bevelled = true;
+    box.coarser = std::make_unique<GpuModel>(upload_shape(gl, box_mesh(), material));
+    box.coarser_below_pixels = 24;
+    return box;
+}
+
 GpuModel upload_sphere(const Gl& gl, std::uint32_t divisions) {
     GpuModel sphere = upload_shape(gl, sphere_mesh(divisions), plastic(0.27F));
     if (const std::uint32_t fewer = divisions / 2; fewer >= 3) {
@@ -55,8 +65,7 @@ GpuModel upload_sphere(const Gl& gl, std::uint32_t divisions) {
 } // namespace
 
 ModelCache::ModelCache(const Gl& gl, Host host)
-    : gl_(&gl), host_(host), box_(upload_shape(gl, box_mesh(), plastic(0.65F))),
-      sphere_(upload_sphere(gl, 24)),
+    : gl_(&gl), host_(host), box_(upload_box(gl)), sphere_(upload_sphere(gl, 24)),
       placeholder_(upload_shape(gl, box_mesh(), glowing_magenta())) {}
 
 const GpuModel* ModelCache::find(std::string_view name) {

@@ -37,6 +37,15 @@ ShapeMesh cube(const std::vector<float>& steps) {
     return mesh;
 }
 
+/// The vertex of a box that is at `corner`, on the face that `direction` points out of.
+std::uint32_t vertex_of(const ShapeMesh& box, Vec3 corner, Vec3 direction) {
+    std::uint32_t index = 0;
+    while (box.positions[index] != corner || box.normals[index] != direction) {
+        ++index;
+    }
+    return index;
+}
+
 } // namespace
 
 orr_primitive ShapeMesh::primitive() const {
@@ -51,6 +60,27 @@ orr_primitive ShapeMesh::primitive() const {
 
 ShapeMesh box_mesh() {
     return cube({-1, 1});
+}
+
+ShapeMesh bevelled_box_mesh() {
+    ShapeMesh mesh = box_mesh();
+    for (std::uint32_t own = 0; own < mesh.positions.size(); ++own) {
+        // The three faces at this corner, counter-clockwise as seen from outside.
+        const Vec3 corner = mesh.positions[own];
+        const Vec3 first = mesh.normals[own];
+        const Vec3 second = (corner - first - cross(first, corner)) / 2;
+        const Vec3 third = corner - first - second;
+
+        // Each edge gets half of its quad from either end, and each corner is closed once.
+        const std::uint32_t next = vertex_of(mesh, corner, second);
+        const std::uint32_t last = vertex_of(mesh, corner, third);
+        mesh.indices.insert(mesh.indices.end(),
+                            {own, vertex_of(mesh, corner - third * 2, first), next});
+        if (own < next && own < last) {
+            mesh.indices.insert(mesh.indices.end(), {own, next, last});
+        }
+    }
+    return mesh;
 }
 
 ShapeMesh sphere_mesh(std::uint32_t divisions) {

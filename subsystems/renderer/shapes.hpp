@@ -20,6 +20,10 @@ struct ShapeMesh {
 
 ShapeMesh box_mesh();
 
+/// A box with triangles along its edges and at its corners. They have no area until the vertex
+/// shader draws the faces back, by the same distance however the box is stretched.
+ShapeMesh bevelled_box_mesh();
+
 /// A cube blown up into a sphere, with `divisions` squared quads on each face.
 ShapeMesh sphere_mesh(std::uint32_t divisions);
 

@@ -7,6 +7,7 @@ layout(location = 5) in mat3x4 instance_rows;
 layout(location = 8) in vec4 instance_color;
 
 layout(location = 0) uniform mat4 to_clip;
+layout(location = 2) uniform bool bevelled;
 
 out vec3 position;
 out vec3 smooth_normal;
@@ -24,8 +25,16 @@ vec3 turn_normal(vec3 normal) {
     return turned * scale * inversesqrt(max(dot(turned, turned), 1e-37));
 }
 
+// Moves a corner of a box's face in from both its edges, by at most 3 cm.
+vec3 draw_back(vec3 corner) {
+    mat3 axes = transpose(mat3(instance_rows));
+    vec3 half_extents = max(vec3(length(axes[0]), length(axes[1]), length(axes[2])), 1e-18);
+    float width = min(0.12 * min(half_extents.x, min(half_extents.y, half_extents.z)), 0.03);
+    return corner - (corner - vertex_normal) * width / half_extents;
+}
+
 void main() {
-    position = vec4(vertex_position, 1.0) * instance_rows;
+    position = vec4(bevelled ? draw_back(vertex_position) : vertex_position, 1.0) * instance_rows;
     smooth_normal = turn_normal(vertex_normal);
     tint = vertex_color * instance_color;
     uvs = vec4(vertex_uv0, vertex_uv1);
