@@ -131,8 +131,8 @@ std::string one_line(std::string text) {
 } // namespace
 
 Document parse_document(const Load& load) {
-    const std::string_view file(reinterpret_cast<const char*>(load.content().data()),
-                                load.content().size());
+    const auto* text = reinterpret_cast<const char*>(load.content().data());
+    const std::string_view file(text, load.content().size());
     if (file.size() > std::numeric_limits<std::int32_t>::max()) {
         throw Error("the file is larger than 2 GiB");
     }
@@ -147,13 +147,12 @@ Document parse_document(const Load& load) {
     Document document;
     std::string cause;
     std::string warnings;
-    const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
+    const auto* bytes = reinterpret_cast<const unsigned char*>(text);
     const auto size = static_cast<unsigned>(file.size());
     bool parsed = false;
     try {
         parsed = binary ? parser.LoadBinaryFromMemory(&document, &cause, &warnings, bytes, size)
-                        : parser.LoadASCIIFromString(&document, &cause, &warnings, file.data(),
-                                                     size, "");
+                        : parser.LoadASCIIFromString(&document, &cause, &warnings, text, size, "");
     } catch (const std::out_of_range&) {
         cause = "a buffer or an image is empty";
     }

@@ -36,7 +36,7 @@ std::span<const Batch> Batcher::gather(const Scene& scene, const Projection& pro
         cull(group, projection);
         auto first = visible_.begin();
         for (const GpuModel* level = group.model; level != nullptr; level = level->coarser.get()) {
-            const auto end = std::stable_partition(first, visible_.end(), [&](Visible visible) {
+            const auto end = std::partition(first, visible_.end(), [&](Visible visible) {
                 return visible.pixels >= level->coarser_below_pixels;
             });
             for (const Part& part : level->parts) {
