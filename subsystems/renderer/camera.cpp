@@ -33,7 +33,7 @@ bool is_ground(const Box& box) {
 }
 
 /// The boxes worth looking at. A ground that is far wider than all that stands on it would leave
-/// those things as specks, so only the part around them counts.
+/// those things as specks, so in its place come the things with some room, down to its surface.
 std::vector<Box> subjects_of(const Scene& scene) {
     Extent things;
     scene.each_box([&](const Box& box) {
@@ -44,17 +44,24 @@ std::vector<Box> subjects_of(const Scene& scene) {
     const double size = things.empty() ? 0 : glm::distance(things.low, things.high);
 
     std::vector<Box> subjects;
+    Extent grounds;
     scene.each_box([&](const Box& box) {
-        Extent part;
-        part.add(box);
         if (size > 0 && is_ground(box) && glm::length(box.half_extents) > size) {
-            const glm::dvec3 margin(size / 8, size * 4, size / 8);
-            part = part.overlap({things.low - margin, things.high + margin});
-        }
-        if (!part.empty()) {
-            subjects.push_back(part.box());
+            grounds.add(box);
+        } else {
+            subjects.push_back(box);
         }
     });
+    if (grounds.empty()) {
+        return subjects;
+    }
+
+    for (Box& subject : subjects) {
+        Extent column;
+        column.add(Box{subject.centre, subject.half_extents + static_cast<float>(size / 20)});
+        column.low.y = std::min(column.low.y, grounds.high.y);
+        subject = column.box();
+    }
     return subjects;
 }
 

@@ -99,7 +99,7 @@ void ShadowPass::run(Frame& frame) {
 
     const std::vector<double> splits = all.empty() ? std::vector{0.0} : split_view(frame);
     const orr_size size = frame.target.size;
-    reserve_maps(std::clamp(std::bit_ceil(std::max(size.width, size.height)), 256U, 4096U),
+    reserve_maps(std::clamp(std::bit_ceil(std::max(size.width, size.height) * 3 / 2), 256U, 4096U),
                  splits.size() - 1);
 
     ShadowBlock block{};
