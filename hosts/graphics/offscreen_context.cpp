@@ -1,4 +1,4 @@
-#include "graphics/offscreen_context.hpp"
+#include "offscreen_context.hpp"
 
 #define EGL_EGL_PROTOTYPES 0
 #include <EGL/egl.h>

@@ -1,26 +1,24 @@
-#include "graphics/png.hpp"
+#include "png.hpp"
+
+#include "engine/replace_file.hpp"
 
 #include <stb_image_write.h>
 
-#include <cerrno>
-#include <fstream>
-#include <system_error>
+#include <string>
 
 namespace orrery {
 
 void write_png(const Picture& picture, const std::filesystem::path& file) {
-    std::ofstream out(file, std::ios::binary);
-    const auto append = [](void* stream, void* bytes, int size) {
-        static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), size);
+    std::string encoded;
+    const auto append = [](void* text, void* bytes, int size) {
+        static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), size);
     };
-    const auto width = static_cast<int>(picture.size.width);
-    const auto height = static_cast<int>(picture.size.height);
-    if (!out ||
-        stbi_write_png_to_func(append, &out, width, height, 3, picture.pixels.data(), 0) == 0 ||
-        !out.flush()) {
-        throw Error("cannot write " + file.string() + ": " +
-                    std::generic_category().message(errno));
+    if (stbi_write_png_to_func(append, &encoded, static_cast<int>(picture.size.width),
+                               static_cast<int>(picture.size.height), 3, picture.pixels.data(),
+                               0) == 0) {
+        throw Error("there is not enough memory to write " + file.string());
     }
+    replace_file(file, encoded);
 }
 
 } // namespace orrery

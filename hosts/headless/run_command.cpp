@@ -1,5 +1,7 @@
 #include "subcommands.hpp"
 
+#include "graphics/offscreen_context.hpp"
+#include "graphics/pictures.hpp"
 #include "launch/run.hpp"
 #include "launch/scene_options.hpp"
 
@@ -18,6 +20,7 @@ constexpr Clock::Duration longest_sleep = std::chrono::milliseconds(50);
 struct Options {
     SceneOptions scene;
     RunOptions run;
+    PictureOptions pictures;
 };
 
 std::function<void()> real_time_frame(Run& run) {
@@ -39,9 +42,20 @@ Outcome run_scene(Options options, const Output& output) {
         options.run.ticks = options.run.ticks.value_or(default_ticks);
     }
 
-    Run run(options.run, options.scene.engine_options(), output,
+    OffscreenContext context;
+    EngineOptions engine_options = options.scene.engine_options();
+    const bool draws = options.pictures.asks_for_any();
+    if (draws) {
+        engine_options = with_renderer(std::move(engine_options), context.abi());
+    }
+
+    Run run(options.run, std::move(engine_options), output,
             listens ? Run::Pace::real_time : Run::Pace::flat_out);
-    return run.play(listens ? real_time_frame(run) : [&] { run.session().step(); });
+    std::function<void()> at_end;
+    if (draws) {
+        at_end = [pictures = Pictures(options.pictures, run.engine())] { pictures.finish(); };
+    }
+    return run.play(listens ? real_time_frame(run) : [&] { run.session().step(); }, at_end);
 }
 
 } // namespace
@@ -52,6 +66,7 @@ Subcommand add_run_command(CommandLine& program) {
         "run", "Run a scene: 600 ticks at full speed, or in real time with --listen");
     options->scene.add_to(line);
     options->run.add_to(line);
+    options->pictures.add_to(line);
     return {line, [options](const Output& output) { return run_scene(*options, output); }};
 }
 

@@ -1,0 +1,1 @@
+orrery_add_test(gltf SOURCES gltf_test.cpp)
