@@ -1,0 +1,62 @@
+#include "controls.hpp"
+
+#include <GLFW/glfw3.h>
+
+namespace orrery::studio {
+namespace {
+
+/// For a drag as long as the window is high.
+constexpr float radians_per_height = pi;
+
+constexpr float zoom_per_notch = 0.2F;
+
+} // namespace
+
+void Controls::operator()(const KeyEvent& event) const {
+    const bool steps = event.key == GLFW_KEY_PERIOD || event.key == GLFW_KEY_N;
+    if (!event.down || (event.repeated && !steps)) {
+        return;
+    }
+
+    if (steps) {
+        session_->request_steps(1);
+    } else if (event.key == GLFW_KEY_P) {
+        session_->paused() ? session_->resume() : session_->pause();
+    } else if (event.key == GLFW_KEY_HOME) {
+        renderer_.look_through(camera_);
+    } else if (event.key == GLFW_KEY_ESCAPE) {
+        session_->quit();
+    }
+}
+
+void Controls::operator()(const ButtonEvent& event) {
+    if (event.down) {
+        dragging_button_ = event.button;
+    } else if (dragging_button_ == event.button) {
+        dragging_button_.reset();
+    }
+}
+
+/// The scene follows the pointer, so the camera goes the other way.
+void Controls::operator()(const PointerMove& event) const {
+    if (!dragging_button_) {
+        return;
+    }
+    const float x = event.x / window_->height_on_screen();
+    const float y = event.y / window_->height_on_screen();
+    if (dragging_button_ == GLFW_MOUSE_BUTTON_LEFT) {
+        renderer_.steer({.yaw = -x * radians_per_height, .pitch = y * radians_per_height});
+    } else {
+        renderer_.steer({.pan = {-x, y}});
+    }
+}
+
+void Controls::operator()(const WheelTurn& event) const {
+    renderer_.steer({.zoom = event.notches * zoom_per_notch});
+}
+
+void Controls::operator()(const FocusLost& /*event*/) {
+    dragging_button_.reset();
+}
+
+} // namespace orrery::studio

@@ -1,0 +1,115 @@
+#include "studio.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace orrery::studio {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// These keep a window that does not wait for the screen from spinning.
+constexpr Clock::Duration shortest_frame = 2ms;
+constexpr Clock::Duration idle_frame = 15ms;
+
+/// A title that changes faster cannot be read, and each one costs a hash.
+constexpr Clock::Duration title_period = 100ms;
+
+} // namespace
+
+void StudioOptions::add_to(CommandLine& line) {
+    scene.add_to(line);
+    run.add_to(line);
+    pictures.add_to(line);
+    line.option("--fps", "N", frames_per_second,
+                "Advance the clock by exactly 1/N s a frame, whatever the wall time", 1, 10000);
+}
+
+/// The scene is read first, so that a mistake in it is reported even where no window can open.
+Studio::Studio(const StudioOptions& options, const Output& output)
+    : Studio(options, options.scene.engine_options(), output) {}
+
+Studio::Studio(const StudioOptions& options, EngineOptions engine_options, const Output& output)
+    : frames_per_second_(options.frames_per_second),
+      window_(options.pictures.pixels(), !(frames_per_second_ && options.run.ticks)),
+      run_(options.run, with_renderer(std::move(engine_options), window_.abi()), output,
+           Run::Pace::real_time),
+      pictures_(options.pictures, run_.engine()),
+      controls_(run_.session(), window_, pictures_.renderer(), pictures_.camera()) {
+    if (const auto* input = run_.engine().find<orr_input>()) {
+        devices_.emplace(*input);
+    }
+}
+
+Outcome Studio::play() {
+    return run_.play([this] { frame(); }, [this] { pictures_.finish(); });
+}
+
+void Studio::frame() {
+    const bool was_paused = run_.session().paused();
+    wait_and_serve();
+    handle_input();
+
+    const WallClock::time_point now = WallClock::now();
+    const Clock::Duration elapsed = now - std::exchange(last_frame_, now);
+    advance(was_paused ? Clock::Duration{} : elapsed);
+    draw(elapsed);
+    update_title();
+}
+
+void Studio::wait_and_serve() {
+    const bool idle = !run_.session().idle_time() || window_.size().height == 0;
+    const auto due = last_frame_ + (idle ? idle_frame : shortest_frame);
+    run_.serve(std::max<Clock::Duration>(due - WallClock::now(), {}));
+}
+
+void Studio::handle_input() {
+    for (const WindowEvent& event : window_.poll_events()) {
+        std::visit(controls_, event);
+        if (devices_) {
+            std::visit(*devices_, event);
+        }
+    }
+    if (devices_ && window_.focused()) {
+        devices_->poll_gamepads();
+    }
+    if (window_.close_requested()) {
+        run_.session().quit();
+    }
+}
+
+void Studio::advance(Clock::Duration elapsed) {
+    if (frames_per_second_) {
+        run_.session().advance_frame(static_cast<std::uint32_t>(*frames_per_second_));
+    } else {
+        run_.session().advance(elapsed);
+    }
+}
+
+void Studio::draw(Clock::Duration elapsed) {
+    const float seconds = frames_per_second_ ? 1 / static_cast<float>(*frames_per_second_)
+                                             : std::chrono::duration<float>(elapsed).count();
+    run_.engine().present(run_.session().clock().fraction(), seconds);
+    if (window_.size().height != 0) {
+        window_.show_frame();
+    }
+}
+
+void Studio::update_title() {
+    if (last_frame_ - last_title_ < title_period) {
+        return;
+    }
+    last_title_ = last_frame_;
+
+    const Engine& engine = run_.engine();
+    const Session& session = run_.session();
+    const char* pause = session.fault() ? " | paused by a fault" : " | paused";
+    window_.set_title(fmt::format("{} | tick {} | {} entities | {}{} | Orrery",
+                                  std::filesystem::path(engine.scene().name).stem().string(),
+                                  engine.tick(), engine.entity_count(), hash_text(engine.hash()),
+                                  session.paused() ? pause : ""));
+}
+
+} // namespace orrery::studio

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "controls.hpp"
+#include "device_feed.hpp"
+#include "window.hpp"
+
+#include "graphics/pictures.hpp"
+#include "launch/run.hpp"
+#include "launch/scene_options.hpp"
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace orrery::studio {
+
+struct StudioOptions {
+    SceneOptions scene{.scene = "balls"};
+    RunOptions run;
+    PictureOptions pictures;
+    std::optional<std::uint64_t> frames_per_second;
+
+    void add_to(CommandLine& line);
+};
+
+/// A run in a window.
+class Studio {
+public:
+    Studio(const StudioOptions& options, const Output& output);
+
+    /// Runs until the last tick or until told to quit, and reports as `orrery run` does.
+    Outcome play();
+
+private:
+    using WallClock = std::chrono::steady_clock;
+
+    Studio(const StudioOptions& options, EngineOptions engine_options, const Output& output);
+
+    void frame();
+    void handle_input();
+    void wait_and_serve();
+    void advance(Clock::Duration elapsed);
+    void draw(Clock::Duration elapsed);
+    void update_title();
+
+    std::optional<std::uint64_t> frames_per_second_;
+    Window window_;
+    Run run_;
+    Pictures pictures_;
+    Controls controls_;
+    std::optional<DeviceFeed> devices_;
+
+    WallClock::time_point last_frame_ = WallClock::now();
+    WallClock::time_point last_title_;
+};
+
+} // namespace orrery::studio

@@ -1,0 +1,170 @@
+// Drives the real window, on an X server of the test's own.
+#include "support/process.hpp"
+
+#include "kernel/roots.hpp"
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <optional>
+
+namespace orrery::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Studio : public testing::Test {
+protected:
+    void SetUp() override {
+        ASSERT_TRUE(eventually([this] { return server_.output().ends_with('\n'); }))
+            << server_.errors();
+        display_ = {"DISPLAY=:" + std::to_string(std::stoi(server_.output()))};
+    }
+
+    void TearDown() override {
+        studio_.reset();
+        server_.signal(SIGTERM);
+        server_.wait();
+    }
+
+    Finished run_studio(Arguments arguments) const {
+        return run(command(std::move(arguments)), display_);
+    }
+
+    /// Starts a studio that listens, and puts the pointer in its window.
+    void open(Arguments arguments) {
+        arguments.insert(arguments.end(), {"--listen", "unix:" + folder / "studio.sock"});
+        address_ = studio_.emplace(command(std::move(arguments)), display_).address();
+        window_ = std::to_string(std::stoul(xdotool({"search", "--sync", "--name", "tick"})));
+        xdotool({"mousemove", "--window", window_, "80", "45", "windowfocus", "--sync", window_});
+    }
+
+    std::string xdotool(Arguments arguments) const {
+        arguments.insert(arguments.begin(), "xdotool");
+        const Finished finished = run(arguments, display_);
+        EXPECT_EQ(finished.status, 0) << finished;
+        return finished.output;
+    }
+
+    void take_focus_away() const {
+        const std::string root = xdotool({"search", "--maxdepth", "0", "--name", ""});
+        xdotool({"windowfocus", std::to_string(std::stoul(root))});
+    }
+
+    Finished ctl(Arguments arguments) const { return run_ctl(address_, std::move(arguments)); }
+    std::string status(std::string_view key) const { return ctl({"status"}).text(key); }
+    std::string title() const { return xdotool({"getwindowname", window_}); }
+    Finished wait_for_exit() { return studio_->wait(); }
+
+    double number(const std::string& path) const {
+        return ctl({"get", path}).json("values").find(path)->number().value();
+    }
+
+    bool comes_to(std::string_view key, const std::string& value) const {
+        return eventually([&] { return status(key) == value; });
+    }
+
+    TemporaryFolder folder;
+
+private:
+    static Arguments command(Arguments arguments) {
+        arguments.insert(arguments.begin(),
+                         {program("orrery-studio"), "--size", "160x90", "--json"});
+        return arguments;
+    }
+
+    Process server_{
+        {"Xvfb", "-displayfd", "1", "-screen", "0", "320x240x24", "-nolisten", "tcp", "-noreset"}};
+    Arguments display_;
+    std::optional<Process> studio_;
+    std::string address_;
+    std::string window_;
+};
+
+TEST_F(Studio, GivesTheHeadlessHashAndPictureAtAnyFrameRate) {
+    const Finished headless =
+        run_orrery({"run", "balls", "--seed", "42", "--ticks", "600", "--json", "--screenshot",
+                    folder / "headless.png", "--size", "160x90"});
+    for (const std::string rate : {"30", "144"}) {
+        const Finished studio = run_studio({"balls", "--seed", "42", "--ticks", "600", "--fps",
+                                            rate, "--screenshot", folder / "studio.png"});
+        ASSERT_EQ(studio.status, 0) << studio;
+        EXPECT_EQ(studio.text("tick"), "600");
+        EXPECT_EQ(studio.text("hash"), headless.text("hash"));
+        EXPECT_TRUE(read_file(folder / "studio.png") == read_file(folder / "headless.png")) << rate;
+    }
+}
+
+TEST_F(Studio, StopsAtTheExactTickInTheMiddleOfAFrame) {
+    EXPECT_EQ(run_studio({"--ticks", "7", "--fps", "10"}).text("tick"), "7");
+}
+
+TEST_F(Studio, PausesStepsResumesAndQuitsByKey) {
+    open({});
+    xdotool({"key", "p"});
+    ASSERT_TRUE(comes_to("paused", "true"));
+    const std::string later = std::to_string(std::stoull(status("tick")) + 2);
+
+    xdotool({"key", "period", "n"});
+    ASSERT_TRUE(comes_to("tick", later));
+    const std::string expected = "balls | tick " + later + " | " + status("entities") +
+                                 " entities | " + status("hash") + " | paused";
+    EXPECT_TRUE(eventually([&] { return title().starts_with(expected); })) << title();
+
+    xdotool({"key", "p"});
+    EXPECT_TRUE(eventually([&] { return status("tick") != later; }));
+    xdotool({"key", "Escape"});
+    EXPECT_EQ(wait_for_exit().status, 0);
+}
+
+TEST_F(Studio, FiresAnActionOnceForAKeyTappedBetweenTwoTicks) {
+    open({"--paused"});
+    const int before = std::stoi(status("entities"));
+    xdotool({"key", "space", "n", "n", "n"});
+
+    ASSERT_TRUE(comes_to("tick", "3"));
+    EXPECT_EQ(std::stoi(status("entities")), before + 10);
+}
+
+TEST_F(Studio, LetsGoOfAHeldKeyWhenItLosesTheFocus) {
+    open({"--paused"});
+    xdotool({"keydown", "space", "key", "n"});
+    ASSERT_TRUE(comes_to("tick", "1"));
+    ctl({"step", "2"});
+    const auto held = [this] { return ctl({"query", "action"}).output; };
+    ASSERT_THAT(held(), HasSubstr("spawn"));
+
+    take_focus_away();
+    EXPECT_TRUE(eventually([&] {
+        ctl({"step"});
+        return held().find("spawn") == std::string::npos;
+    }));
+}
+
+TEST_F(Studio, OrbitsAndZoomsWithTheMouseAndLeavesTheWorldAlone) {
+    open({"--paused"});
+    const std::string hash = status("hash");
+    const double yaw = number("orbit.yaw");
+    const double distance = number("orbit.distance");
+
+    // A drag of a third of the window's height is a sixth of a turn, and five notches halve.
+    xdotool({"mousedown", "1", "mousemove_relative", "30", "0", "mouseup", "1"});
+    xdotool({"click", "--repeat", "5", "--delay", "1", "4"});
+    ASSERT_TRUE(eventually([&] { return number("orbit.distance") < distance * 0.51; }));
+    EXPECT_NEAR(number("orbit.distance"), distance / 2, 1e-3);
+    EXPECT_NEAR(number("orbit.yaw"), yaw - 1.0472, 1e-3);
+    EXPECT_EQ(status("hash"), hash);
+
+    xdotool({"key", "Home"});
+    EXPECT_TRUE(eventually([&] { return number("orbit.yaw") == yaw; }));
+}
+
+TEST(StudioWithoutDisplay, PointsToTheHeadlessHost) {
+    const Finished finished = run({program("orrery-studio")}, {"DISPLAY=", "WAYLAND_DISPLAY="});
+
+    EXPECT_EQ(finished.status, 2);
+    EXPECT_THAT(finished.errors, HasSubstr("--screenshot"));
+}
+
+} // namespace
+} // namespace orrery::test
