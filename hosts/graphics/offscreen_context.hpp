@@ -21,7 +21,7 @@ public:
     OffscreenContext& operator=(const OffscreenContext&) = delete;
     ~OffscreenContext();
 
-    [[nodiscard]] const orr_gl& abi() const { return table_; }
+    [[nodiscard]] const orr_gl& abi() { return table_; }
 
     /// Throws, and says what to install, if there is no usable OpenGL.
     void make_current();

@@ -48,7 +48,7 @@ public:
     Window& operator=(const Window&) = delete;
     ~Window();
 
-    [[nodiscard]] const orr_gl& abi() const { return table_; }
+    [[nodiscard]] const orr_gl& abi() { return table_; }
 
     /// What happened since the last call, in order.
     std::vector<WindowEvent> poll_events();
