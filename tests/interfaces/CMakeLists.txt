@@ -1,0 +1,1 @@
+orrery_add_test(interfaces SOURCES interfaces_test.cpp)

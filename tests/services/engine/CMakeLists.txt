@@ -1,0 +1,1 @@
+orrery_add_test(engine SOURCES engine_test.cpp)

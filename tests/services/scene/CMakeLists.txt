@@ -1,0 +1,1 @@
+orrery_add_test(scene SOURCES paths_test.cpp scene_test.cpp)

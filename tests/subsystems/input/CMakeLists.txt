@@ -1,0 +1,1 @@
+orrery_add_test(input SOURCES input_test.cpp)
