@@ -35,8 +35,7 @@ inline Ordering order_items(const std::vector<std::vector<std::size_t>>& waits_f
     }
 
     if (result.order.size() < placed.size()) {
-        auto item = static_cast<std::size_t>(std::find(placed.begin(), placed.end(), false) -
-                                             placed.begin());
+        auto item = static_cast<std::size_t>(std::ranges::find(placed, false) - placed.begin());
         while (std::ranges::find(result.cycle, item) == result.cycle.end()) {
             result.cycle.push_back(item);
             item = *obstacle(item);

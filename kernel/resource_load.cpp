@@ -1,5 +1,7 @@
 #include "resource_load.hpp"
 
+#include "files.hpp"
+
 #include <orrery/interface.hpp>
 
 #include <fmt/core.h>

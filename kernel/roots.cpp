@@ -5,9 +5,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
-#include <memory>
 #include <system_error>
 
 namespace orrery {
@@ -122,27 +119,6 @@ bool Roots::contains(const fs::path& file) const {
     return std::ranges::any_of(folders_, holds) ||
            std::ranges::any_of(module_folders_,
                                [&](const auto& module) { return holds(module.second); });
-}
-
-std::string read_file(const fs::path& file) {
-    const auto failure = [&](std::error_code cause) {
-        return Error(fmt::format("cannot read {}: {}", file.string(), cause.message()));
-    };
-    std::error_code cause;
-    const std::uintmax_t size = fs::file_size(file, cause);
-    if (cause) {
-        throw failure(cause);
-    }
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(file.c_str(), "rb"),
-                                                                 &std::fclose);
-    if (stream == nullptr) {
-        throw failure({errno, std::generic_category()});
-    }
-    std::string content(size, '\0');
-    if (std::fread(content.data(), 1, size, stream.get()) != size) {
-        throw failure(std::make_error_code(std::errc::io_error));
-    }
-    return content;
 }
 
 } // namespace orrery

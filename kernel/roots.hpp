@@ -46,7 +46,4 @@ private:
     std::map<std::string, std::filesystem::path, std::less<>> module_folders_;
 };
 
-/// The whole of a regular file. Throws an error that names it and the cause.
-std::string read_file(const std::filesystem::path& file);
-
 } // namespace orrery

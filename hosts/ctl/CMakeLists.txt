@@ -1,3 +1,3 @@
 orrery_add_program(orrery-ctl
     SOURCES arguments.cpp main.cpp replies.cpp time_verbs.cpp verbs.cpp world_verbs.cpp
-    LINKS orrery_program orrery_remote)
+    LINKS orrery_kernel orrery_program orrery_remote)

@@ -2,7 +2,7 @@
 
 #include "png.hpp"
 
-#include "engine/replace_file.hpp"
+#include "kernel/files.hpp"
 
 namespace orrery {
 namespace {

@@ -1,6 +1,6 @@
 #include "png.hpp"
 
-#include "engine/replace_file.hpp"
+#include "kernel/files.hpp"
 
 #include <stb_image_write.h>
 

@@ -1,6 +1,6 @@
 #include "junit.hpp"
 
-#include "engine/replace_file.hpp"
+#include "kernel/files.hpp"
 
 #include <fmt/core.h>
 

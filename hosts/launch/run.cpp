@@ -1,7 +1,7 @@
 #include "run.hpp"
 
-#include "engine/replace_file.hpp"
 #include "inspection/server.hpp"
+#include "kernel/files.hpp"
 #include "program/stop_signal.hpp"
 
 #include <fmt/core.h>

@@ -133,11 +133,8 @@ private:
     }
 
     void describe_interfaces() {
-        bool provides_state = false;
         if constexpr (requires { typename Plugin::Provides; }) {
             module_.provides = {Plugin::Provides::ids.data(), Plugin::Provides::ids.size()};
-            provides_state = std::ranges::any_of(
-                Plugin::Provides::ids, [](orr_str id) { return view(id) == ORR_STATE_ID; });
         }
         if constexpr (requires { typename Plugin::CanUse; }) {
             module_.can_use = {Plugin::CanUse::ids.data(), Plugin::CanUse::ids.size()};
@@ -145,7 +142,8 @@ private:
         if constexpr (requires { typename Plugin::Needs; }) {
             needs_.assign(Plugin::Needs::ids.begin(), Plugin::Needs::ids.end());
         }
-        if (!provides_state) {
+        if (std::ranges::none_of(std::span(module_.provides.names, module_.provides.count),
+                                 [](orr_str id) { return view(id) == ORR_STATE_ID; })) {
             needs_.push_back(to_abi(ORR_STATE_ID));
         }
         module_.needs = {needs_.data(), needs_.size()};

@@ -3,8 +3,6 @@
 #include "module_search.hpp"
 #include "scene_builder.hpp"
 
-#include "reflection/suggestion.hpp"
-
 #include <orrery/input.hpp>
 
 #include <fmt/core.h>
@@ -12,20 +10,6 @@
 #include <algorithm>
 
 namespace orrery {
-namespace {
-
-void check_action_exists(const Scene& scene, const std::string& action) {
-    if (scene.actions.contains(action)) {
-        return;
-    }
-    std::vector<std::string_view> known;
-    for (const auto& [name, bindings] : scene.actions) {
-        known.emplace_back(name);
-    }
-    throw Error(fmt::format("the scene has no action \"{}\"{}", action, suggest(action, known)));
-}
-
-} // namespace
 
 Engine::Engine(EngineOptions options)
     : scene_(std::move(options.scene)), kernel_(options.log, options.threads),
@@ -175,7 +159,7 @@ void Engine::observe(std::uint32_t arrival) {
 Entity Engine::submit(Command command) {
     check_whole();
     if (const auto* input = std::get_if<SetAction>(&command)) {
-        check_action_exists(scene_, input->action);
+        scene_.check_action(input->action);
     }
 
     const StateControl::Snapshot before = control_.snapshot();

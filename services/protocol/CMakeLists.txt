@@ -1,5 +1,5 @@
 orrery_add_protocol(value_messages
-    ROOT ${PROJECT_SOURCE_DIR}/interfaces/proto FILES orrery/v1/value.proto)
+    ROOT ${PROJECT_SOURCE_DIR}/interfaces/proto FILES orrery/v1/probe.proto orrery/v1/schema.proto orrery/v1/value.proto)
 
 orrery_add_library(protocol
     SOURCES wire_value.cpp

@@ -36,7 +36,7 @@ std::optional<Value> parse_literal(std::string_view word) {
     if (std::optional<Value> number = parse_number<std::int64_t>(word)) {
         return number;
     }
-    std::optional<Value> large = parse_number<std::uint64_t>(word);
+    const std::optional<Value> large = parse_number<std::uint64_t>(word);
     return large ? large : parse_number<double>(word);
 }
 

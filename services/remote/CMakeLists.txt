@@ -5,4 +5,5 @@ orrery_add_protocol(inspector_messages GRPC
 
 orrery_add_library(remote
     SOURCES address.cpp client.cpp
-    PUBLIC orrery_protocol orrery_inspector_messages)
+    PUBLIC orrery_protocol orrery_inspector_messages
+    PRIVATE orrery_kernel)

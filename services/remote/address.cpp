@@ -54,6 +54,7 @@ bool socket_is_live(const std::string& path) {
     path.copy(address.sun_path, sizeof address.sun_path - 1);
     const int descriptor = ::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     const bool live =
+        descriptor >= 0 &&
         connect(descriptor, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
     close(descriptor);
     return live;

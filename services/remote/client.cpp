@@ -1,5 +1,6 @@
 #include "client.hpp"
 
+#include "kernel/files.hpp"
 #include "reflection/outcome.hpp"
 
 #include <fmt/core.h>
@@ -7,10 +8,12 @@
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
 
+#include <algorithm>
+
 namespace orrery {
 namespace {
 
-using google::protobuf::Message;
+using Message = Client::Message;
 
 /// "StepRequest" goes to "/orrery.inspection.v1.Inspector/Step".
 std::string method_for(const Message& request) {
@@ -18,57 +21,152 @@ std::string method_for(const Message& request) {
     return "/orrery.inspection.v1.Inspector/" + name.substr(0, name.rfind("Request"));
 }
 
-std::shared_ptr<grpc::Channel> connect(const Address& address) {
+std::shared_ptr<grpc::Channel> connect(const Address& address, const ClientOptions& options) {
+    gpr_set_log_function([](gpr_log_func_args*) {});
     grpc::ChannelArguments arguments;
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, address.is_local() ? 0 : 1);
     arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
     arguments.SetMaxReceiveMessageSize(256 << 20);
-    return grpc::CreateCustomChannel(address.text(), grpc::InsecureChannelCredentials(), arguments);
+    const bool plain = address.is_local() && options.trusted.empty();
+    return grpc::CreateCustomChannel(
+        address.text(),
+        plain ? grpc::InsecureChannelCredentials()
+              : grpc::SslCredentials({.pem_root_certs = options.trusted}),
+        arguments);
 }
 
-} // namespace
+/// One call, whose operations are waited for one at a time.
+class Call {
+public:
+    Call(const Address& address, const ClientOptions& options)
+        : address_(&address), options_(&options) {
+        if (!options.token.empty()) {
+            context.AddMetadata("authorization", "Bearer " + options.token);
+        }
+    }
 
-struct Client::Connection {
-    Address address;
-    grpc::TemplatedGenericStub<Message, Message> stub;
+    /// Returns whether the operation went through.
+    bool wait() {
+        void* tag = nullptr;
+        bool done = false;
+        while (queue.AsyncNext(&tag, &done,
+                               std::chrono::system_clock::now() + std::chrono::milliseconds(50)) ==
+               grpc::CompletionQueue::TIMEOUT) {
+            poll_cancel();
+        }
+        return done;
+    }
 
-    void check(const grpc::Status& status) const {
+    void poll_cancel() {
+        if (options_->cancel && options_->cancel()) {
+            cancelled_ = true;
+            context.TryCancel();
+        }
+    }
+
+    void check() const {
+        if (cancelled_) {
+            throw Client::Cancelled();
+        }
         switch (status.error_code()) {
         case grpc::StatusCode::OK:
             return;
         case grpc::StatusCode::UNAVAILABLE:
         case grpc::StatusCode::CANCELLED:
-            throw Failure(Outcome::unreachable,
-                          fmt::format("cannot reach a host at {}; start one with --listen, or give "
-                                      "its address to --connect ({})",
-                                      address.text(), status.error_message()));
+            throw Failure(
+                Outcome::unreachable,
+                fmt::format(
+                    "cannot reach a host at {}; start one with --listen, or check the address and "
+                    "--tls-ca ({})",
+                    address_->text(), status.error_message()));
         case grpc::StatusCode::ABORTED:
             throw Failure(Outcome::game_faulted, status.error_message());
         default:
             throw Error(status.error_message());
         }
     }
+
+    grpc::ClientContext context;
+    grpc::CompletionQueue queue;
+    grpc::Status status;
+
+private:
+    const Address* address_;
+    const ClientOptions* options_;
+    bool cancelled_ = false;
 };
 
-Client::Client(const Address& address)
-    : connection_(new Connection{address,
-                                 grpc::TemplatedGenericStub<Message, Message>(connect(address))}) {}
+} // namespace
+
+struct Client::Connection {
+    Connection(Address where, ClientOptions chosen)
+        : address(std::move(where)), options(std::move(chosen)), stub(connect(address, options)) {}
+
+    Address address;
+    ClientOptions options;
+    grpc::TemplatedGenericStub<Message, Message> stub;
+};
+
+Client::Client(const Address& address, ClientOptions options)
+    : connection_(std::make_unique<Connection>(address, std::move(options))) {}
 
 Client::~Client() = default;
 
 void Client::call(const Message& request, Message& reply) const {
-    grpc::ClientContext context;
-    grpc::CompletionQueue queue;
-    grpc::Status status;
-    const auto reader =
-        connection_->stub.PrepareUnaryCall(&context, method_for(request), request, &queue);
+    Call call(connection_->address, connection_->options);
+    const auto reader = connection_->stub.PrepareUnaryCall(&call.context, method_for(request),
+                                                           request, &call.queue);
     reader->StartCall();
-    reader->Finish(&reply, &status, &status);
+    reader->Finish(&reply, &call.status, &call);
+    call.wait();
+    call.check();
+}
 
-    void* tag = nullptr;
-    bool finished = false;
-    queue.Next(&tag, &finished);
-    connection_->check(status);
+void Client::stream(const std::vector<const Message*>& requests, Message& reply,
+                    const std::function<bool()>& received) const {
+    Call call(connection_->address, connection_->options);
+    const auto stream =
+        connection_->stub.PrepareCall(&call.context, method_for(*requests.at(0)), &call.queue);
+    stream->StartCall(&call);
+    bool open = call.wait();
+    for (std::size_t i = 0; open && i < requests.size(); ++i) {
+        stream->Write(*requests[i], &call);
+        open = call.wait();
+    }
+    if (open) {
+        stream->WritesDone(&call);
+        call.wait();
+    }
+
+    bool wanted = true;
+    while (wanted) {
+        stream->Read(&reply, &call);
+        if (!call.wait()) {
+            break;
+        }
+        wanted = received();
+        call.poll_cancel();
+    }
+    if (!wanted) {
+        call.context.TryCancel();
+    }
+    stream->Finish(&call.status, &call);
+    call.wait();
+    if (wanted) {
+        call.check();
+    }
+}
+
+std::string read_token(const std::string& file) {
+    std::string token = read_file(file);
+    token.erase(token.find_last_not_of(" \t\r\n") + 1);
+    token.erase(0, token.find_first_not_of(" \t\r\n"));
+    if (token.empty() || std::ranges::any_of(token, [](char c) { return c <= ' ' || c > '~'; })) {
+        throw Error(fmt::format(
+            "{} must hold one word of printable ASCII, such as the output of: openssl rand -hex 32",
+            file));
+    }
+    return token;
 }
 
 } // namespace orrery

@@ -2,7 +2,7 @@
 
 #include "toml.hpp"
 
-#include "kernel/roots.hpp"
+#include "kernel/files.hpp"
 #include "reflection/suggestion.hpp"
 
 #include <orrery/abi/input.h>
@@ -61,14 +61,10 @@ std::vector<Mention> mentions(const Value& value, std::string_view what, std::st
 }
 
 void check_action(const Scene& scene, const std::string& action, const Value& where) {
-    std::vector<std::string_view> known;
-    for (const auto& [name, bindings] : scene.actions) {
-        known.emplace_back(name);
-    }
-    if (!scene.actions.contains(action)) {
-        const std::string mend =
-            known.empty() ? "; declare it under [actions]" : suggest(action, known);
-        throw ValueError(where, fmt::format("the scene has no action \"{}\"{}", action, mend));
+    try {
+        scene.check_action(action);
+    } catch (const Error& error) {
+        throw ValueError(where, error.what());
     }
 }
 
@@ -172,6 +168,17 @@ void read_section(Scene& scene, const std::string& key, const Value& value) {
 
 std::string Scene::where(std::uint32_t line) const {
     return line == 0 ? name : fmt::format("{}:{}", name, line);
+}
+
+void Scene::check_action(const std::string& action) const {
+    if (!actions.contains(action)) {
+        std::vector<std::string_view> known(actions.size());
+        std::ranges::transform(actions, known.begin(),
+                               [](const auto& entry) { return std::string_view(entry.first); });
+        throw Error(
+            fmt::format("the scene has no action \"{}\"{}", action,
+                        known.empty() ? "; declare it under [actions]" : suggest(action, known)));
+    }
 }
 
 bool set_scene_constant(Scene& scene, std::string_view key, const Value& value) {

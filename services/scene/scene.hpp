@@ -45,6 +45,9 @@ struct Scene {
 
     /// "NAME:LINE".
     [[nodiscard]] std::string where(std::uint32_t line) const;
+
+    /// Throws an error that suggests a name, unless the scene declares the action.
+    void check_action(const std::string& action) const;
 };
 
 /// These throw an error that gives the file and the line.

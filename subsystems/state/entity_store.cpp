@@ -42,8 +42,9 @@ void EntityStore::despawn(Entity entity) {
     while (alive(entity)) {
         const std::vector<std::uint32_t> slots =
             children_.rows_with(std::bit_cast<std::uint64_t>(entity));
-        std::for_each(slots.rbegin(), slots.rend(),
-                      [&](std::uint32_t slot) { waiting.push_back(entity_at(slot)); });
+        for (std::size_t i = slots.size(); i-- > 0;) {
+            waiting.push_back(entity_at(slots[i]));
+        }
 
         for (Table* table : tables_->components()) {
             if (table != occupants_) {

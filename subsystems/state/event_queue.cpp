@@ -62,6 +62,7 @@ void EventQueue::end_tick() {
 void EventQueue::expire(const std::function<bool(const EventBatch&)>& is_over) {
     const std::uint32_t total = batches_->row_count();
     std::vector<EventBatch> batches;
+    batches.reserve(total);
     for (std::uint32_t row = 0; row < total; ++row) {
         batches.push_back(*batches_->read_as<EventBatch>(row));
     }

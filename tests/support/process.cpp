@@ -1,6 +1,6 @@
 #include "process.hpp"
 
-#include "kernel/roots.hpp"
+#include "kernel/files.hpp"
 #include "reflection/json.hpp"
 
 #include <fcntl.h>

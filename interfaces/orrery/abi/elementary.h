@@ -131,7 +131,7 @@ static inline double orr_exp(double x) {
 }
 
 static inline double orr_log(double x) {
-    if (!(x > 0 && x < (double)INFINITY)) {
+    if (x <= 0 || !isfinite(x)) {
         return x == 0 ? -(double)INFINITY : sqrt(x);
     }
     const bool tiny = x < 0x1p-1022;

@@ -124,6 +124,7 @@ typedef struct orr_schema {
 
 /// The bytes of one element of `field`; zero for an unknown type.
 static inline uint32_t orr_element_size(const orr_field* field) {
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): this header is C.
     static const uint8_t sizes[] = {1, 1, 1,  1,  2,  2,  4, 4, 8, 8, 4,
                                     8, 8, 12, 24, 16, 16, 4, 8, 8, 8, 32};
     if (field->type == ORR_TYPE_STRUCT) {

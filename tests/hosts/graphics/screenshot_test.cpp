@@ -1,6 +1,6 @@
 #include "support/process.hpp"
 
-#include "kernel/roots.hpp"
+#include "kernel/files.hpp"
 
 #include <gmock/gmock.h>
 #include <stb_image.h>

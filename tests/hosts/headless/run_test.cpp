@@ -1,5 +1,5 @@
 // Runs `orrery` as a CI job would.
-#include "kernel/roots.hpp"
+#include "kernel/files.hpp"
 #include "reflection/json.hpp"
 #include "support/process.hpp"
 

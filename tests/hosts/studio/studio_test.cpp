@@ -1,7 +1,7 @@
 // Drives the real window, on an X server of the test's own.
 #include "support/process.hpp"
 
-#include "kernel/roots.hpp"
+#include "kernel/files.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
 // Drives a real host with orrery-ctl.
 #include "host.hpp"
 
-#include "kernel/roots.hpp"
+#include "kernel/files.hpp"
 
 #include <gmock/gmock.h>
 

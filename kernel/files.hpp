@@ -1,9 +1,14 @@
+// Reads and writes whole files.
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace orrery {
+
+/// The whole of a regular file. Throws an error that names it and the cause.
+std::string read_file(const std::filesystem::path& file);
 
 /// Writes beside `file` and renames into place, so that a reader, a full disk or a kill never
 /// leaves part of it. Throws an error that names the file and the cause.

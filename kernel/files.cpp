@@ -1,4 +1,4 @@
-#include "replace_file.hpp"
+#include "files.hpp"
 
 #include <orrery/error.hpp>
 
@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
+#include <memory>
 #include <system_error>
 
 namespace orrery {
@@ -38,6 +40,27 @@ int write_whole(const fs::path& file, std::string_view content, bool durably) {
 }
 
 } // namespace
+
+std::string read_file(const fs::path& file) {
+    const auto unreadable = [&](std::error_code cause) {
+        return Error(fmt::format("cannot read {}: {}", file.string(), cause.message()));
+    };
+    std::error_code cause;
+    const std::uintmax_t size = fs::file_size(file, cause);
+    if (cause) {
+        throw unreadable(cause);
+    }
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(file.c_str(), "rb"),
+                                                                 &std::fclose);
+    if (stream == nullptr) {
+        throw unreadable({errno, std::generic_category()});
+    }
+    std::string content(size, '\0');
+    if (std::fread(content.data(), 1, size, stream.get()) != size) {
+        throw unreadable(std::make_error_code(std::errc::io_error));
+    }
+    return content;
+}
 
 void replace_file(const fs::path& file, std::string_view content) {
     std::error_code problem;
