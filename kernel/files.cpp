@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <memory>
 #include <system_error>
 
@@ -94,6 +95,19 @@ void check_writable(const fs::path& file) {
     if (access(place.c_str(), W_OK) != 0) {
         throw failure(file, errno);
     }
+}
+
+ScratchFolder::ScratchFolder() {
+    std::string pattern = fs::temp_directory_path() / "orrery-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr) {
+        throw failure(pattern, errno);
+    }
+    path_ = pattern;
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
 }
 
 } // namespace orrery

@@ -17,4 +17,18 @@ void replace_file(const std::filesystem::path& file, std::string_view content);
 /// Throws the same error now, before a long run, if `file` could not be written.
 void check_writable(const std::filesystem::path& file);
 
+/// A new folder among the temporary files, which is removed with all it holds.
+class ScratchFolder {
+public:
+    ScratchFolder();
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    ~ScratchFolder();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
 } // namespace orrery

@@ -91,9 +91,9 @@ void JobPool::parallel_for(std::uint32_t count, std::uint32_t grain, orr_job job
         return;
     }
 
-    const auto run = [&loop](std::uint32_t piece) {
-        current_piece = piece;
-        loop.run(piece);
+    const auto run = [&](std::uint32_t turn) {
+        current_piece = scrambled_ ? loop.pieces() - 1 - turn : turn;
+        loop.run(current_piece);
     };
     ++stretch_;
     if (workers_ != nullptr && loop.pieces() > 1) {

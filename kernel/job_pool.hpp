@@ -22,6 +22,10 @@ public:
     [[nodiscard]] const orr_jobs& abi() const { return abi_; }
     [[nodiscard]] std::uint32_t threads() const { return threads_; }
 
+    /// Hands out each loop's pieces from last to first. A result that depends on the order in which
+    /// they run then shows, even if the other threads never get a turn.
+    void set_scrambled(bool scrambled) { scrambled_ = scrambled; }
+
     /// Between systems. Starts positions from zero again, so that they never wrap.
     void restart_positions() { stretch_ = 0; }
 
@@ -32,6 +36,7 @@ private:
     [[nodiscard]] std::uint64_t position() const;
 
     std::uint32_t threads_;
+    bool scrambled_ = false;
     std::unique_ptr<Workers> workers_;
 
     /// Goes up when a loop starts and when it ends, so it is odd during one.

@@ -7,6 +7,7 @@
 #include "roots.hpp"
 #include "schedule.hpp"
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -27,7 +28,9 @@ struct Kernel {
     /// Marks the time for which a system runs.
     class Running {
     public:
-        Running(Kernel& kernel, const System& system) : kernel_(&kernel) {
+        Running(Kernel& kernel, const System& system, std::uint64_t tick) : kernel_(&kernel) {
+            kernel.running_tick.store(tick, std::memory_order_relaxed);
+            kernel.running.store(&system, std::memory_order_release);
             kernel.jobs.restart_positions();
             kernel.resources.set_simulating(system.abi.phase < ORR_PHASE_OBSERVE);
             kernel.profile.begin(system.full_name);
@@ -35,6 +38,7 @@ struct Kernel {
         Running(const Running&) = delete;
         Running& operator=(const Running&) = delete;
         ~Running() {
+            kernel_->running.store(nullptr, std::memory_order_relaxed);
             kernel_->profile.end_all();
             kernel_->resources.set_simulating(false);
         }
@@ -50,6 +54,10 @@ struct Kernel {
     ResourceCache resources{roots};
     Schedule schedule;
     std::map<std::string, Provided, std::less<>> interfaces;
+
+    /// For the handler of a crash, on any thread. Null between systems.
+    std::atomic<const System*> running = nullptr;
+    std::atomic<std::uint64_t> running_tick = 0;
 };
 
 } // namespace orrery

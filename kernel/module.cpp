@@ -83,6 +83,14 @@ void Module::drop_derived() const {
     }
 }
 
+void Module::migrate(const orr_migration& migration) const {
+    Cause cause;
+    if (descriptor().migrate != nullptr &&
+        descriptor().migrate(instance_, &migration, &cause) != ORR_OK) {
+        throw Error(fmt::format("module \"{}\" could not migrate it: {}", name(), message(cause)));
+    }
+}
+
 const void* Module::find_interface(std::string_view id) const {
     if (id == ORR_JOBS_ID) {
         return &kernel_->jobs.abi();

@@ -34,6 +34,9 @@ public:
 
     void drop_derived() const;
 
+    /// Does nothing if the module has no such function, and throws if it fails.
+    void migrate(const orr_migration& migration) const;
+
 private:
     void start();
     void stop();

@@ -27,6 +27,11 @@ void Profile::end() {
     ++total.calls;
     total.time += time;
     total.longest = std::max(total.longest, time);
+
+    if (spans_.size() == spans_kept) {
+        spans_.pop_front();
+    }
+    spans_.push_back({open_.back().zone - 1, open_.back().start - made_, time});
     open_.pop_back();
 }
 
@@ -37,12 +42,9 @@ void Profile::end_all() {
 }
 
 std::vector<Profile::Total> Profile::totals() const {
-    std::vector<Total> totals;
-    for (const Zone& zone : zones_) {
-        if (zone.total.calls != 0) {
-            totals.push_back(zone.total);
-        }
-    }
+    std::vector<Total> totals(zones_.size() - 1);
+    std::transform(zones_.begin() + 1, zones_.end(), totals.begin(),
+                   [](const Zone& zone) { return zone.total; });
     return totals;
 }
 

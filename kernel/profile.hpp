@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <string>
 #include <string_view>
@@ -21,6 +22,15 @@ public:
         Duration longest{};
     };
 
+    /// One run of a system or a zone.
+    struct Span {
+        std::size_t total; ///< An index into `totals`.
+        Duration start;    ///< Since the profile was made.
+        Duration time;
+    };
+
+    static constexpr std::size_t spans_kept = 65536;
+
     void begin(std::string_view name);
     void end();
 
@@ -29,6 +39,9 @@ public:
 
     /// In the order in which each first ran.
     [[nodiscard]] std::vector<Total> totals() const;
+
+    /// The newest, in the order in which they ended.
+    [[nodiscard]] const std::deque<Span>& spans() const { return spans_; }
 
 private:
     struct Zone {
@@ -43,6 +56,8 @@ private:
     /// The first is the nameless zone around all others.
     std::vector<Zone> zones_{1};
     std::vector<OpenZone> open_;
+    std::deque<Span> spans_;
+    std::chrono::steady_clock::time_point made_ = std::chrono::steady_clock::now();
 };
 
 } // namespace orrery

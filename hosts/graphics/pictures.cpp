@@ -62,6 +62,16 @@ EngineOptions with_renderer(EngineOptions options, const orr_gl& context) {
     return options;
 }
 
+std::string photograph(Engine& engine, std::uint32_t width, std::uint32_t height) {
+    const orr_size size = width == 0 && height == 0 ? usual_size : orr_size{width, height};
+    if (size.width - 1 >= longest_side || size.height - 1 >= longest_side) {
+        throw Error("each side of a picture has from 1 to " + std::to_string(longest_side) +
+                    " pixels");
+    }
+    engine.add_role("renderer");
+    return encode_png(renderer_of(engine).capture(size));
+}
+
 Pictures::Pictures(const PictureOptions& options, const Engine& engine)
     : screenshot_(options.screenshot), size_(options.pixels()), renderer_(renderer_of(engine)),
       camera_(find_camera(engine, options.camera)) {
@@ -73,7 +83,7 @@ Pictures::Pictures(const PictureOptions& options, const Engine& engine)
 
 void Pictures::finish() const {
     if (!screenshot_.empty()) {
-        write_png(renderer_.capture(size_), screenshot_);
+        replace_file(screenshot_, encode_png(renderer_.capture(size_)));
     }
 }
 

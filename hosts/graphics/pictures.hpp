@@ -27,6 +27,10 @@ struct PictureOptions {
 /// Has the engine load the renderer, and gives it the host's context to draw with.
 EngineOptions with_renderer(EngineOptions options, const orr_gl& context);
 
+/// The world as a PNG file, for a remote client. It loads the renderer if that is not there yet, so
+/// the engine must have been offered a context. A size of zero means the usual one.
+std::string photograph(Engine& engine, std::uint32_t width, std::uint32_t height);
+
 /// The pictures of one run, on an engine that has a renderer.
 class Pictures {
 public:

@@ -1,14 +1,12 @@
 #include "png.hpp"
 
-#include "kernel/files.hpp"
-
 #include <stb_image_write.h>
 
 #include <string>
 
 namespace orrery {
 
-void write_png(const Picture& picture, const std::filesystem::path& file) {
+std::string encode_png(const Picture& picture) {
     std::string encoded;
     const auto append = [](void* text, void* bytes, int size) {
         static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), size);
@@ -16,9 +14,9 @@ void write_png(const Picture& picture, const std::filesystem::path& file) {
     if (stbi_write_png_to_func(append, &encoded, static_cast<int>(picture.size.width),
                                static_cast<int>(picture.size.height), 3, picture.pixels.data(),
                                0) == 0) {
-        throw Error("there is not enough memory to write " + file.string());
+        throw Error("there is not enough memory for the picture");
     }
-    replace_file(file, encoded);
+    return encoded;
 }
 
 } // namespace orrery

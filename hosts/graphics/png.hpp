@@ -2,11 +2,11 @@
 
 #include <orrery/renderer.hpp>
 
-#include <filesystem>
+#include <string>
 
 namespace orrery {
 
-/// Throws with the file's name and the cause if it cannot be written.
-void write_png(const Picture& picture, const std::filesystem::path& file);
+/// The bytes of a PNG file.
+std::string encode_png(const Picture& picture);
 
 } // namespace orrery

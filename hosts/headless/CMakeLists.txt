@@ -1,3 +1,5 @@
 orrery_add_program(orrery
-    SOURCES main.cpp run_command.cpp verify_command.cpp
-    LINKS orrery_launch orrery_graphics orrery_verification)
+    SOURCES diff_command.cpp headless_run.cpp info_command.cpp main.cpp remote_run.cpp
+            replay_command.cpp
+            run_command.cpp verify_command.cpp
+    LINKS orrery_launch orrery_graphics orrery_remote orrery_verification)

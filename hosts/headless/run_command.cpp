@@ -1,21 +1,12 @@
+#include "headless_run.hpp"
 #include "subcommands.hpp"
 
-#include "graphics/offscreen_context.hpp"
-#include "graphics/pictures.hpp"
-#include "launch/run.hpp"
 #include "launch/scene_options.hpp"
 
-#include <algorithm>
-#include <chrono>
 #include <memory>
 
 namespace orrery {
 namespace {
-
-constexpr std::uint64_t default_ticks = 600;
-
-/// How long a stop signal may have to wait to be noticed.
-constexpr Clock::Duration longest_sleep = std::chrono::milliseconds(50);
 
 struct Options {
     SceneOptions scene;
@@ -23,39 +14,16 @@ struct Options {
     PictureOptions pictures;
 };
 
-std::function<void()> real_time_frame(Run& run) {
-    return [&run, last = std::chrono::steady_clock::now()]() mutable {
-        const bool was_paused = run.session().paused();
-        run.serve(std::min(run.session().idle_time().value_or(longest_sleep), longest_sleep));
-        const auto now = std::chrono::steady_clock::now();
-        run.session().advance(was_paused ? Clock::Duration{} : now - last);
-        last = now;
-    };
-}
-
 Outcome run_scene(Options options, const Output& output) {
-    const bool listens = !options.run.listen.empty();
+    const bool listens = !options.run.server.address.empty();
     if (!listens && options.run.paused) {
         throw Error("--paused: nothing could resume the run; add --listen");
     }
-    if (!listens) {
-        options.run.ticks = options.run.ticks.value_or(default_ticks);
+    Start start = options.scene.start();
+    if (!listens && !options.run.ticks) {
+        options.run.ticks = start.recorded_ticks.value_or(usual_ticks);
     }
-
-    OffscreenContext context;
-    EngineOptions engine_options = options.scene.engine_options();
-    const bool draws = options.pictures.asks_for_any();
-    if (draws) {
-        engine_options = with_renderer(std::move(engine_options), context.abi());
-    }
-
-    Run run(options.run, std::move(engine_options), output,
-            listens ? Run::Pace::real_time : Run::Pace::flat_out);
-    std::function<void()> at_end;
-    if (draws) {
-        at_end = [pictures = Pictures(options.pictures, run.engine())] { pictures.finish(); };
-    }
-    return run.play(listens ? real_time_frame(run) : [&] { run.session().step(); }, at_end);
+    return HeadlessRun(options.run, options.pictures, std::move(start.engine), output).play();
 }
 
 } // namespace

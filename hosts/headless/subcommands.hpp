@@ -4,9 +4,15 @@
 #include "program/command_line.hpp"
 #include "program/program.hpp"
 
+#include <cstdint>
 #include <functional>
+#include <string>
+#include <vector>
 
 namespace orrery {
+
+/// How long a run is if nothing says.
+inline constexpr std::uint64_t usual_ticks = 600;
 
 struct Subcommand {
     CommandLine line;
@@ -16,6 +22,11 @@ struct Subcommand {
 };
 
 Subcommand add_run_command(CommandLine& program);
-Subcommand add_verify_command(CommandLine& program);
+Subcommand add_replay_command(CommandLine& program);
+Subcommand add_diff_command(CommandLine& program);
+Subcommand add_info_command(CommandLine& program);
+
+/// It starts the program again with the same `arguments`.
+Subcommand add_verify_command(CommandLine& program, const std::vector<std::string>& arguments);
 
 } // namespace orrery

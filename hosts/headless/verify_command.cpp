@@ -1,8 +1,12 @@
 #include "subcommands.hpp"
 
+#include "kernel/files.hpp"
+#include "launch/crash_report.hpp"
 #include "launch/junit.hpp"
 #include "launch/scene_options.hpp"
-#include "verification/gates.hpp"
+#include "program/stop_signal.hpp"
+#include "verification/gate_worker.hpp"
+#include "verification/verify.hpp"
 
 #include <fmt/core.h>
 
@@ -11,54 +15,123 @@
 namespace orrery {
 namespace {
 
+constexpr std::uint64_t trace_lines = 10;
+
 struct Options {
     SceneOptions scene;
     std::optional<std::uint64_t> ticks;
+    std::optional<std::uint64_t> hash_every;
     std::string junit;
+    std::string record;
+    std::vector<std::string> arguments;
 };
 
-Outcome verify_scene(const Options& options, const Output& output) {
-    const Verdict verdict = verify(options.scene.engine_options(), options.ticks.value_or(600));
+std::string where(const Divergence& divergence) {
+    const Blame& blame = divergence.blame;
+    return fmt::format(
+        "at tick {}{}", blame.tick,
+        blame.module.empty() ? "" : fmt::format(", in {}.{}", blame.module, blame.system));
+}
 
+Outcome report(const Verdict& verdict, const Options& options, const std::string& recording,
+               const Value::List& trace, const Output& output) {
     Value gates = Value::Table{};
-    Value divergence;
     std::vector<CheckResult> results;
     std::vector<std::vector<std::string>> lines;
     for (const GateResult& gate : verdict.gates) {
-        const std::string failure = gate.divergence ? describe(*gate.divergence) : "";
         gates.set(gate.name, !gate.divergence);
-        results.push_back({gate.name, failure});
-        lines.push_back(
-            {gate.divergence ? "FAIL" : "ok", gate.name, gate.divergence ? failure : gate.claim});
-        if (gate.divergence && divergence.is_null()) {
-            divergence = to_value(*gate.divergence);
-        }
+        results.push_back(
+            {gate.name, gate.divergence ? describe(*gate.divergence, "plain run", gate.name) : ""});
+        lines.push_back({gate.divergence ? "FAIL" : "ok", gate.name,
+                         gate.divergence ? where(*gate.divergence) : gate.claim});
     }
     if (!options.junit.empty()) {
-        write_junit(options.junit, options.scene.scene, results);
+        write_junit(options.junit, std::filesystem::path(options.scene.scene).stem(), results);
     }
 
-    const bool ok = divergence.is_null();
-    output.print(Value::Table{{"ok", ok},
+    const GateResult* culprit = verdict.culprit ? &verdict.gates[*verdict.culprit] : nullptr;
+    std::string text = '\n' + as_columns(lines) + '\n';
+    text += culprit != nullptr ? "NOT deterministic:\n" + results[*verdict.culprit].failure
+                               : fmt::format("deterministic up to tick {}, hash {}\n", verdict.tick,
+                                             hash_text(verdict.hash));
+    text += verdict.recorded ? fmt::format("recorded in {}\n", recording) : "";
+    output.print(Value::Table{{"ok", culprit == nullptr},
                               {"tick", verdict.tick},
                               {"hash", hash_text(verdict.hash)},
                               {"gates", gates},
-                              {"divergence", divergence}},
-                 fmt::format("{}tick {}  hash {}  {}", as_columns(lines), verdict.tick,
-                             hash_text(verdict.hash), ok ? "deterministic" : "NOT deterministic"));
-    return ok ? Outcome::success : Outcome::check_failed;
+                              {"divergence",
+                               to_value(culprit != nullptr ? culprit->divergence : std::nullopt)},
+                              {"recording", verdict.recorded ? Value(recording) : Value()},
+                              {"trace", trace}},
+                 text);
+    return culprit == nullptr ? Outcome::success : Outcome::check_failed;
+}
+
+/// In the working directory, or if that cannot be written, among the temporary files.
+std::string failure_recording(const std::string& scene) {
+    const std::string name =
+        fmt::format("verify-{}.orrec", std::filesystem::path(scene).stem().string());
+    try {
+        check_writable(name);
+        return name;
+    } catch (const Error&) {
+        return std::filesystem::temp_directory_path() / name;
+    }
+}
+
+Outcome verify_scene(const Options& options, const Output& output) {
+    Start start = options.scene.start();
+    CrashReport crash_report(output.json());
+    if (const std::optional<WorkerTask> task = WorkerTask::of_this_process()) {
+        serve_gate(*task, crash_report.watching(std::move(start.engine)));
+        return Outcome::success;
+    }
+    catch_stop_signals();
+
+    const std::string recording =
+        options.record.empty() ? failure_recording(options.scene.scene) : options.record;
+    check_writable(recording);
+    const std::uint64_t ticks = options.ticks.value_or(start.recorded_ticks.value_or(usual_ticks));
+    const std::uint64_t every =
+        options.hash_every.value_or(std::max<std::uint64_t>(ticks / trace_lines, 1));
+    Value::List trace;
+    const auto after_tick = [&](const Engine& engine) {
+        if (stop_requested()) {
+            throw Interrupted(fmt::format("interrupted at tick {}", engine.tick()));
+        }
+        if (engine.tick() % every == 0) {
+            trace.emplace_back(Value::Table{{"tick", engine.tick()},
+                                            {"entities", engine.entity_count()},
+                                            {"hash", hash_text(engine.hash())}});
+            if (!output.json() || options.hash_every) {
+                output.print(trace.back(),
+                             fmt::format("tick {:<{}}  entities {}  hash {}", engine.tick(),
+                                         std::to_string(ticks).size(), engine.entity_count(),
+                                         hash_text(engine.hash())));
+            }
+        }
+    };
+    const Verdict verdict =
+        verify(crash_report.watching(std::move(start.engine)),
+               {ticks, options.arguments, recording, !options.record.empty(), after_tick});
+    return report(verdict, options, recording, trace, output);
 }
 
 } // namespace
 
-Subcommand add_verify_command(CommandLine& program) {
-    const auto options = std::make_shared<Options>();
+Subcommand add_verify_command(CommandLine& program, const std::vector<std::string>& arguments) {
+    const auto options = std::make_shared<Options>(Options{.arguments = arguments});
     CommandLine line =
-        program.subcommand("verify", "Prove a scene deterministic, or say where it is not");
+        program.subcommand("verify", "Prove a scene deterministic, or name the system that is not");
     options->scene.add_to(line);
     line.option("--ticks", "N", options->ticks, "How many ticks to compare; 600 by default", 0,
                 INT64_MAX);
+    line.option("--hash-every", "N", options->hash_every,
+                "Print the hash every N ticks; ten times in all by default", 1);
     line.option("--junit", "FILE", options->junit, "Write the gates as a JUnit report");
+    line.option(
+        "--record", "FILE", options->record,
+        "Record the run, or its failure, here; by default only a failure, in verify-SCENE.orrec");
     return {line, [options](const Output& output) { return verify_scene(*options, output); }};
 }
 

@@ -1,4 +1,4 @@
 orrery_add_library(launch
-    SOURCES checks.cpp junit.cpp run.cpp run_options.cpp scene_options.cpp
-    PUBLIC orrery_engine orrery_program
-    PRIVATE orrery_inspection)
+    SOURCES checks.cpp crash_report.cpp junit.cpp run.cpp run_options.cpp scene_options.cpp
+    PUBLIC orrery_inspection orrery_program orrery_session
+    PRIVATE orrery_timeline)

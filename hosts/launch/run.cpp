@@ -3,6 +3,9 @@
 #include "inspection/server.hpp"
 #include "kernel/files.hpp"
 #include "program/stop_signal.hpp"
+#include "timeline/history.hpp"
+#include "timeline/recorder.hpp"
+#include "timeline/save.hpp"
 
 #include <fmt/core.h>
 
@@ -12,39 +15,46 @@
 namespace orrery {
 namespace {
 
-/// Rethrows the error of `body` as one of `--get`.
-template <class Body> auto for_get(const Body& body) {
-    try {
-        return body();
-    } catch (const Error& error) {
-        throw Error(fmt::format("--get: {}", error.what()));
-    }
-}
-
 EngineOptions after_catching_signals(EngineOptions options) {
     catch_stop_signals();
     return options;
 }
 
+/// Only a remote client can go back, so only a run that listens pays for history.
+std::optional<std::size_t> history_budget(const RunOptions& options) {
+    if (options.server.address.empty()) {
+        return std::nullopt;
+    }
+    return options.history_mebibytes ? *options.history_mebibytes << 20U : History::default_budget;
+}
+
 } // namespace
 
-Run::Run(RunOptions options, EngineOptions engine_options, const Output& output, Pace pace)
-    : options_(std::move(options)), output_(&output),
-      engine_(after_catching_signals(std::move(engine_options))), checks_(options_.checks, engine_),
+Run::Run(RunOptions options, EngineOptions engine_options, const Output& output, Pace pace,
+         Photographer photographer)
+    : options_(std::move(options)), output_(&output), crash_report_(output.json()),
+      engine_(crash_report_.watching(after_catching_signals(std::move(engine_options)))),
+      checks_(options_.checks, engine_),
       session_(engine_,
                {.paused = options_.paused,
                 .last_tick =
                     options_.ticks ? std::optional(engine_.tick() + *options_.ticks) : std::nullopt,
                 .survives_faults = pace == Pace::real_time && !options_.ticks,
+                .history_budget = history_budget(options_),
                 .after_tick = [this] { after_tick(); }}) {
     for (const std::string& path : options_.gets) {
-        for_get([&] { engine_.reader().check(parse_path(path)); });
+        about("--get", [&] { engine_.reader().check(parse_path(path)); });
     }
-    if (options_.listen.empty() && !options_.address_file.empty()) {
-        throw Error("--addr-file: there is no address to write without --listen");
+    if (!options_.save.empty()) {
+        check_writable(options_.save);
     }
-    if (!options_.listen.empty()) {
-        server_ = std::make_unique<InspectionServer>(session_, options_.listen);
+    // The recording is opened last, so that bad input leaves an earlier one as it was.
+    listen(std::move(photographer));
+    if (!options_.record.empty()) {
+        recorder_ = std::make_unique<Recorder>(engine_, options_.record);
+        engine_.add_listener(*recorder_);
+    }
+    if (server_ != nullptr) {
         if (!options_.address_file.empty()) {
             replace_file(options_.address_file, server_->address() + '\n');
         }
@@ -53,6 +63,18 @@ Run::Run(RunOptions options, EngineOptions engine_options, const Output& output,
 }
 
 Run::~Run() = default;
+
+void Run::listen(Photographer photographer) {
+    const ServerOptions& server = options_.server;
+    if (!server.address.empty()) {
+        server_ = std::make_unique<InspectionServer>(session_, server, std::move(photographer));
+    } else if (server.read_only || !(options_.address_file + server.token_file +
+                                     server.certificate_file + server.key_file)
+                                        .empty()) {
+        throw Error("--addr-file, --read-only, --token-file and the TLS options mean nothing "
+                    "without --listen");
+    }
+}
 
 void Run::serve(Clock::Duration patience) {
     if (server_ != nullptr) {
@@ -64,10 +86,14 @@ void Run::serve(Clock::Duration patience) {
 
 Outcome Run::play(const std::function<void()>& frame, const std::function<void()>& at_end) {
     try {
-        assertion_broken_ = !checks_.check_tick();
-        while (!session_.finished() && !assertion_broken_ && !stop_requested()) {
+        check_tick();
+        while (!session_.finished() && !stop_requested()) {
             frame();
         }
+        if (engine_.mid_tick()) {
+            session_.step();
+        }
+        keep_results();
         if (stop_requested() && options_.ticks && !session_.finished()) {
             throw Interrupted(fmt::format("interrupted at tick {}", engine_.tick()));
         }
@@ -76,16 +102,33 @@ Outcome Run::play(const std::function<void()>& frame, const std::function<void()
         }
     } catch (const Fault& fault) {
         fmt::print(stderr, "{}\n", fault.what());
+        if (recorder_ != nullptr) {
+            recorder_->finish(engine_, fault.what());
+        }
         return report(fault);
     }
     return report(session_.fault());
+}
+
+void Run::keep_results() {
+    if (!options_.save.empty()) {
+        write_save(engine_, options_.save);
+    }
+    if (recorder_ != nullptr) {
+        recorder_->finish(engine_, session_.fault() ? session_.fault()->what() : "");
+    }
 }
 
 void Run::after_tick() {
     if (options_.hash_every && engine_.tick() % *options_.hash_every == 0) {
         output_->print(status(), status_line());
     }
-    if (!checks_.check_tick()) {
+    check_tick();
+}
+
+void Run::check_tick() {
+    extra_failure_ = extra_ ? extra_->check_tick() : "";
+    if (!checks_.check_tick() || !extra_failure_.empty()) {
         assertion_broken_ = true;
         session_.quit();
     }
@@ -102,24 +145,34 @@ std::string Run::status_line() const {
                        hash_text(engine_.hash()));
 }
 
-Outcome Run::report(const std::optional<Fault>& fault) {
-    const bool ended_early = fault || assertion_broken_;
-    std::vector<CheckResult> results = checks_.finish(ended_early);
-    Value::List checks;
+std::vector<CheckResult> Run::finish_checks(const std::optional<Fault>& fault) {
+    std::vector<CheckResult> results = checks_.finish(fault || assertion_broken_);
     for (const CheckResult& result : results) {
+        if (!result.failure.empty()) {
+            fmt::print(stderr, "{}: {}\n", result.name, result.failure);
+        }
+    }
+    if (extra_) {
+        results.insert(results.begin(), {extra_->name, extra_failure_});
+    }
+    results.insert(results.begin(), {"runs without a fault", fault ? fault->what() : ""});
+    if (!options_.checks.junit.empty()) {
+        write_junit(options_.checks.junit, std::filesystem::path(engine_.scene().name).stem(),
+                    results);
+    }
+    return results;
+}
+
+Outcome Run::report(const std::optional<Fault>& fault) {
+    Value::List checks;
+    bool ok = true;
+    for (const CheckResult& result : finish_checks(fault)) {
         const bool passed = result.failure.empty();
         checks.emplace_back(Value::Table{{"check", result.name},
                                          {"ok", passed},
                                          {"failure", passed ? Value() : Value(result.failure)}});
-        if (!passed) {
-            fmt::print(stderr, "{}: {}\n", result.name, result.failure);
-        }
+        ok = ok && passed;
     }
-    results.insert(results.begin(), {"runs without a fault", fault ? fault->what() : ""});
-    if (!options_.checks.junit.empty()) {
-        write_junit(options_.checks.junit, engine_.scene().name, results);
-    }
-    const bool ok = std::ranges::all_of(results, &std::string::empty, &CheckResult::failure);
 
     Value object = status();
     Value values = Value::Table{};
@@ -127,7 +180,7 @@ Outcome Run::report(const std::optional<Fault>& fault) {
         options_.hash_every && engine_.tick() != 0 && engine_.tick() % *options_.hash_every == 0;
     std::string text = fault || just_printed ? "" : status_line();
     for (const std::string& path : fault ? std::vector<std::string>{} : options_.gets) {
-        values.set(path, for_get([&] { return engine_.get(path); }));
+        values.set(path, about("--get", [&] { return engine_.get(path); }));
         text += fmt::format("{} = {}\n", path, to_text(*values.find(path)));
     }
     object.set("ok", ok);
@@ -136,6 +189,9 @@ Outcome Run::report(const std::optional<Fault>& fault) {
     if (fault) {
         object.set("error", fault->what());
         object.set("fault", to_value(fault->blame()));
+    }
+    if (extra_) {
+        extra_->describe(object, text);
     }
     output_->print(object, text);
 

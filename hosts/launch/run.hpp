@@ -1,11 +1,12 @@
 #pragma once
 
 #include "checks.hpp"
+#include "crash_report.hpp"
 #include "run_options.hpp"
 
 #include "engine/engine.hpp"
-#include "engine/session.hpp"
 #include "program/program.hpp"
+#include "session/session.hpp"
 
 #include <functional>
 #include <memory>
@@ -13,12 +14,12 @@
 
 namespace orrery {
 
-class InspectionServer;
+class Recorder;
 
 /// One run of a world as a command line asked for it: its checks, its remote service and its
 /// report. A host supplies the loop:
 ///
-///     Run run(options, engine_options, output, Pace::real_time);
+///     Run run(options, engine_options, output, Pace::real_time, photograph);
 ///     return run.play([&] { run.serve({}); run.session().advance(elapsed); draw(); });
 class Run {
 public:
@@ -27,13 +28,27 @@ public:
         real_time ///< A fault undoes its tick and pauses, unless the run has a fixed length.
     };
 
-    Run(RunOptions options, EngineOptions engine_options, const Output& output, Pace pace);
+    Run(RunOptions options, EngineOptions engine_options, const Output& output, Pace pace,
+        Photographer photographer);
     Run(const Run&) = delete;
     Run& operator=(const Run&) = delete;
     ~Run();
 
     Engine& engine() { return engine_; }
     Session& session() { return session_; }
+
+    /// A check of the host's own, beside those of the command line.
+    struct ExtraCheck {
+        std::string name;
+
+        /// At the first tick and after each one. Returns why it failed, which ends the run, or
+        /// nothing.
+        std::function<std::string()> check_tick;
+
+        /// Adds to the report's JSON and to its text.
+        std::function<void(Value&, std::string&)> describe;
+    };
+    void add_check(ExtraCheck check) { extra_ = std::move(check); }
 
     /// Answers the remote requests that are waiting. If there are none, waits up to `patience` for
     /// one.
@@ -44,17 +59,25 @@ public:
     Outcome play(const std::function<void()>& frame, const std::function<void()>& at_end = {});
 
 private:
+    void listen(Photographer photographer);
     void after_tick();
+    void check_tick();
+    void keep_results();
+    std::vector<CheckResult> finish_checks(const std::optional<Fault>& fault);
     [[nodiscard]] Value status() const;
     [[nodiscard]] std::string status_line() const;
     Outcome report(const std::optional<Fault>& fault);
 
     RunOptions options_;
     const Output* output_;
+    CrashReport crash_report_;
     Engine engine_;
     Checks checks_;
     Session session_;
+    std::unique_ptr<Recorder> recorder_;
     std::unique_ptr<InspectionServer> server_;
+    std::optional<ExtraCheck> extra_;
+    std::string extra_failure_;
     bool assertion_broken_ = false;
 };
 

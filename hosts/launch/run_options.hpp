@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inspection/server.hpp"
 #include "program/command_line.hpp"
 
 #include <cstdint>
@@ -19,17 +20,24 @@ struct CheckOptions {
     void add_to(CommandLine& line);
 };
 
-/// The options that say how long a world runs, who may steer it, and what is reported.
+/// The options that say how long a world runs, who may steer it, and what is reported and kept.
 struct RunOptions {
     std::optional<std::uint64_t> ticks;
     std::optional<std::uint64_t> hash_every;
     std::vector<std::string> gets;
     CheckOptions checks;
-    std::string listen;
+    std::string save;
+    std::string record;
+
+    ServerOptions server;
     std::string address_file;
     bool paused = false;
+    std::optional<std::uint64_t> history_mebibytes;
 
     void add_to(CommandLine& line);
+
+    /// Only the options for what is reported and kept.
+    void add_results_to(CommandLine& line);
 };
 
 } // namespace orrery

@@ -10,23 +10,40 @@
 
 namespace orrery {
 
-/// The options that say which world to make, and with which modules.
-struct SceneOptions {
-    std::string scene;
-    std::optional<std::uint64_t> seed;
+/// The options that say which modules run a world, and where they find their files.
+struct ModuleOptions {
     std::optional<std::uint64_t> threads;
-    std::vector<std::string> sets;
     std::vector<std::string> uses;
     std::vector<std::string> plugins;
     std::vector<std::string> assets;
-    std::string bindings;
     bool verbose = false;
+
+    void add_to(CommandLine& line);
+    [[nodiscard]] EngineOptions laid_over(EngineOptions options) const;
+};
+
+/// What a scene, a save or a recording starts as.
+struct Start {
+    EngineOptions engine;
+
+    /// How many ticks the recording has that feeds it, if one does.
+    std::optional<std::uint64_t> recorded_ticks;
+};
+
+/// The options that say which world to make.
+struct SceneOptions {
+    std::string scene;
+    std::optional<std::uint64_t> seed;
+    std::vector<std::string> sets;
+    std::string inputs;
+    std::string bindings;
+    ModuleOptions modules;
 
     /// SCENE is required, unless `scene` already holds a default.
     void add_to(CommandLine& line);
 
     /// Reads the scene, and lays these options over it.
-    [[nodiscard]] EngineOptions engine_options() const;
+    [[nodiscard]] Start start() const;
 };
 
 } // namespace orrery

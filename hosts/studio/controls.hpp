@@ -2,7 +2,7 @@
 
 #include "window.hpp"
 
-#include "engine/session.hpp"
+#include "session/session.hpp"
 
 #include <orrery/renderer.hpp>
 

@@ -29,13 +29,13 @@ void StudioOptions::add_to(CommandLine& line) {
 
 /// The scene is read first, so that a mistake in it is reported even where no window can open.
 Studio::Studio(const StudioOptions& options, const Output& output)
-    : Studio(options, options.scene.engine_options(), output) {}
+    : Studio(options, options.scene.start().engine, output) {}
 
 Studio::Studio(const StudioOptions& options, EngineOptions engine_options, const Output& output)
     : frames_per_second_(options.frames_per_second),
       window_(options.pictures.pixels(), !(frames_per_second_ && options.run.ticks)),
       run_(options.run, with_renderer(std::move(engine_options), window_.abi()), output,
-           Run::Pace::real_time),
+           Run::Pace::real_time, photograph),
       pictures_(options.pictures, run_.engine()),
       controls_(run_.session(), window_, pictures_.renderer(), pictures_.camera()) {
     if (const auto* input = run_.engine().find<orr_input>()) {

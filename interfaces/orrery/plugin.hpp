@@ -6,12 +6,14 @@
 //   static constexpr std::uint32_t behaviour = 2;        raised whenever its results change
 //   static constexpr std::array file_types{".glb"};      what its resource loaders read
 //   void drop_derived();                                 forgets what tables can rebuild
+//   void migrate(const orrery::Migration& old);          carries over rows of an older layout
 //
 // Every plugin needs the state interface, unless it provides it.
 #pragma once
 
 #include <orrery/host.hpp>
 #include <orrery/input.hpp>
+#include <orrery/migration.hpp>
 #include <orrery/resources.hpp>
 #include <orrery/system.hpp>
 
@@ -99,6 +101,13 @@ public:
         if constexpr (requires(Plugin& plugin) { plugin.drop_derived(); }) {
             module_.drop_derived = [](void* instance) noexcept {
                 static_cast<Instance*>(instance)->plugin.drop_derived();
+            };
+        }
+        if constexpr (requires { &Plugin::migrate; }) {
+            module_.migrate = [](void* instance, const orr_migration* migration, orr_error* error) {
+                return guard(error, [&] {
+                    static_cast<Instance*>(instance)->plugin.migrate(Migration(*migration));
+                });
             };
         }
     }

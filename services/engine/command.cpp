@@ -1,6 +1,6 @@
 #include "command.hpp"
 
-#include <fmt/core.h>
+#include <array>
 
 namespace orrery {
 namespace {
@@ -26,10 +26,12 @@ Entity apply_one(const EditTarget& target, const SetValues& command) {
 
 Entity apply_one(const EditTarget& target, const SpawnEntity& command) {
     Entity entity;
-    target.edit([&](Editor& editor) {
-        entity = Entities(target.world).spawn();
-        set_components(editor, WorldReader(target.world), entity, command.components);
-    });
+    target.control.in_scope(ORR_SCOPE_EDIT, [&] { entity = Entities(target.world).spawn(); });
+    SetValues components = command.components;
+    for (Assignment& assignment : components.assignments) {
+        assignment.path = to_string(entity) + '/' + assignment.path;
+    }
+    apply_one(target, components);
     return entity;
 }
 
@@ -41,6 +43,12 @@ Entity apply_one(const EditTarget& target, const DespawnEntity& command) {
 
 } // namespace
 
+std::string_view name_of(const Command& command) {
+    constexpr std::array<std::string_view, std::variant_size_v<Command>> names{"input", "set",
+                                                                               "spawn", "despawn"};
+    return names.at(command.index());
+}
+
 void EditTarget::edit(const std::function<void(Editor&)>& body) const {
     Editor editor(world, name_resource);
     control.in_scope(ORR_SCOPE_EDIT, [&] { body(editor); });
@@ -51,24 +59,6 @@ void EditTarget::edit(const std::function<void(Editor&)>& body) const {
 
 Entity EditTarget::apply(const Command& command) const {
     return std::visit([this](const auto& one) { return apply_one(*this, one); }, command);
-}
-
-void set_components(Editor& editor, const WorldReader& reader, Entity entity,
-                    const Value& components) {
-    const auto* table = components.as<Value::Table>();
-    if (table == nullptr) {
-        throw ValueError(components, fmt::format("an entity must be a table of components, not {}",
-                                                 describe(components)));
-    }
-    for (const auto& [name, value] : *table) {
-        TableInfo component;
-        try {
-            component = reader.component(name);
-        } catch (const Error& error) {
-            throw ValueError(value, error.what());
-        }
-        editor.set({.table = component, .row = entity.slot, .entity = entity}, value);
-    }
 }
 
 } // namespace orrery

@@ -26,9 +26,9 @@ struct SetValues {
     std::vector<Assignment> assignments;
 };
 
-/// `components` is a table like a scene's `[[entity]]`.
+/// Its paths have no entity: "name", "body", "collider.radius".
 struct SpawnEntity {
-    Value components;
+    SetValues components;
 };
 
 /// By name or id.
@@ -37,6 +37,12 @@ struct DespawnEntity {
 };
 
 using Command = std::variant<SetAction, SetValues, SpawnEntity, DespawnEntity>;
+
+/// "input", "set", "spawn" or "despawn".
+std::string_view name_of(const Command& command);
+
+/// What blame calls the module of a command.
+inline constexpr std::string_view journal_module = "journal";
 
 /// What commands and scenes are applied to.
 struct EditTarget {
@@ -52,9 +58,5 @@ struct EditTarget {
     /// changed.
     Entity apply(const Command& command) const;
 };
-
-/// Gives `entity` the components that a table like a scene's `[[entity]]` lists.
-void set_components(Editor& editor, const WorldReader& reader, Entity entity,
-                    const Value& components);
 
 } // namespace orrery

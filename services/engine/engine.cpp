@@ -1,151 +1,106 @@
 #include "engine.hpp"
 
-#include "module_search.hpp"
-#include "scene_builder.hpp"
-
-#include <orrery/input.hpp>
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
 namespace orrery {
 
-Engine::Engine(EngineOptions options)
-    : scene_(std::move(options.scene)), kernel_(options.log, options.threads),
-      resource_names_(kernel_, scene_.folder), world_(start_modules(options)),
-      control_(*find<orr_state_control>()), clock_table_(world_), input_(find<orr_input>()) {
-    control_.set_checks(options.checks);
-    if (input_ != nullptr) {
-        bind_actions(scene_, *input_);
-    }
-    build_scene(scene_, edit_target());
-    apply_overrides(options.overrides);
-    start(resource_names_.take_loaders());
-    run_startup();
-    observe(ORR_ARRIVAL_JUMP);
-}
-
-Engine::~Engine() = default;
-
-World Engine::start_modules(const EngineOptions& options) {
-    kernel_.roots.add(scene_.folder);
-    for (const auto* folders : {&std::as_const(scene_.assets), &options.asset_folders}) {
-        for (const std::filesystem::path& folder : *folders) {
-            kernel_.roots.add(folder);
-        }
-    }
-    kernel_.roots.add(scene_folder());
-    for (const auto& [id, table] : options.interfaces) {
-        kernel_.interfaces.emplace(id, Provided{"", table});
-    }
-
-    std::vector<Library> libraries =
-        modules_for(scene_, options.roles, named_tables(scene_, options.overrides));
-    for (const orr_module* module : options.modules) {
-        libraries.emplace_back(*module);
-    }
-    start(std::move(libraries));
-
-    if (find<orr_state>() == nullptr || find<orr_state_control>() == nullptr) {
-        throw Error(fmt::format("the state subsystem must provide {} and {}", ORR_STATE_ID,
-                                ORR_STATE_CONTROL_ID));
-    }
-    return World(*find<orr_state>());
-}
-
-void Engine::start(std::vector<Library> libraries) {
-    modules_.start(std::move(libraries), [this](const Library& library) {
-        const orr_module& module = library.descriptor();
-        for (const orr_schema* schema : std::span(module.tables, module.table_count)) {
-            try {
-                if (find<orr_state>() == nullptr) {
-                    throw Error(
-                        fmt::format("it declares tables, so it must need {}", ORR_STATE_ID));
-                }
-                if (module.kind == ORR_MODULE_PRESENTATION && schema->kind == ORR_TABLE_SINGLETON &&
-                    (schema->flags & ORR_TABLE_LOCAL) == 0) {
-                    throw Error(fmt::format(
-                        "it is a presentation module, so its singleton {} must be local",
-                        view(schema->name)));
-                }
-                orr_table table = 0;
-                call(*find<orr_state>(), &orr_state::add_table, schema, &table);
-            } catch (const Error& error) {
-                throw Error(fmt::format("module \"{}\": {}", library.name(), error.what()));
-            }
-        }
-    });
-}
-
-EditTarget Engine::edit_target() {
-    return {world_, control_, input_,
-            [this](std::string_view typed) { return resource_names_.name(typed); }};
-}
-
-void Engine::apply_overrides(const std::vector<Assignment>& overrides) {
-    EditTarget target = edit_target();
-    target.name_resource = [this](std::string_view typed) {
-        return resource_names_.name_from_command_line(typed);
-    };
-    for (const Assignment& assignment : overrides) {
-        try {
-            target.apply(SetValues{{assignment}});
-        } catch (const Error& error) {
-            throw Error(fmt::format("--set {}: {}", assignment.path, error.what()));
-        }
-    }
-}
-
-void Engine::run_startup() {
-    try {
-        run_phase(ORR_PHASE_STARTUP);
-    } catch (const Fault& fault) {
-        // A startup system that gives up has found a mistake in the scene.
-        if (fault.kind() == ORR_VIOLATION_NONE) {
-            throw Error(fmt::format("{}: {}", scene_.name, fault.what()));
-        }
-        throw;
-    }
-}
-
 void Engine::step() {
-    check_whole();
+    do {
+        step_system();
+    } while (mid_tick());
+}
+
+void Engine::resimulate() {
+    begin_tick(false);
+    step();
+}
+
+const System* Engine::step_system() {
+    if (!mid_tick()) {
+        begin_tick(true);
+    }
+    const System* system = next_system();
+    if (system != nullptr) {
+        // A tick that a fault ends is no longer under way: it can only be undone.
+        const std::size_t index = *std::exchange(next_system_, std::nullopt);
+        faulted_ = true;
+        run_system(*system, {});
+        faulted_ = false;
+        next_system_ = index + 1;
+    }
+    if (next_system() == nullptr) {
+        end_tick();
+    }
+    return system;
+}
+
+const System* Engine::next_system() const {
+    std::size_t index = next_system_.value_or(0);
+    for (std::uint32_t phase = ORR_PHASE_INPUT; phase <= ORR_PHASE_REACT; ++phase) {
+        const std::span<const System* const> systems = kernel_.schedule.phase(phase);
+        if (index < systems.size()) {
+            return systems[index];
+        }
+        index -= systems.size();
+    }
+    return nullptr;
+}
+
+void Engine::begin_tick(bool hears_devices) {
+    check_between_ticks("step");
     kernel_.schedule.resolve();
     const std::uint64_t next = tick() + 1;
-    const bool replaying = next <= journal_.horizon();
-
-    faulted_ = true;
-    take_live_input(next);
-    for (const Journal::Entry& entry : journal_.take(next)) {
-        edit_target().apply(entry.command);
-    }
+    replaying_ = next <= journal_.horizon();
+    take_live_input(next, hears_devices);
+    tell(&EngineListener::before_tick);
+    replay_commands();
     control_.begin_tick();
-    for (std::uint32_t phase = ORR_PHASE_INPUT; phase <= ORR_PHASE_REACT; ++phase) {
-        run_phase(phase);
-    }
-    control_.end_tick();
-    faulted_ = false;
-
-    observe(replaying ? ORR_ARRIVAL_RESIMULATED : ORR_ARRIVAL_NEW);
+    next_system_ = 0;
 }
 
-void Engine::take_live_input(std::uint64_t next) {
+void Engine::replay_commands(std::size_t entries) {
+    const std::uint64_t next = tick() + 1;
+    faulted_ = true;
+    while (const Journal::Entry* entry =
+               journal_.applied() < entries ? journal_.take(next) : nullptr) {
+        try {
+            edit_target().apply(entry->command);
+            start(resource_names_.take_loaders());
+        } catch (const Error& error) {
+            throw Error(fmt::format("the {} command for tick {} cannot be applied: {}",
+                                    name_of(entry->command), next, error.what()));
+        }
+        tell(&EngineListener::after_command, entry->command);
+    }
+    faulted_ = false;
+}
+
+void Engine::take_live_input(std::uint64_t next, bool hears_devices) {
     // Devices are polled during a replay too, so that what they did then is dropped, not delayed.
     const orr_action_change* changes = nullptr;
-    const std::uint32_t count = input_ != nullptr ? input_->poll(input_, &changes) : 0;
-    if (next <= journal_.horizon()) {
+    const std::uint32_t count =
+        input_ != nullptr && hears_devices ? input_->poll(input_, &changes) : 0;
+    if (replaying_) {
         return;
     }
-    for (const ScriptedInput& input :
-         std::ranges::equal_range(scene_.inputs, next, {}, &ScriptedInput::tick)) {
-        journal_.schedule({next, SetAction{input.action, input.player, input.value}});
+    for (const Journal::Entry& entry :
+         std::ranges::equal_range(script_, next, {}, &Journal::Entry::tick)) {
+        journal_.schedule(entry);
     }
     for (const orr_action_change& change : std::span(changes, count)) {
         journal_.schedule(
             {next, SetAction{std::string(view(change.action)), change.player, change.value}});
     }
     journal_.reach(next);
+}
+
+void Engine::end_tick() {
+    control_.end_tick();
+    next_system_.reset();
+    tell(&EngineListener::after_tick);
+    observe(replaying_ ? ORR_ARRIVAL_RESIMULATED : ORR_ARRIVAL_NEW);
 }
 
 void Engine::present(float fraction, float frame_seconds) {
@@ -157,7 +112,7 @@ void Engine::observe(std::uint32_t arrival) {
 }
 
 Entity Engine::submit(Command command) {
-    check_whole();
+    check_between_ticks("edit the world");
     if (const auto* input = std::get_if<SetAction>(&command)) {
         scene_.check_action(input->action);
     }
@@ -174,16 +129,48 @@ Entity Engine::submit(Command command) {
         control_.restore(before);
         throw;
     }
-    journal_.record(tick(), std::move(command));
+
+    drop_future();
+    journal_.schedule({tick() + 1, std::move(command)});
+    tell(&EngineListener::after_command, journal_.take(tick() + 1)->command);
     observe(ORR_ARRIVAL_JUMP);
     return spawned;
+}
+
+void Engine::drop_future() {
+    check_between_ticks("drop the future");
+    if (journal_.horizon() > tick() || journal_.applied() < journal_.size()) {
+        journal_.drop_future(tick());
+        tell(&EngineListener::future_dropped);
+    }
+}
+
+Engine::Snapshot Engine::snapshot() const {
+    check_between_ticks("take a snapshot");
+    return {control_.snapshot(), journal_.applied()};
 }
 
 void Engine::restore(const Snapshot& snapshot) {
     control_.restore(snapshot.world);
     journal_.move_to(snapshot.journal_applied);
     journal_.reach(tick());
+    next_system_.reset();
     faulted_ = false;
+    observe(ORR_ARRIVAL_JUMP);
+}
+
+void Engine::replace_world(const std::function<void(Engine&)>& load, Script script) {
+    const Snapshot before = snapshot();
+    try {
+        load(*this);
+    } catch (...) {
+        control_.restore(before.world);
+        throw;
+    }
+    script_ = std::move(script);
+    journal_ = {};
+    journal_.reach(tick());
+    tell(&EngineListener::world_replaced);
     observe(ORR_ARRIVAL_JUMP);
 }
 
@@ -193,26 +180,27 @@ void Engine::drop_derived() {
     }
 }
 
-void Engine::run_phase(std::uint32_t phase, orr_tick tick) {
-    const WorldClock now = clock();
-    tick.struct_size = sizeof tick;
-    tick.dt = 1.0F / static_cast<float>(now.tick_rate);
-    tick.number = now.tick;
-    tick.seed = now.seed;
+void Engine::run_phase(std::uint32_t phase, const orr_tick& tick) {
     for (const System* system : kernel_.schedule.phase(phase)) {
         run_system(*system, tick);
     }
 }
 
-void Engine::run_system(const System& system, const orr_tick& tick) {
+void Engine::run_system(const System& system, orr_tick tick) {
+    const WorldClock now = clock();
+    tick.struct_size = sizeof tick;
+    tick.dt = 1.0F / static_cast<float>(now.tick_rate);
+    tick.number = now.tick;
+    tick.seed = now.seed;
+
     const bool presents = system.abi.phase >= ORR_PHASE_OBSERVE;
     const orr_scope scope{.struct_size = sizeof scope,
                           .kind = presents ? ORR_SCOPE_PRESENTATION : ORR_SCOPE_TICK,
                           .author =
                               presents || system.abi.phase == ORR_PHASE_STARTUP ? 0 : system.id,
                           .access = system.abi.access};
-    const Kernel::Running running(kernel_, system);
     try {
+        const Kernel::Running running(kernel_, system, now.tick);
         control_.in_scope(scope, [&] {
             Cause cause;
             if (system.abi.run(system.abi.user, &tick, &cause) != ORR_OK) {
@@ -224,11 +212,30 @@ void Engine::run_system(const System& system, const orr_tick& tick) {
     } catch (const Error& error) {
         throw make_fault(reader(), system, {}, error.what());
     }
+    if (!presents) {
+        tell(&EngineListener::after_system, system);
+    }
 }
 
-void Engine::check_whole() const {
+void Engine::check_between_ticks(std::string_view deed) const {
     if (faulted_) {
-        throw Error("the last tick was abandoned half way; restore an earlier one first");
+        throw Error(fmt::format(
+            "cannot {}: the last tick was abandoned half way; go back to an earlier one first",
+            deed));
+    }
+    if (mid_tick()) {
+        throw Error(
+            fmt::format("cannot {} in the middle of tick {}; step to its end first", deed, tick()));
+    }
+}
+
+void Engine::check_exact(std::string_view deed) const {
+    for (const auto& module : modules_.all()) {
+        if (module->descriptor().kind == ORR_MODULE_INEXACT) {
+            throw Error(
+                fmt::format("cannot {}: module \"{}\" is inexact, and keeps state outside tables",
+                            deed, module->name()));
+        }
     }
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "command.hpp"
+#include "engine_listener.hpp"
 #include "fault.hpp"
 #include "journal.hpp"
+#include "module_search.hpp"
 #include "resource_names.hpp"
 #include "state_control.hpp"
 
@@ -16,7 +18,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,19 +33,31 @@ struct EngineOptions {
     /// Set after the scene's own values, before the startup systems run.
     std::vector<Assignment> overrides;
 
+    /// In place of the scene's `[[input]]`.
+    std::optional<Script> script;
+
+    /// For a world from a save: the modules that it needs, in place of the default ones, and what
+    /// fills its tables, in place of the scene's entities and the startup systems.
+    std::optional<std::vector<ModuleRole>> saved_modules;
+    std::function<void(Engine&)> load;
+
     /// Roots beside the scene's own.
     std::vector<std::filesystem::path> asset_folders;
 
     /// Roles to fill beside state, input and physics, such as "renderer".
     std::vector<std::string> roles;
 
-    /// Modules that are part of the program, and function tables that the host offers by id. They
-    /// must outlive the engine.
+    /// Modules that are part of the program, function tables that the host offers by id, and those
+    /// who listen from the first startup system on. They must outlive the engine.
     std::vector<const orr_module*> modules;
     std::map<std::string, const void*> interfaces;
+    std::vector<EngineListener*> listeners;
 
     /// Zero means one for each core.
     std::uint32_t threads = 0;
+
+    /// See `JobPool::set_scrambled`.
+    bool scrambles_jobs = false;
 
     /// The ORR_CHECK flags.
     std::uint32_t checks = ORR_CHECK_FINITE;
@@ -63,10 +79,25 @@ public:
     Engine& operator=(const Engine&) = delete;
     ~Engine();
 
-    /// Makes the next tick. Up to the journal's horizon it replays; past it, it takes the scene's
-    /// scripted input and the devices'. After a `Fault` the world is half changed, and only
-    /// `restore` makes it whole.
+    /// Makes the next tick, or the rest of one that has begun. Up to the journal's horizon it
+    /// replays; past it, it takes the script's commands and the devices'. After a `Fault` the world
+    /// is half changed, and only `restore` makes it whole.
     void step();
+
+    /// The same, one system at a time. Returns the one that ran; null if ticks have no systems.
+    const System* step_system();
+
+    /// A step below the horizon that leaves the devices alone, so that what they did is kept for
+    /// later.
+    void resimulate();
+
+    /// Applies the journal's commands for the next tick until the world has had `entries` in all.
+    void replay_commands(std::size_t entries = SIZE_MAX);
+
+    [[nodiscard]] bool mid_tick() const { return next_system_.has_value(); }
+
+    /// What `step_system` would run; null if ticks have no systems.
+    [[nodiscard]] const System* next_system() const;
 
     /// Runs the present phase for one frame.
     void present(float fraction, float frame_seconds);
@@ -75,11 +106,32 @@ public:
     /// Returns the entity that it spawned, if any. If it throws, nothing has changed.
     Entity submit(Command command);
 
-    [[nodiscard]] Snapshot snapshot() const { return {control_.snapshot(), journal_.applied()}; }
+    /// Forgets the journal's future, so that the next step hears devices again.
+    void drop_future();
+
+    /// Frees the commands that came before a snapshot. No earlier one may be restored afterwards.
+    void forget_before(const Snapshot& oldest) { journal_.forget_before(oldest.journal_applied); }
+
+    /// Between ticks.
+    [[nodiscard]] Snapshot snapshot() const;
     void restore(const Snapshot& snapshot);
+
+    /// Has `load` fill the tables anew, and starts the journal again with another script. If it
+    /// throws, nothing has changed.
+    void replace_world(const std::function<void(Engine&)>& load, Script script);
 
     /// Has every module forget its derived data.
     void drop_derived();
+
+    /// Starts the module for a role, such as "renderer", unless it runs already.
+    void add_role(const std::string& role);
+
+    /// Each throws an error that says what cannot be done, such as "seek", and why.
+    void check_between_ticks(std::string_view deed) const;
+    void check_exact(std::string_view deed) const;
+
+    void add_listener(EngineListener& listener) { listeners_.push_back(&listener); }
+    void remove_listener(EngineListener& listener) { std::erase(listeners_, &listener); }
 
     [[nodiscard]] std::uint64_t tick() const { return clock().tick; }
     [[nodiscard]] WorldClock clock() const { return clock_table_.get(); }
@@ -93,8 +145,11 @@ public:
 
     [[nodiscard]] const StateControl& control() const { return control_; }
     [[nodiscard]] const Scene& scene() const { return scene_; }
+    [[nodiscard]] const Script& script() const { return script_; }
     [[nodiscard]] const Journal& journal() const { return journal_; }
     [[nodiscard]] const ModuleSet& modules() const { return modules_; }
+    [[nodiscard]] const std::vector<ModuleRole>& roles() const { return roles_; }
+    [[nodiscard]] const Kernel& kernel() const { return kernel_; }
     Kernel& kernel() { return kernel_; }
 
     /// Null if nothing provides it.
@@ -112,22 +167,53 @@ private:
     void run_startup();
 
     [[nodiscard]] EditTarget edit_target();
-    void take_live_input(std::uint64_t next);
+    void begin_tick(bool hears_devices);
+    void take_live_input(std::uint64_t next, bool hears_devices);
+    void end_tick();
     void observe(std::uint32_t arrival);
-    void run_phase(std::uint32_t phase, orr_tick tick = {});
-    void run_system(const System& system, const orr_tick& tick);
-    void check_whole() const;
+    void run_phase(std::uint32_t phase, const orr_tick& tick = {});
+    void run_system(const System& system, orr_tick tick);
+
+    template <class... Parameters, class... Arguments>
+    void tell(void (EngineListener::*event)(Engine&, Parameters...),
+              const Arguments&... arguments) {
+        for (EngineListener* listener : listeners_) {
+            (listener->*event)(*this, arguments...);
+        }
+    }
 
     Scene scene_;
+    Script script_;
     Kernel kernel_;
     ModuleSet modules_{kernel_};
+    std::vector<ModuleRole> roles_;
     ResourceNames resource_names_;
     World world_;
     StateControl control_;
     Read<WorldClock> clock_table_;
     const orr_input* input_;
     Journal journal_;
+    std::vector<EngineListener*> listeners_;
+
+    /// During a tick: how many of its systems have run.
+    std::optional<std::size_t> next_system_;
+    bool replaying_ = false;
     bool faulted_ = false;
+};
+
+/// Has a listener hear an engine for as long as this lives.
+class Listening {
+public:
+    Listening(Engine& engine, EngineListener& listener) : engine_(&engine), listener_(&listener) {
+        engine.add_listener(listener);
+    }
+    Listening(const Listening&) = delete;
+    Listening& operator=(const Listening&) = delete;
+    ~Listening() { engine_->remove_listener(*listener_); }
+
+private:
+    Engine* engine_;
+    EngineListener* listener_;
 };
 
 } // namespace orrery

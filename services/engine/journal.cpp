@@ -3,24 +3,60 @@
 #include <algorithm>
 
 namespace orrery {
+namespace {
 
-std::span<const Journal::Entry> Journal::take(std::uint64_t tick) {
-    const std::size_t first = applied_;
-    while (applied_ < entries_.size() && entries_[applied_].tick <= tick) {
-        ++applied_;
-    }
-    return entries().subspan(first, applied_ - first);
+/// A value in memory is some times the size of its text.
+std::size_t bytes_of(const Value& value) {
+    return sizeof(Value::Member) + 8 * to_text(value).size();
 }
 
-void Journal::record(std::uint64_t now, Command command) {
-    drop_future(now);
-    entries_.push_back({now + 1, std::move(command)});
-    ++applied_;
+std::size_t bytes_of(const Journal::Entry& entry) {
+    std::size_t bytes = sizeof entry;
+    const auto* spawn = std::get_if<SpawnEntity>(&entry.command);
+    if (const auto* edit =
+            spawn != nullptr ? &spawn->components : std::get_if<SetValues>(&entry.command)) {
+        for (const Assignment& assignment : edit->assignments) {
+            bytes += assignment.path.size() + bytes_of(assignment.value);
+        }
+    }
+    return bytes;
+}
+
+} // namespace
+
+std::span<const Journal::Entry> Journal::entries(std::size_t first) const {
+    return std::span(entries_).subspan(std::clamp(first, forgotten_, size()) - forgotten_);
+}
+
+const Journal::Entry* Journal::take(std::uint64_t tick) {
+    if (applied_ == size() || entries_[applied_ - forgotten_].tick > tick) {
+        return nullptr;
+    }
+    return &entries_[applied_++ - forgotten_];
+}
+
+void Journal::schedule(Entry entry) {
+    bytes_ += bytes_of(entry);
+    entries_.push_back(std::move(entry));
 }
 
 void Journal::drop_future(std::uint64_t now) {
-    entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(applied_), entries_.end());
+    erase(applied_ - forgotten_, entries_.size());
     horizon_ = now;
+}
+
+void Journal::forget_before(std::size_t first) {
+    first = std::clamp(first, forgotten_, applied_);
+    erase(0, first - forgotten_);
+    forgotten_ = first;
+}
+
+void Journal::erase(std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+        bytes_ -= bytes_of(entries_[i]);
+    }
+    entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(begin),
+                   entries_.begin() + static_cast<std::ptrdiff_t>(end));
 }
 
 void Journal::reach(std::uint64_t tick) {
@@ -28,7 +64,7 @@ void Journal::reach(std::uint64_t tick) {
 }
 
 void Journal::move_to(std::size_t applied) {
-    applied_ = std::min(applied, entries_.size());
+    applied_ = std::clamp(applied, forgotten_, size());
 }
 
 } // namespace orrery

@@ -9,7 +9,8 @@
 
 namespace orrery {
 
-/// Every command of a run, in order, and how far the world has come through them.
+/// Every command of a run, in order, and how far the world has come through them. Entries are
+/// counted from the start of the run, also once the oldest are forgotten.
 class Journal {
 public:
     struct Entry {
@@ -17,25 +18,31 @@ public:
         Command command;
     };
 
-    [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
+    /// From entry number `first` on, or from the oldest that is kept.
+    [[nodiscard]] std::span<const Entry> entries(std::size_t first = 0) const;
 
-    /// The number of entries that the world has had.
+    /// The number of entries there have been, and of those that the world has had.
+    [[nodiscard]] std::size_t size() const { return forgotten_ + entries_.size(); }
     [[nodiscard]] std::size_t applied() const { return applied_; }
 
     /// The last tick of the run that the journal describes. Steps up to it replay.
     [[nodiscard]] std::uint64_t horizon() const { return horizon_; }
 
-    /// Counts the entries stamped `tick` that are still to come as applied, and returns them.
-    std::span<const Entry> take(std::uint64_t tick);
+    /// About how much memory the entries take.
+    [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
-    /// Notes a command that was applied to the world at tick `now`, and drops the future.
-    void record(std::uint64_t now, Command command);
+    /// Counts the next entry as applied and returns it; null unless it is stamped `tick` or
+    /// earlier.
+    const Entry* take(std::uint64_t tick);
 
     /// Adds an entry that is still to come. It is stamped no earlier than the last.
-    void schedule(Entry entry) { entries_.push_back(std::move(entry)); }
+    void schedule(Entry entry);
 
     /// Forgets what is still to come after tick `now`.
     void drop_future(std::uint64_t now);
+
+    /// Forgets the entries before number `first`, which the world has had.
+    void forget_before(std::size_t first);
 
     /// Notes that the run has come to `tick` at least.
     void reach(std::uint64_t tick);
@@ -44,9 +51,16 @@ public:
     void move_to(std::size_t applied);
 
 private:
+    void erase(std::size_t begin, std::size_t end);
+
     std::vector<Entry> entries_;
+    std::size_t forgotten_ = 0;
     std::size_t applied_ = 0;
+    std::size_t bytes_ = 0;
     std::uint64_t horizon_ = 0;
 };
+
+/// Commands that enter the journal when the run first comes to their ticks. In order of tick.
+using Script = std::vector<Journal::Entry>;
 
 } // namespace orrery

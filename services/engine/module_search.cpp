@@ -84,6 +84,25 @@ void check_roles(const Scene& scene) {
     }
 }
 
+ChosenModules choose(const Scene& scene, const std::vector<std::string>& roles,
+                     const std::vector<const orr_module*>& of_program) {
+    check_roles(scene);
+    ChosenModules chosen;
+    for (const std::string& role : roles) {
+        if (const std::optional<Library> library = module_for_role(scene, role)) {
+            chosen.libraries.push_back(*library);
+            chosen.roles.push_back({std::string(library->name()), role});
+        }
+    }
+    for (const Mention& plugin : scene.plugins) {
+        chosen.libraries.push_back(open_module(plugin, scene.folder));
+    }
+    for (const orr_module* module : of_program) {
+        chosen.libraries.emplace_back(*module);
+    }
+    return chosen;
+}
+
 } // namespace
 
 fs::path module_folder() {
@@ -127,24 +146,53 @@ std::optional<Library> find_own_module(const std::function<bool(const orr_module
     return std::nullopt;
 }
 
-std::vector<Library> modules_for(const Scene& scene, std::vector<std::string> roles,
-                                 const std::vector<std::string>& named_tables) {
-    check_roles(scene);
-    std::vector<Library> libraries;
-    roles.insert(roles.begin(), {"state", "input", "physics"});
-    for (const std::string& role : roles) {
-        const auto chosen = scene.uses.find(role);
-        if (chosen == scene.uses.end()) {
-            libraries.push_back(open_module(
-                {role + std::string(library_ending), "the default " + role}, module_folder()));
-        } else if (chosen->second.text != "none") {
-            libraries.push_back(open_module(chosen->second, scene.folder));
+std::optional<Library> module_for_role(const Scene& scene, const std::string& role) {
+    const auto chosen = scene.uses.find(role);
+    if (chosen == scene.uses.end()) {
+        return open_module({role + std::string(library_ending), "the default " + role},
+                           module_folder());
+    }
+    return chosen->second.text == "none" ? std::nullopt
+                                         : std::optional(open_module(chosen->second, scene.folder));
+}
+
+ChosenModules modules_for_save(const Scene& scene, std::vector<std::string> roles,
+                               const std::vector<ModuleRole>& saved,
+                               const std::vector<const orr_module*>& of_program) {
+    for (const auto& [role, module] : scene.uses) {
+        if (role != "renderer") {
+            roles.push_back(role);
         }
     }
-    for (const Mention& plugin : scene.plugins) {
-        libraries.push_back(open_module(plugin, scene.folder));
+    ChosenModules chosen = choose(scene, roles, of_program);
+    for (const ModuleRole& wanted : saved) {
+        if (scene.uses.contains(wanted.role)) {
+            continue;
+        }
+        if (std::ranges::find(chosen.libraries, wanted.module, &Library::name) ==
+            chosen.libraries.end()) {
+            if (wanted.module.find_first_of("/.") != std::string::npos) {
+                throw Error(
+                    fmt::format("{}: \"{}\" is not a module's name", scene.name, wanted.module));
+            }
+            const std::string where =
+                fmt::format("{} needs the module \"{}\"; give its library to --plugin", scene.name,
+                            wanted.module);
+            chosen.libraries.push_back(open_module({wanted.module, where}, scene.folder));
+        }
+        if (!wanted.role.empty()) {
+            chosen.roles.push_back(wanted);
+        }
     }
+    return chosen;
+}
 
+ChosenModules modules_for_scene(const Scene& scene, std::vector<std::string> roles,
+                                const std::vector<std::string>& named_tables,
+                                const std::vector<const orr_module*>& of_program) {
+    roles.insert(roles.begin(), {"state", "input", "physics"});
+    ChosenModules chosen = choose(scene, roles, of_program);
+    std::vector<Library>& libraries = chosen.libraries;
     for (const std::string& table : named_tables) {
         const auto has_table = [&](const orr_module& module) { return declares(module, table); };
         const bool standard = std::ranges::any_of(
@@ -156,7 +204,7 @@ std::vector<Library> modules_for(const Scene& scene, std::vector<std::string> ro
             libraries.push_back(*library);
         }
     }
-    return libraries;
+    return chosen;
 }
 
 } // namespace orrery

@@ -29,9 +29,30 @@ Library open_module(const Mention& module, const std::filesystem::path& folder);
 /// The first of our modules, by name, that `wanted` accepts.
 std::optional<Library> find_own_module(const std::function<bool(const orr_module&)>& wanted);
 
-/// The modules that a scene starts with: one for each role, its plugins, and those of ours that
-/// declare one of `named_tables`. `roles` come on top of state, input and physics.
-std::vector<Library> modules_for(const Scene& scene, std::vector<std::string> roles,
-                                 const std::vector<std::string>& named_tables);
+/// The module that the scene chose for a role, else ours; none if it chose "none".
+std::optional<Library> module_for_role(const Scene& scene, const std::string& role);
+
+/// A module's name, and the role that it fills; empty for a plugin.
+struct ModuleRole {
+    std::string module;
+    std::string role;
+};
+
+struct ChosenModules {
+    std::vector<Library> libraries;
+    std::vector<ModuleRole> roles;
+};
+
+/// A module for state, input, physics and each of `roles`; the scene's plugins and those of the
+/// program; and those of ours that declare one of `named_tables`.
+ChosenModules modules_for_scene(const Scene& scene, std::vector<std::string> roles,
+                                const std::vector<std::string>& named_tables,
+                                const std::vector<const orr_module*>& of_program);
+
+/// What the command line and the program chose, then by name each of `saved` that those do not
+/// replace.
+ChosenModules modules_for_save(const Scene& scene, std::vector<std::string> roles,
+                               const std::vector<ModuleRole>& saved,
+                               const std::vector<const orr_module*>& of_program);
 
 } // namespace orrery

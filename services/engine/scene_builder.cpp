@@ -61,16 +61,24 @@ private:
 
     void fill(Editor& editor) const {
         for (const auto& [name, value] : scene_->settings) {
-            TableInfo singleton;
-            try {
-                singleton = reader_.singleton(name);
-            } catch (const Error& error) {
-                throw ValueError(value, error.what());
-            }
-            editor.set({.table = singleton}, value);
+            editor.set({.table = table_for(&WorldReader::singleton, name, value)}, value);
         }
         for (std::size_t i = 0; i < entities_.size(); ++i) {
-            set_components(editor, reader_, entities_[i], scene_->entities[i]);
+            for (const auto& [name, value] : *scene_->entities[i].as<Value::Table>()) {
+                editor.set({table_for(&WorldReader::component, name, value), entities_[i].slot,
+                            entities_[i]},
+                           value);
+            }
+        }
+    }
+
+    /// Gives a failed look-up the line of `value`.
+    [[nodiscard]] TableInfo table_for(TableInfo (WorldReader::*find)(std::string_view) const,
+                                      std::string_view name, const Value& value) const {
+        try {
+            return (reader_.*find)(name);
+        } catch (const Error& error) {
+            throw ValueError(value, error.what());
         }
     }
 

@@ -1,10 +1,50 @@
 #include "inspector.hpp"
 
+#include "catalogue.hpp"
 #include "query.hpp"
 
 #include "protocol/wire_value.hpp"
+#include "timeline/history.hpp"
+#include "timeline/why.hpp"
+#include "verification/probe.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
 
 namespace orrery {
+namespace {
+
+constexpr std::uint32_t most_systems = 10000;
+
+SetValues values_of(const google::protobuf::RepeatedPtrField<api::Assignment>& assignments) {
+    SetValues values;
+    for (const api::Assignment& assignment : assignments) {
+        values.assignments.push_back(
+            {assignment.path(), assignment.has_text()
+                                    ? parse_assignment("value=" + assignment.text()).value
+                                    : from_wire(assignment.value())});
+    }
+    return values;
+}
+
+api::WhyReply reply_of(const WhySearch& search, std::uint64_t first_tick) {
+    const ValueChange change = search.found().value_or(
+        ValueChange{.tick = first_tick, .before = search.value(), .after = search.value()});
+    api::WhyReply reply;
+    reply.set_changed(search.found().has_value());
+    reply.set_tick(change.tick);
+    reply.set_module(change.module);
+    reply.set_system(change.system);
+    to_wire(change.before, *reply.mutable_before());
+    to_wire(change.after, *reply.mutable_after());
+    return reply;
+}
+
+} // namespace
+
+Inspector::Inspector(Session& session, Photographer photographer)
+    : session_(&session), photographer_(std::move(photographer)) {}
 
 api::Status Inspector::status() const {
     api::Status status;
@@ -12,10 +52,48 @@ api::Status Inspector::status() const {
     status.set_hash(hash_text(engine().hash()));
     status.set_entities(engine().entity_count());
     status.set_paused(session_->paused());
+    status.set_speed(session_->clock().speed());
+    status.set_first_tick(session_->history().first_tick());
+    status.set_last_tick(session_->history().last_tick());
+    status.set_mid_tick(engine().mid_tick());
+    if (engine().mid_tick()) {
+        status.set_next_system(engine().next_system()->full_name);
+    }
     if (session_->fault()) {
         status.set_fault(session_->fault()->what());
     }
+    if (const std::optional<Breakpoints::Hit>& hit = session_->breakpoints().hit()) {
+        api::Hit& copy = *status.mutable_hit();
+        copy.set_id(hit->id);
+        copy.set_expression(hit->expression);
+        copy.set_module(hit->module);
+        copy.set_system(hit->system);
+        copy.set_explanation(hit->explanation);
+    }
     return status;
+}
+
+Session::Done Inspector::status_when_done(const Answer<api::Status>& answer) const {
+    return [this, answer](const std::exception_ptr& error) {
+        answer.give(error, error ? api::Status() : status());
+    };
+}
+
+void Inspector::publish() {
+    std::erase_if(watches_, [this](const std::weak_ptr<Watch>& weak) {
+        const std::shared_ptr<Watch> watch = weak.lock();
+        if (watch != nullptr) {
+            watch->publish(engine().reader(), [this] { return status(); });
+        }
+        return watch == nullptr;
+    });
+    const bool at_rest = session_->paused() && !session_->stepping();
+    std::erase_if(waiting_, [&](const Answer<api::Status>& answer) {
+        if (at_rest) {
+            answer.give(nullptr, status());
+        }
+        return at_rest || !answer.awaited();
+    });
 }
 
 api::Status Inspector::handle(const api::GetStatusRequest& /*request*/) const {
@@ -32,16 +110,66 @@ api::Status Inspector::handle(const api::ResumeRequest& /*request*/) const {
     return status();
 }
 
+api::Status Inspector::handle(const api::SetSpeedRequest& request) const {
+    session_->set_speed(request.speed());
+    return status();
+}
+
 api::Status Inspector::handle(const api::QuitRequest& /*request*/) const {
     session_->quit();
     return status();
 }
 
 void Inspector::handle(const api::StepRequest& request, const Answer<api::Status>& answer) const {
-    session_->request_steps(request.has_ticks() ? request.ticks() : 1,
-                            [this, answer](const std::exception_ptr& error) {
-                                answer(error, error ? api::Status() : status());
-                            });
+    if (request.systems() == 0) {
+        session_->request_steps(request.has_ticks() ? request.ticks() : 1,
+                                status_when_done(answer));
+        return;
+    }
+    if (request.systems() > most_systems) {
+        throw Error(fmt::format("one step runs at most {} systems; step by ticks", most_systems));
+    }
+    const System* last = session_->step_system();
+    for (std::uint32_t run = 1;
+         run < request.systems() && !session_->breakpoints().hit() && !session_->finished();
+         ++run) {
+        last = session_->step_system();
+    }
+    api::Status reply = status();
+    reply.set_last_system(last != nullptr ? last->full_name : "");
+    answer.give(nullptr, reply);
+}
+
+void Inspector::handle(const api::SeekRequest& request, const Answer<api::Status>& answer) const {
+    if (request.has_back() && request.back() > engine().tick()) {
+        throw Error(
+            fmt::format("cannot go back {} ticks from tick {}", request.back(), engine().tick()));
+    }
+    session_->seek(request.has_back() ? engine().tick() - request.back() : request.tick(),
+                   status_when_done(answer));
+    if (request.drop_future()) {
+        engine().drop_future();
+    }
+}
+
+void Inspector::handle(const api::WaitRequest& /*request*/, const Answer<api::Status>& answer) {
+    waiting_.push_back(answer);
+}
+
+void Inspector::handle(const api::WhyRequest& request, const Answer<api::WhyReply>& answer) const {
+    const auto search =
+        std::make_shared<WhySearch>(engine(), session_->history(), parse_path(request.path()));
+    session_->run_in_slices([this, search, answer] {
+        try {
+            if (answer.awaited() && !search->advance()) {
+                return false;
+            }
+            answer.give(nullptr, with_status(reply_of(*search, session_->history().first_tick())));
+        } catch (const Error&) {
+            answer.give(std::current_exception(), {});
+        }
+        return true;
+    });
 }
 
 api::Values Inspector::handle(const api::GetRequest& request) const {
@@ -49,18 +177,21 @@ api::Values Inspector::handle(const api::GetRequest& request) const {
     for (const std::string& path : request.paths()) {
         add_member(*reply.mutable_values(), path, engine().get(path));
     }
-    *reply.mutable_status() = status();
-    return reply;
+    return with_status(std::move(reply));
+}
+
+api::QueryReply Inspector::handle(const api::QueryRequest& request) const {
+    return with_status(run_query(engine().reader(), request));
+}
+
+api::ProbeReply Inspector::handle(const api::ProbeRequest& request) const {
+    api::ProbeReply reply;
+    *reply.mutable_finding() = answer(engine(), request.question());
+    return with_status(std::move(reply));
 }
 
 api::Values Inspector::handle(const api::SetRequest& request) const {
-    SetValues command;
-    for (const api::Assignment& assignment : request.assignments()) {
-        command.assignments.push_back(
-            {assignment.path(), assignment.has_text()
-                                    ? parse_assignment("value=" + assignment.text()).value
-                                    : from_wire(assignment.value())});
-    }
+    const SetValues command = values_of(request.assignments());
     engine().submit(command);
 
     api::Values reply;
@@ -72,14 +203,85 @@ api::Values Inspector::handle(const api::SetRequest& request) const {
             add_member(*reply.mutable_values(), path, value);
         }
     }
-    *reply.mutable_status() = status();
-    return reply;
+    return with_status(std::move(reply));
 }
 
-api::QueryReply Inspector::handle(const api::QueryRequest& request) const {
-    api::QueryReply reply = run_query(engine().reader(), request);
-    *reply.mutable_status() = status();
-    return reply;
+api::SpawnReply Inspector::handle(const api::SpawnRequest& request) const {
+    api::SpawnReply reply;
+    reply.set_entity(to_string(engine().submit(SpawnEntity{values_of(request.components())})));
+    return with_status(std::move(reply));
+}
+
+api::Status Inspector::handle(const api::DespawnRequest& request) const {
+    engine().submit(DespawnEntity{request.entity()});
+    return status();
+}
+
+api::Status Inspector::handle(const api::InputRequest& request) const {
+    // All are checked before any is applied, so that a refusal changes nothing.
+    for (const api::InputRequest::Action& action : request.actions()) {
+        engine().scene().check_action(action.name());
+        if (!std::isfinite(action.value())) {
+            throw Error(fmt::format("the value of {} must be a finite number", action.name()));
+        }
+    }
+    for (const api::InputRequest::Action& action : request.actions()) {
+        engine().submit(SetAction{action.name(), request.player(), action.value()});
+    }
+    return status();
+}
+
+api::Breakpoints Inspector::handle(const api::AddBreakpointRequest& request) const {
+    session_->breakpoints().add(engine(), request.expression());
+    return handle(api::ListBreakpointsRequest());
+}
+
+api::Breakpoints Inspector::handle(const api::DeleteBreakpointRequest& request) const {
+    session_->breakpoints().remove(request.id());
+    return handle(api::ListBreakpointsRequest());
+}
+
+api::Breakpoints Inspector::handle(const api::ListBreakpointsRequest& /*request*/) const {
+    api::Breakpoints reply;
+    for (const Breakpoints::Breakpoint& breakpoint : session_->breakpoints().all()) {
+        api::Breakpoints::Breakpoint& entry = *reply.add_breakpoints();
+        entry.set_id(breakpoint.id);
+        entry.set_expression(breakpoint.expression.text());
+        entry.set_hits(breakpoint.hits);
+    }
+    return with_status(std::move(reply));
+}
+
+api::SchemaReply Inspector::handle(const api::GetSchemaRequest& request) const {
+    return with_status(describe_schema(engine(), request));
+}
+
+api::ModulesReply Inspector::handle(const api::GetModulesRequest& /*request*/) const {
+    return with_status(describe_modules(engine()));
+}
+
+api::ProfileReply Inspector::handle(const api::GetProfileRequest& request) const {
+    return with_status(describe_profile(engine().kernel().profile, request));
+}
+
+std::shared_ptr<Watch> Inspector::handle(const api::WatchRequest& request) {
+    auto watch = std::make_shared<Watch>(engine().reader(), request);
+    watches_.push_back(watch);
+    return watch;
+}
+
+std::pair<api::Status, Save> Inspector::handle(const api::SaveRequest& /*request*/) const {
+    return {status(), make_save(engine())};
+}
+
+std::pair<api::Status, std::string> Inspector::handle(const api::ScreenshotRequest& request) const {
+    engine().check_between_ticks("take a screenshot");
+    return {status(), photographer_(engine(), request.width(), request.height())};
+}
+
+api::Status Inspector::handle(const std::shared_ptr<const Save>& save) const {
+    about("the save", [&] { session_->load(*save); });
+    return status();
 }
 
 } // namespace orrery

@@ -15,7 +15,7 @@ void Mailbox::post(Task task) {
     posted_.notify_one();
 }
 
-void Mailbox::serve(std::chrono::nanoseconds patience) {
+bool Mailbox::serve(std::chrono::nanoseconds patience) {
     std::unique_lock lock(mutex_);
     if (patience.count() > 0) {
         posted_.wait_for(lock, patience, [this] { return !tasks_.empty(); });
@@ -25,6 +25,7 @@ void Mailbox::serve(std::chrono::nanoseconds patience) {
     for (const Task& task : tasks) {
         task();
     }
+    return !tasks.empty();
 }
 
 void Mailbox::close() {

@@ -18,7 +18,8 @@ public:
 
     /// Runs the tasks that are waiting, and none that come meanwhile, so that clients cannot starve
     /// the world. If there are none, waits up to `patience` for one.
-    void serve(std::chrono::nanoseconds patience);
+    /// Returns whether it ran any.
+    bool serve(std::chrono::nanoseconds patience);
 
     void close();
     [[nodiscard]] bool closed() const;

@@ -26,4 +26,15 @@ private:
     Outcome outcome_;
 };
 
+/// Returns what `body` does. An error of bad input gets "SUBJECT: " in front of its message.
+template <class Body> auto about(const std::string& subject, const Body& body) {
+    try {
+        return body();
+    } catch (const Failure&) {
+        throw;
+    } catch (const Error& error) {
+        throw Error(subject + ": " + error.what());
+    }
+}
+
 } // namespace orrery

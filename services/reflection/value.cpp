@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -121,6 +122,29 @@ void Value::set(std::string_view key, Value value) {
     } else {
         table.emplace_back(key, std::move(value));
     }
+}
+
+bool identical(const Value& a, const Value& b) {
+    return std::visit(
+        [&b]<class T>(const T& ours) {
+            const T* theirs = b.as<T>();
+            if (theirs == nullptr) {
+                return false;
+            }
+            if constexpr (std::is_same_v<T, Value::List>) {
+                return std::ranges::equal(ours, *theirs, identical);
+            } else if constexpr (std::is_same_v<T, Value::Table>) {
+                return std::ranges::equal(ours, *theirs, [](const auto& x, const auto& y) {
+                    return x.first == y.first && identical(x.second, y.second);
+                });
+            } else if constexpr (std::is_floating_point_v<T>) {
+                return std::bit_cast<std::uint64_t>(double{ours}) ==
+                       std::bit_cast<std::uint64_t>(double{*theirs});
+            } else {
+                return ours == *theirs;
+            }
+        },
+        a.data());
 }
 
 std::string to_text(const Value& value) {

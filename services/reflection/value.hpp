@@ -75,6 +75,9 @@ private:
     std::uint32_t line_ = 0;
 };
 
+/// Whether they hold the same bits, so that 0 is not -0 and a NaN is itself.
+bool identical(const Value& a, const Value& b);
+
 /// As a person would type it in a scene, on one line.
 std::string to_text(const Value& value);
 

@@ -171,6 +171,19 @@ Value WorldReader::get(const Path& path, Entity at_hand) const {
     return read_place(world_, whole_row(*address.table.schema), bytes, address.steps);
 }
 
+Value WorldReader::find(const Path& path) const {
+    // A missing entity is asked about on every tick of a search, and suggesting a name is slow.
+    if (!path.entity.empty() && !world_.find(path.entity) &&
+        !world_.alive(parse_entity_id(path.entity).value_or(Entity{}))) {
+        return {};
+    }
+    try {
+        return get(path);
+    } catch (const Absent&) {
+        return {};
+    }
+}
+
 void WorldReader::check(const Path& path, bool has_entity_at_hand) const {
     if (is_counter(path) || path.table.empty()) {
         return;

@@ -63,6 +63,9 @@ public:
     [[nodiscard]] RowAddress locate(const Path& path, Entity at_hand = {}) const;
     [[nodiscard]] Value get(const Path& path, Entity at_hand = {}) const;
 
+    /// Null where `get` would throw `Absent`.
+    [[nodiscard]] Value find(const Path& path) const;
+
     /// Throws if no world with these tables could have a value there.
     void check(const Path& path, bool has_entity_at_hand = false) const;
 

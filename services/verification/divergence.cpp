@@ -1,92 +1,221 @@
 #include "divergence.hpp"
 
+#include "protocol/wire_value.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <cmath>
+#include <map>
 
 namespace orrery {
 namespace {
 
 constexpr std::uint32_t fan_out = 256;
+constexpr std::size_t most_from_first_table = 6;
 
-std::uint32_t first_differing_block(Probe& a, Probe& b, const std::string& table) {
-    std::uint32_t first = 0;
-    for (std::uint32_t width = ORR_MAX_ROWS / ORR_BLOCK_ROWS / fan_out; width != 0;
-         width /= fan_out) {
-        const std::vector<std::uint64_t> ours = a.block_hashes(table, first, width, fan_out);
-        const std::vector<std::uint64_t> theirs = b.block_hashes(table, first, width, fan_out);
-        first += width *
-                 static_cast<std::uint32_t>(std::ranges::mismatch(ours, theirs).in1 - ours.begin());
+/// The differing fields of one table, up to a number.
+class TableSearch {
+public:
+    TableSearch(const Probe& a, const Probe& b, const Filter& filter, std::string table,
+                std::size_t wanted)
+        : a_(&a), b_(&b), filter_(&filter), table_(std::move(table)), wanted_(wanted) {}
+
+    std::vector<Divergence> run() {
+        search_blocks(0, ORR_MAX_ROWS / ORR_BLOCK_ROWS / fan_out);
+        return std::move(found_);
     }
-    return first;
-}
 
-/// Goes down into the fields of two values while both have them.
-void descend_to_field(Divergence& found) {
-    while (const auto* fields = found.a.as<Value::Table>()) {
-        const auto differing = std::ranges::find_if(*fields, [&](const Value::Member& field) {
-            const Value* other = found.b.find(field.first);
-            return other != nullptr && to_text(*other) != to_text(field.second);
-        });
-        if (differing == fields->end()) {
+private:
+    void search_blocks(std::uint32_t first, std::uint32_t width) {
+        v1::Question question;
+        v1::Question::Blocks& blocks = *question.mutable_blocks();
+        blocks.set_table(table_);
+        blocks.set_first(first);
+        blocks.set_width(width);
+        blocks.set_count(fan_out);
+        const v1::Finding ours = (*a_)(question);
+        const v1::Finding theirs = (*b_)(question);
+
+        for (int i = 0;
+             i < std::min(ours.blocks_size(), theirs.blocks_size()) && found_.size() < wanted_;
+             ++i) {
+            const std::uint32_t start = first + static_cast<std::uint32_t>(i) * width;
+            if (ours.blocks(i) != theirs.blocks(i)) {
+                width == 1 ? search_rows(start) : search_blocks(start, width / fan_out);
+            }
+        }
+    }
+
+    void search_rows(std::uint32_t block) {
+        v1::Question question;
+        question.mutable_rows()->set_table(table_);
+        question.mutable_rows()->set_block(block);
+        const std::array sides{(*a_)(question), (*b_)(question)};
+
+        std::map<std::uint32_t, std::array<const v1::Finding::Row*, 2>> rows;
+        for (std::size_t side = 0; side < sides.size(); ++side) {
+            for (const v1::Finding::Row& row : sides.at(side).rows()) {
+                rows[row.row()].at(side) = &row;
+            }
+        }
+        for (const auto& [number, pair] : rows) {
+            const auto value = [](const v1::Finding::Row* row) {
+                return row != nullptr ? from_wire(row->value()) : Value();
+            };
+            const v1::Finding::Row& named = *(pair[0] != nullptr ? pair[0] : pair[1]);
+            compare(
+                {.table = table_, .row = number, .entity = named.entity(), .field = named.label()},
+                value(pair[0]), value(pair[1]));
+        }
+    }
+
+    /// Goes down through structs and long lists. A vector stays whole.
+    void compare(Blame place, const Value& a, const Value& b) {
+        if (found_.size() == wanted_ || are_close(a, b) ||
+            !filter_->concerns(place.entity, place.field)) {
             return;
         }
-        const auto [name, value] = *differing;
-        found.blame.field =
-            (found.blame.field.empty() ? found.blame.table : found.blame.field) + '.' + name;
-        found.b = Value(*found.b.find(name));
-        found.a = value;
+        const std::string outer = place.field;
+        const auto* fields = a.as<Value::Table>();
+        const auto* ours = a.as<Value::List>();
+        const auto* theirs = b.as<Value::List>();
+        if (fields != nullptr && b.as<Value::Table>() != nullptr) {
+            for (const auto& [name, value] : *fields) {
+                place.field = fmt::format("{}.{}", outer, name);
+                compare(place, value, b.find(name) != nullptr ? *b.find(name) : Value());
+            }
+        } else if (ours != nullptr && theirs != nullptr &&
+                   !(is_vector(*ours) && is_vector(*theirs))) {
+            for (std::size_t i = 0; i < std::max(ours->size(), theirs->size()); ++i) {
+                place.field = fmt::format("{}[{}]", outer, i);
+                compare(place, i < ours->size() ? (*ours)[i] : Value(),
+                        i < theirs->size() ? (*theirs)[i] : Value());
+            }
+        } else {
+            found_.push_back({place, a, b});
+        }
     }
+
+    static bool is_vector(const Value::List& list) {
+        return list.size() <= 4 && (list.empty() || list.front().number());
+    }
+
+    [[nodiscard]] bool are_close(const Value& a, const Value& b) const {
+        const auto* ours = a.as<Value::List>();
+        const auto* theirs = b.as<Value::List>();
+        if (ours != nullptr && theirs != nullptr) {
+            return std::ranges::equal(
+                *ours, *theirs, [this](const Value& x, const Value& y) { return are_close(x, y); });
+        }
+        const bool is_real = (a.as<float>() != nullptr || a.as<double>() != nullptr) && b.number();
+        return is_real && filter_->tolerance > 0
+                   ? std::abs(*a.number() - *b.number()) <= filter_->tolerance
+                   : identical(a, b);
+    }
+
+    const Probe* a_;
+    const Probe* b_;
+    const Filter* filter_;
+    std::string table_;
+    std::size_t wanted_;
+    std::vector<Divergence> found_;
+};
+
+std::vector<std::string> differing_tables(const Probe& a, const Probe& b, const Filter& filter) {
+    v1::Question question;
+    question.mutable_tables();
+    std::map<std::string, std::uint64_t> differences;
+    for (const v1::Finding& side : {a(question), b(question)}) {
+        for (const v1::Finding::TableHash& table : side.tables()) {
+            differences[table.table()] ^= table.hash();
+        }
+    }
+    std::vector<std::string> tables;
+    for (const auto& [table, difference] : differences) {
+        if (difference != 0 && filter.concerns(table)) {
+            tables.push_back(table);
+        }
+    }
+    sort_for_blame(tables);
+    return tables;
+}
+
+std::string path_of(const Blame& blame) {
+    return (blame.entity.empty() ? "" : blame.entity + '/') +
+           (blame.field.empty() ? blame.table : blame.field);
 }
 
 } // namespace
 
-Divergence narrow_down(Probe& a, Probe& b, std::uint64_t tick) {
-    std::map<std::string, std::uint64_t> differences = a.table_hashes();
-    for (const auto& [table, hash] : b.table_hashes()) {
-        differences[table] ^= hash;
-    }
-    std::erase_if(differences, [](const auto& entry) { return entry.second == 0; });
-
-    Divergence found{.blame = {.tick = tick, .table = differences.begin()->first}};
-    for (const auto& [table, difference] : differences) {
-        if (table != found.blame.table) {
-            found.others.push_back(table);
-        }
-    }
-
-    const std::uint32_t block = first_differing_block(a, b, found.blame.table);
-    std::map<std::uint32_t, ProbedRow> ours = a.rows(found.blame.table, block);
-    std::map<std::uint32_t, ProbedRow> theirs = b.rows(found.blame.table, block);
-    for (std::uint32_t row = block * ORR_BLOCK_ROWS; row < (block + 1) * ORR_BLOCK_ROWS; ++row) {
-        if (to_text(ours[row].value) != to_text(theirs[row].value)) {
-            found.blame.row = row;
-            found.blame.entity = ours[row].entity.empty() ? theirs[row].entity : ours[row].entity;
-            found.a = ours[row].value;
-            found.b = theirs[row].value;
-            descend_to_field(found);
-            break;
-        }
-    }
-    return found;
+void sort_for_blame(std::vector<std::string>& tables) {
+    std::ranges::stable_sort(tables, {}, [](const std::string& table) {
+        return std::ranges::find(standard_tables, table,
+                                 [](const orr_schema* schema) { return view(schema->name); }) -
+               standard_tables.begin();
+    });
 }
 
-Value to_value(const Divergence& divergence) {
-    Value value = to_value(divergence.blame);
+std::optional<Divergence> narrow_down(const Probe& a, const Probe& b, std::uint64_t tick,
+                                      const Filter& filter) {
+    std::optional<Divergence> first;
+    const std::vector<std::string> tables = differing_tables(a, b, filter);
+    for (const std::string& table : tables) {
+        for (const Divergence& found :
+             TableSearch(a, b, filter, table, first ? 1 : most_from_first_table).run()) {
+            if (!first) {
+                first = found;
+            } else if (const std::string path = path_of(found.blame);
+                       path != path_of(first->blame)) {
+                first->others.push_back(path);
+            }
+        }
+    }
+    if (!first && !tables.empty() && filter.is_exact()) {
+        first = {.blame = {.table = tables.front()},
+                 .others = {tables.begin() + 1, tables.end()},
+                 .note = "no field differs, so it is padding, the layout, or where owned rows lie"};
+    }
+    if (first) {
+        first->blame.tick = tick;
+    }
+    return first;
+}
+
+Value to_value(const std::optional<Divergence>& divergence) {
+    if (!divergence) {
+        return {};
+    }
+    Value value = to_value(divergence->blame);
     value.set("source", {});
-    value.set("a", divergence.a);
-    value.set("b", divergence.b);
-    value.set("others", Value::List(divergence.others.begin(), divergence.others.end()));
+    value.set("a", divergence->a);
+    value.set("b", divergence->b);
+    value.set("others", Value::List(divergence->others.begin(), divergence->others.end()));
+    value.set("note", divergence->note.empty() ? Value() : Value(divergence->note));
     return value;
 }
 
-std::string describe(const Divergence& divergence) {
+std::string describe(const Divergence& divergence, std::string_view a, std::string_view b) {
     const Blame& blame = divergence.blame;
-    return fmt::format("tick {}: {}{} is {} in one run and {} in the other", blame.tick,
-                       blame.entity.empty() ? "" : blame.entity + '/',
-                       blame.field.empty() ? blame.table : blame.field, to_text(divergence.a),
-                       to_text(divergence.b));
+    std::string text;
+    const auto add = [&text](std::string_view label, const std::string& value) {
+        text += value.empty() ? "" : fmt::format("  {:7} {}\n", label, value);
+    };
+    add("tick", std::to_string(blame.tick));
+    add("system", blame.module.empty() ? "" : blame.module + '.' + blame.system);
+    add("entity", blame.entity);
+    add(blame.field.empty() ? "table" : "field", blame.field.empty() ? blame.table : blame.field);
+    if (!divergence.a.is_null() || !divergence.b.is_null()) {
+        add("a", fmt::format("{}  ({})", to_text(divergence.a), a));
+        add("b", fmt::format("{}  ({})", to_text(divergence.b), b));
+    }
+    std::string others;
+    for (const std::string& other : divergence.others) {
+        others += (others.empty() ? "" : ", ") + other;
+    }
+    add("also", others);
+    add("note", divergence.note);
+    return text;
 }
 
 } // namespace orrery

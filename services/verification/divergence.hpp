@@ -1,26 +1,40 @@
 #pragma once
 
+#include "filter.hpp"
 #include "probe.hpp"
 
 #include "engine/fault.hpp"
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace orrery {
 
-/// The first place where two worlds differ.
+/// The first place where two worlds differ, or where one broke a rule.
 struct Divergence {
     Blame blame;
-    Value a; ///< Null where that side has no such row.
+    Value a; ///< Null where that side has no such row, or its value is not known.
     Value b;
-    std::vector<std::string> others; ///< The other tables that differ.
+
+    /// Some of what else differs: paths, or where only hashes are known, tables.
+    std::vector<std::string> others;
+
+    /// What happened, if it is not a difference of two values; or why less is known than usual.
+    std::string note;
 };
 
-/// Narrows the difference between two worlds whose hashes differ.
-Divergence narrow_down(Probe& a, Probe& b, std::uint64_t tick);
+/// Narrows by hashes from tables to blocks, then compares rows. None if no difference counts.
+std::optional<Divergence> narrow_down(const Probe& a, const Probe& b, std::uint64_t tick,
+                                      const Filter& filter = {});
 
-Value to_value(const Divergence& divergence);
-std::string describe(const Divergence& divergence);
+/// Puts first the tables that people know, because a subsystem's own mostly differ along with them.
+void sort_for_blame(std::vector<std::string>& tables);
+
+Value to_value(const std::optional<Divergence>& divergence);
+
+/// A line for each thing that is known. `a` and `b` say what the two sides are.
+std::string describe(const Divergence& divergence, std::string_view a, std::string_view b);
 
 } // namespace orrery

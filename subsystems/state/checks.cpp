@@ -13,6 +13,11 @@ namespace {
 /// As a float or a double it is a NaN, so that reading through a stale pointer shows too.
 constexpr std::byte poison{0xff};
 
+bool is_all(std::span<const std::byte> bytes, std::byte value) {
+    return bytes.empty() || (bytes[0] == value &&
+                             std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0);
+}
+
 struct Floats {
     std::uint32_t count = 0;
     std::uint32_t bytes = 0;
@@ -86,8 +91,7 @@ void check_absent_rows_are_zero(const Table& table, std::uint32_t index) {
         const std::uint32_t row = (index << pages.page_shift()) + i;
         const std::span bytes(pages.find(index)->rows + std::size_t{i} * table.row_bytes(),
                               table.row_bytes());
-        if (table.read(row) == nullptr &&
-            std::ranges::any_of(bytes, [](std::byte b) { return b != std::byte{}; })) {
+        if (table.read(row) == nullptr && !is_all(bytes, std::byte{})) {
             throw Violation(ORR_VIOLATION_POINTER, table.id(),
                             "wrote to a row of " + table.name() + " that is absent", row);
         }
@@ -170,16 +174,16 @@ void PointerCheck::check_poison() const {
     for (const Poisoned& place : poisoned_) {
         const Table& table = *place.table;
         const std::span bytes(place.rows, table.pages().page_bytes());
-        const auto hit = std::ranges::find_if(bytes, [](std::byte b) { return b != poison; });
-        if (hit != bytes.end()) {
-            const auto offset = static_cast<std::uint32_t>(hit - bytes.begin());
-            std::ranges::fill(bytes, poison);
-            throw Violation(ORR_VIOLATION_POINTER, table.id(),
-                            "wrote " + table.name() +
-                                " through a pointer kept from an earlier system",
-                            (place.page << table.pages().page_shift()) + offset / table.row_bytes(),
-                            offset % table.row_bytes());
+        if (is_all(bytes, poison)) {
+            continue;
         }
+        const auto hit = std::ranges::find_if(bytes, [](std::byte b) { return b != poison; });
+        const auto offset = static_cast<std::uint32_t>(hit - bytes.begin());
+        std::ranges::fill(bytes, poison);
+        throw Violation(ORR_VIOLATION_POINTER, table.id(),
+                        "wrote " + table.name() + " through a pointer kept from an earlier system",
+                        (place.page << table.pages().page_shift()) + offset / table.row_bytes(),
+                        offset % table.row_bytes());
     }
 }
 

@@ -220,7 +220,7 @@ void add_idle_rows(std::vector<Row>& rows) {
 }
 
 Row creation() {
-    Row row{.measure = "create 1M in bulk", .peer = "EnTT", .target = 0.5};
+    const Row row{.measure = "create 1M in bulk", .peer = "EnTT", .target = 0.5};
 #ifdef ORRERY_HAS_ENTT
     const Contender ours = [] {
         Ours<MoveAll> empty;
@@ -237,8 +237,8 @@ Row creation() {
     };
     return compare(row, ours, entt, 11);
 #else
-    row.skipped = "install micromamba, and ./dev bench gets EnTT from conda-forge";
-    return row;
+    return {.measure = row.measure,
+            .skipped = "install micromamba, and ./dev bench gets EnTT from conda-forge"};
 #endif
 }
 

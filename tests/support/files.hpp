@@ -1,5 +1,7 @@
 #pragma once
 
+#include "kernel/files.hpp"
+
 #include <cstddef>
 #include <filesystem>
 #include <optional>
@@ -8,22 +10,12 @@
 
 namespace orrery::test {
 
-/// A new folder that is removed with all it holds.
-class TemporaryFolder {
+class TemporaryFolder : public ScratchFolder {
 public:
-    TemporaryFolder();
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-    ~TemporaryFolder();
-
-    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-    [[nodiscard]] std::string operator/(std::string_view name) const { return path_ / name; }
+    [[nodiscard]] std::string operator/(std::string_view name) const { return path() / name; }
 
     /// Writes a file, with the folders above it, and returns its path.
     std::string write(std::string_view name, std::string_view content) const;
-
-private:
-    std::filesystem::path path_;
 };
 
 /// The public sample files, from ORRERY_SAMPLES. A test that needs them skips if there are none.

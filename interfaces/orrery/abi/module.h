@@ -2,6 +2,7 @@
 #ifndef ORRERY_ABI_MODULE_H
 #define ORRERY_ABI_MODULE_H
 
+#include <orrery/abi/migration.h>
 #include <orrery/abi/schema.h>
 #include <orrery/abi/system.h>
 
@@ -83,6 +84,9 @@ typedef struct orr_module {
     /// Between ticks; may be null. Forgets all that can be rebuilt from tables. No later hash may
     /// depend on whether this was called.
     void (*drop_derived)(void* instance);
+
+    /// While a stored world loads; may be null. It may store and read blobs, and touch no table.
+    orr_status (*migrate)(void* instance, const orr_migration* migration, orr_error* error);
 } orr_module;
 
 ORR_END_C

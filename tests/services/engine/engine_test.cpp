@@ -1,5 +1,5 @@
 #include "engine/module_search.hpp"
-#include "engine/session.hpp"
+#include "session/session.hpp"
 #include "support/test_engine.hpp"
 
 #include <gmock/gmock.h>
@@ -56,10 +56,10 @@ TEST(Journal, AnEditAppliesAtOnceIsStampedWithTheNextTickAndIsReplayed) {
     step(engine, 10);
     const std::uint64_t unedited = engine.hash();
     set(engine, "physics.gravity.y=-2");
-    engine.submit(SpawnEntity{
-        parse_assignment(
-            "x={ name = 'late', body = {}, collider = {}, transform.position = [0, 9, 0] }")
-            .value});
+    engine.submit(SpawnEntity{{{{"name", "late"},
+                                {"body", Value::Table{}},
+                                {"collider.radius", 0.4},
+                                {"transform.position.y", 9}}}});
     engine.submit(DespawnEntity{"20v1"});
     EXPECT_EQ(number_at(engine, "physics.gravity.y"), -2);
     EXPECT_EQ(engine.journal().entries().front().tick, 11);

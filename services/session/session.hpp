@@ -1,16 +1,23 @@
 #pragma once
 
-#include "engine.hpp"
+#include "breakpoints.hpp"
 
+#include "engine/engine.hpp"
 #include "kernel/clock.hpp"
 
+#include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <exception>
 #include <functional>
+#include <memory>
 #include <optional>
+#include <vector>
 
 namespace orrery {
+
+class History;
+struct Save;
 
 struct SessionOptions {
     bool paused = false;
@@ -22,7 +29,10 @@ struct SessionOptions {
     /// thrown.
     bool survives_faults = false;
 
-    /// Called after each tick.
+    /// The bytes that keyframes and the journal may take. With none, no history is kept.
+    std::optional<std::size_t> history_budget;
+
+    /// Called after each tick that the session makes, and not for those that a seek makes again.
     std::function<void()> after_tick;
 };
 
@@ -30,7 +40,7 @@ struct SessionOptions {
 /// service steer the same one.
 class Session {
 public:
-    /// Gets null once the ticks are made, or else the reason why they will not be.
+    /// Gets null once the request is over, or else the reason why it failed.
     using Done = std::function<void(std::exception_ptr)>;
 
     Session(Engine& engine, SessionOptions options);
@@ -39,16 +49,39 @@ public:
     ~Session();
 
     Engine& engine() { return *engine_; }
+    Breakpoints& breakpoints() { return breakpoints_; }
     [[nodiscard]] const Clock& clock() const { return clock_; }
     [[nodiscard]] bool paused() const { return clock_.paused(); }
+
+    /// Whether a request to step is under way.
+    [[nodiscard]] bool stepping() const { return !requests_.empty(); }
+
+    /// Throws if none is kept.
+    History& history();
 
     /// Also ends the requests to step that are under way.
     void pause();
     void resume();
     void set_speed(double speed) { clock_.set_speed(speed); }
 
-    /// Pauses, and has the next calls of `advance` make that many ticks.
+    /// Pauses, and has the next calls of `advance` make that many ticks, or fewer if a breakpoint
+    /// is hit.
     void request_steps(std::uint64_t ticks, Done done = {});
+
+    /// Pauses, and goes to a tick: at once within history, and past its end by a request to step.
+    void seek(std::uint64_t tick, const Done& done = {});
+
+    /// Pauses, and runs the next system. Throws its fault.
+    const System* step_system();
+
+    /// Pauses, and puts the save's world in place of this one. If it throws, nothing has changed.
+    void load(const Save& save);
+
+    /// Calls `task` once in each `advance`, until it returns true. It is for work too long for one.
+    void run_in_slices(std::function<bool()> task) { tasks_.push_back(std::move(task)); }
+
+    /// One more function to call after each tick that the session makes.
+    void on_tick(std::function<void()> observer) { observers_.push_back(std::move(observer)); }
 
     /// Makes the ticks that are due after `elapsed` of wall time, and some of those requested. It
     /// returns within a few hundredths of a second and one tick, so that the host stays responsive.
@@ -76,13 +109,21 @@ private:
         Done done;
     };
 
+    /// Runs `work`, which is all or part of a tick. Returns false if a fault undid the tick.
+    bool attempt(const std::function<void()>& work);
+    void tick_made();
     void serve_requests();
     void end_requests(const std::exception_ptr& reason);
 
     Engine* engine_;
     SessionOptions options_;
     Clock clock_;
+    std::unique_ptr<History> history_;
+    Breakpoints breakpoints_;
     std::deque<Request> requests_;
+    std::vector<std::function<bool()>> tasks_;
+    std::vector<std::function<void()>> observers_;
+    Engine::Snapshot before_tick_;
     std::optional<Fault> fault_;
     bool quit_ = false;
 };

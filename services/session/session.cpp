@@ -1,7 +1,11 @@
 #include "session.hpp"
 
+#include "timeline/history.hpp"
+#include "timeline/save.hpp"
+
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace orrery {
@@ -17,10 +21,28 @@ constexpr auto slice = std::chrono::milliseconds(30);
 Session::Session(Engine& engine, SessionOptions options)
     : engine_(&engine), options_(std::move(options)), clock_(engine.clock().tick_rate) {
     clock_.set_paused(options_.paused);
+    if (options_.history_budget) {
+        history_ = std::make_unique<History>(engine, *options_.history_budget);
+    }
+    if (options_.after_tick) {
+        on_tick(options_.after_tick);
+    }
+    // A tick cannot be undone if a module keeps state that a snapshot misses.
+    options_.survives_faults &=
+        std::ranges::none_of(engine.modules().all(), [](const auto& module) {
+            return module->descriptor().kind == ORR_MODULE_INEXACT;
+        });
 }
 
 Session::~Session() {
     end_requests(std::make_exception_ptr(Error("the host has stopped")));
+}
+
+History& Session::history() {
+    if (history_ == nullptr) {
+        throw Error("this run keeps no history");
+    }
+    return *history_;
 }
 
 void Session::pause() {
@@ -36,6 +58,27 @@ void Session::resume() {
 void Session::request_steps(std::uint64_t ticks, Done done) {
     clock_.set_paused(true);
     requests_.push_back({ticks, std::move(done)});
+}
+
+void Session::seek(std::uint64_t tick, const Done& done) {
+    const std::uint64_t last = history().last_tick();
+    history().seek(std::min(tick, last));
+    pause();
+    fault_.reset();
+    breakpoints_.world_jumped(*engine_);
+    request_steps(tick - std::min(tick, last), done);
+}
+
+void Session::load(const Save& save) {
+    load_save(*engine_, save);
+    pause();
+    fault_.reset();
+    breakpoints_.world_jumped(*engine_);
+
+    const double speed = clock_.speed();
+    clock_ = Clock(engine_->clock().tick_rate);
+    clock_.set_speed(speed);
+    clock_.set_paused(true);
 }
 
 void Session::advance(Clock::Duration elapsed) {
@@ -57,6 +100,8 @@ void Session::advance_frame(std::uint32_t frames_per_second) {
 }
 
 void Session::serve_requests() {
+    std::erase_if(tasks_, [](const std::function<bool()>& task) { return task(); });
+
     const auto deadline = WallClock::now() + slice;
     while (!requests_.empty()) {
         if (requests_.front().remaining == 0) {
@@ -78,25 +123,52 @@ void Session::serve_requests() {
 }
 
 void Session::step() {
-    const Engine::Snapshot before =
-        options_.survives_faults ? engine_->snapshot() : Engine::Snapshot{};
+    attempt([this] { engine_->step(); });
+}
+
+const System* Session::step_system() {
+    pause();
+    const System* system = nullptr;
+    if (!attempt([&] { system = engine_->step_system(); })) {
+        throw Fault(*fault_);
+    }
+    return system;
+}
+
+bool Session::attempt(const std::function<void()>& work) {
+    if (options_.survives_faults && !engine_->mid_tick()) {
+        before_tick_ = engine_->snapshot();
+    }
     try {
-        engine_->step();
-        fault_.reset();
+        const Listening listening(*engine_, breakpoints_);
+        work();
     } catch (const Fault& fault) {
         if (!options_.survives_faults) {
             throw;
         }
-        engine_->restore(before);
+        engine_->restore(before_tick_);
         engine_->kernel().log.write(LogLevel::error, "",
                                     fmt::format("{}; paused with that tick undone", fault.what()));
         fault_ = fault;
         clock_.set_paused(true);
         end_requests(std::current_exception());
-        return;
+        return false;
     }
-    if (options_.after_tick) {
-        options_.after_tick();
+    fault_.reset();
+    if (!engine_->mid_tick()) {
+        tick_made();
+    }
+    return true;
+}
+
+void Session::tick_made() {
+    before_tick_ = {};
+    if (breakpoints_.hit()) {
+        clock_.set_paused(true);
+        end_requests(nullptr);
+    }
+    for (const std::function<void()>& observer : observers_) {
+        observer();
     }
 }
 
@@ -109,14 +181,15 @@ void Session::end_requests(const std::exception_ptr& reason) {
 }
 
 std::optional<Clock::Duration> Session::idle_time() const {
-    if (!requests_.empty()) {
+    if (!requests_.empty() || !tasks_.empty()) {
         return Clock::Duration{};
     }
     return paused() ? std::nullopt : std::optional(clock_.until_next_tick());
 }
 
 bool Session::finished() const {
-    return quit_ || (options_.last_tick && engine_->tick() >= *options_.last_tick);
+    return quit_ ||
+           (options_.last_tick && !engine_->mid_tick() && engine_->tick() >= *options_.last_tick);
 }
 
 } // namespace orrery

@@ -1,0 +1,214 @@
+#include "remote_run.hpp"
+#include "subcommands.hpp"
+
+#include "kernel/files.hpp"
+#include "launch/scene_options.hpp"
+#include "reflection/suggestion.hpp"
+#include "timeline/world_load.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <memory>
+
+namespace orrery {
+namespace {
+
+constexpr std::string_view host_prefix = "grpc://";
+
+struct Options {
+    std::array<std::string, 2> names;
+    Filter filter;
+    std::string tolerance;
+    std::optional<std::uint64_t> ticks;
+    std::string token_file;
+    std::string trusted_file;
+    ModuleOptions modules;
+};
+
+/// A save, a recording or a host.
+class Side {
+public:
+    Side(std::string name, const Options& options) : name_(std::move(name)), options_(&options) {
+        if (name_.starts_with(host_prefix)) {
+            connect();
+        } else if (kind_of_file(name_) == FileKind::recording) {
+            recording_.emplace(Recording::read(name_));
+        } else {
+            hold(read_save(name_).world);
+        }
+    }
+
+    [[nodiscard]] bool is_recording() const { return recording_.has_value(); }
+    [[nodiscard]] RemoteRun* paused_host() const {
+        return world_ == nullptr ? host_.get() : nullptr;
+    }
+
+    /// Not for a recording.
+    [[nodiscard]] std::uint64_t tick() const {
+        return world_ != nullptr ? world_->tick() : host_->status().tick();
+    }
+
+    [[nodiscard]] Replayable replayable() const {
+        return {&*recording_,
+                [this] { return options_->modules.laid_over(recording_->engine_options(name_)); }};
+    }
+
+    /// The tables that have rows; in a recording, at its last tick.
+    std::vector<std::string> table_names() {
+        std::vector<std::string> names;
+        if (recording_) {
+            for (const auto& [name, hash] : recording_->table_hashes_at(recording_->last_tick())) {
+                names.push_back(name);
+            }
+            return names;
+        }
+        const v1::Finding finding = probe_at(tick())(v1::Question());
+        for (const v1::Finding::TableHash& table : finding.tables()) {
+            names.push_back(table.table());
+        }
+        return names;
+    }
+
+    /// A recording is taken to `tick`; anything else stays where it is.
+    Probe probe_at(std::uint64_t tick) {
+        if (recording_) {
+            if (tick < recording_->first_tick() || tick > recording_->last_tick()) {
+                throw Error(fmt::format("{} holds ticks {} to {}, and the other side is at tick {}",
+                                        name_, recording_->first_tick(), recording_->last_tick(),
+                                        tick));
+            }
+            if (recording_->keyframe_at(tick) == nullptr) {
+                replay_.emplace(*recording_, replayable().options()).finish_tick(tick);
+                return replay_->probe();
+            }
+            hold(*recording_->keyframe_at(tick));
+        }
+        return world_ != nullptr ? probe_of(*world_) : host_->probe();
+    }
+
+private:
+    void connect() {
+        host_ = std::make_unique<RemoteRun>(
+            Address::parse(std::string_view(name_).substr(host_prefix.size())),
+            ClientOptions{
+                .token = options_->token_file.empty() ? "" : read_token(options_->token_file),
+                .trusted =
+                    options_->trusted_file.empty() ? "" : read_file(options_->trusted_file)});
+        if (!host_->status().paused()) {
+            hold(host_->download().world);
+        }
+    }
+
+    void hold(const stored::World& world) {
+        world_ = about(name_, [&] { return open_as_data(world); });
+    }
+
+    std::string name_;
+    const Options* options_;
+    std::optional<Recording> recording_;
+    std::optional<RecordedRun> replay_;
+    std::unique_ptr<RemoteRun> host_;
+    std::unique_ptr<Engine> world_;
+};
+
+struct Result {
+    std::uint64_t first = 0; ///< The ticks that were to be compared.
+    std::uint64_t last = 0;
+    std::optional<Divergence> divergence;
+};
+
+Result compare(Side& a, Side& b, const Options& options) {
+    if (a.is_recording() && b.is_recording()) {
+        const Recording& ours = *a.replayable().recording;
+        const Recording& theirs = *b.replayable().recording;
+        return {std::max(ours.first_tick(), theirs.first_tick()),
+                std::min(ours.last_tick(), theirs.last_tick()),
+                compare_recordings(a.replayable(), b.replayable(), options.filter)};
+    }
+    if (a.paused_host() != nullptr && b.paused_host() != nullptr) {
+        const std::uint64_t first = std::max(a.tick(), b.tick());
+        const std::uint64_t last = first + options.ticks.value_or(usual_ticks);
+        return {
+            first, last,
+            compare_in_lockstep(*a.paused_host(), *b.paused_host(), first, last, options.filter)};
+    }
+    const std::uint64_t tick = a.is_recording() ? b.tick() : a.tick();
+    const Probe ours = a.probe_at(tick);
+    const Probe theirs = b.probe_at(tick);
+    return {tick, tick, narrow_down(ours, theirs, tick, options.filter)};
+}
+
+double parse_tolerance(const std::string& text) {
+    const std::optional<double> number =
+        text.empty() ? 0 : parse_assignment("tolerance=" + text).value.number();
+    if (!number || !std::isfinite(*number) || *number < 0) {
+        throw Error(fmt::format("--tolerance must be a number from 0 up, not \"{}\"", text));
+    }
+    return *number;
+}
+
+/// A misspelt `--only` would compare nothing, and so pass.
+void check_patterns(const Filter& filter, Side& side) {
+    std::vector<std::string> tables;
+    for (const orr_schema* schema : standard_tables) {
+        tables.emplace_back(view(schema->name));
+    }
+    const std::vector<std::string> present = side.table_names();
+    tables.insert(tables.end(), present.begin(), present.end());
+    for (const std::string& pattern : filter.only) {
+        const Filter one{.only = {pattern}};
+        if (std::ranges::none_of(tables,
+                                 [&](const std::string& table) { return one.concerns(table); })) {
+            throw Error(
+                fmt::format("--only: there is no table for \"{}\"{}", pattern,
+                            suggest(parse_path(pattern).table, {tables.begin(), tables.end()})));
+        }
+    }
+}
+
+Outcome diff(Options options, const Output& output) {
+    options.filter.tolerance = parse_tolerance(options.tolerance);
+    if (options.names[0] == options.names[1] && options.names[0].starts_with(host_prefix)) {
+        throw Error("both sides are the same host");
+    }
+    Side a(options.names[0], options);
+    Side b(options.names[1], options);
+    check_patterns(options.filter, a);
+    const auto [first, last, divergence] = compare(a, b, options);
+
+    const std::string span = first == last ? fmt::format("at tick {}", first)
+                                           : fmt::format("from tick {} to {}", first, last);
+    output.print(Value::Table{{"ok", !divergence},
+                              {"first_tick", first},
+                              {"tick", divergence ? divergence->blame.tick : last},
+                              {"divergence", to_value(divergence)}},
+                 divergence
+                     ? "they differ:\n" + describe(*divergence, options.names[0], options.names[1])
+                     : "they agree " + span);
+    return divergence ? Outcome::check_failed : Outcome::success;
+}
+
+} // namespace
+
+Subcommand add_diff_command(CommandLine& program) {
+    const auto options = std::make_shared<Options>();
+    CommandLine line =
+        program.subcommand("diff", "Find where two saves, recordings or hosts first differ");
+    line.required("A", options->names[0], "A save, a recording, or a host as grpc://ADDR");
+    line.required("B", options->names[1], "Another");
+    line.option("--only", "PATH", options->filter.only,
+                "Compare only this, such as transform.position or ball/");
+    line.option("--ignore", "PATH", options->filter.ignore, "Leave this out");
+    line.option("--tolerance", "X", options->tolerance, "Count floats this close as equal");
+    line.option("--ticks", "N", options->ticks, "How far to step two paused hosts; 600 by default",
+                0, INT64_MAX);
+    line.option("--token-file", "FILE", options->token_file, "The token that the hosts want");
+    line.option("--tls-ca", "FILE", options->trusted_file, "The certificates to trust, as PEM");
+    options->modules.add_to(line);
+    return {line, [options](const Output& output) { return diff(*options, output); }};
+}
+
+} // namespace orrery

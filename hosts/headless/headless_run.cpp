@@ -1,0 +1,52 @@
+#include "headless_run.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace orrery {
+namespace {
+
+/// How long a stop signal may have to wait to be noticed.
+constexpr Clock::Duration longest_sleep = std::chrono::milliseconds(50);
+
+std::function<void()> real_time_frame(Run& run) {
+    return [&run, last = std::chrono::steady_clock::now()]() mutable {
+        const bool was_paused = run.session().paused();
+        run.serve(std::min(run.session().idle_time().value_or(longest_sleep), longest_sleep));
+        const auto now = std::chrono::steady_clock::now();
+        run.session().advance(was_paused ? Clock::Duration{} : now - last);
+        last = now;
+    };
+}
+
+} // namespace
+
+HeadlessRun::HeadlessRun(const RunOptions& options, const PictureOptions& pictures,
+                         EngineOptions engine, const Output& output)
+    : listens_(!options.server.address.empty()),
+      run_(options, with_graphics(std::move(engine), pictures), output,
+           listens_ ? Run::Pace::real_time : Run::Pace::flat_out, photograph) {
+    if (pictures.asks_for_any()) {
+        pictures_.emplace(pictures, run_.engine());
+    }
+}
+
+EngineOptions HeadlessRun::with_graphics(EngineOptions engine, const PictureOptions& pictures) {
+    if (pictures.asks_for_any()) {
+        return with_renderer(std::move(engine), context_.abi());
+    }
+    engine.interfaces.emplace(ORR_GL_ID, &context_.abi());
+    return engine;
+}
+
+Outcome HeadlessRun::play() {
+    return run_.play(
+        listens_ ? real_time_frame(run_) : [this] { run_.session().step(); },
+        [this] {
+            if (pictures_) {
+                pictures_->finish();
+            }
+        });
+}
+
+} // namespace orrery

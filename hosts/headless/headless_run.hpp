@@ -1,0 +1,30 @@
+#pragma once
+
+#include "graphics/offscreen_context.hpp"
+#include "graphics/pictures.hpp"
+#include "launch/run.hpp"
+
+#include <optional>
+
+namespace orrery {
+
+/// A run with no window: flat out, or in real time if it listens. It opens OpenGL only for a
+/// picture.
+class HeadlessRun {
+public:
+    HeadlessRun(const RunOptions& options, const PictureOptions& pictures, EngineOptions engine,
+                const Output& output);
+
+    Run& run() { return run_; }
+    Outcome play();
+
+private:
+    EngineOptions with_graphics(EngineOptions engine, const PictureOptions& pictures);
+
+    bool listens_;
+    OffscreenContext context_;
+    Run run_;
+    std::optional<Pictures> pictures_;
+};
+
+} // namespace orrery

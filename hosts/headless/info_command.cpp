@@ -1,0 +1,116 @@
+#include "subcommands.hpp"
+
+#include "kernel/files.hpp"
+#include "timeline/recording.hpp"
+#include "timeline/world_load.hpp"
+
+#include <fmt/core.h>
+
+#include <memory>
+
+namespace orrery {
+namespace {
+
+Value describe_start(const Save& save, std::string_view kind) {
+    const std::unique_ptr<Engine> world = open_as_data(save.world);
+    Value::List modules;
+    for (const stored::Manifest::Module& module : save.manifest.modules()) {
+        modules.emplace_back(Value::Table{{"name", module.name()},
+                                          {"version", module.version()},
+                                          {"behaviour", module.behaviour()}});
+    }
+    Value::List assets;
+    for (const stored::Manifest::Asset& asset : save.manifest.assets()) {
+        assets.emplace_back(
+            Value::Table{{"name", asset.name()}, {"hash", hash_text(asset.content_hash())}});
+    }
+    Value::List tables;
+    const orr_state& state = world->world().abi();
+    for (const stored::World::Table& table : save.world.tables()) {
+        const std::string& name = table.schema().name();
+        tables.emplace_back(
+            Value::Table{{"name", name},
+                         {"rows", state.row_count(&state, world->reader().find_table(name).id)},
+                         {"bytes", table.rows().size()}});
+    }
+    return Value::Table{{"kind", kind},
+                        {"format", save.format},
+                        {"scene", save.manifest.scene()},
+                        {"build", save.manifest.build()},
+                        {"processor", save.manifest.processor()},
+                        {"seed", world->clock().seed},
+                        {"tick_rate", world->clock().tick_rate},
+                        {"tick", save.world.tick()},
+                        {"hash", hash_text(save.world.hash())},
+                        {"entities", world->entity_count()},
+                        {"modules", modules},
+                        {"assets", assets},
+                        {"tables", tables}};
+}
+
+/// Its `tick` and `hash` are the last; its entities and tables are those that it starts with.
+Value describe_recording(const Recording& recording) {
+    Value facts = describe_start(*recording.start(), "recording");
+    facts.set("tick", recording.last_tick());
+    facts.set("hash", hash_text(recording.hash_at(recording.last_tick())));
+    facts.set("first_tick", recording.first_tick());
+    facts.set("ticks", recording.last_tick() - recording.first_tick());
+    facts.set("commands", recording.commands().size());
+    facts.set("keyframes", recording.keyframe_count());
+    facts.set("whole", recording.is_whole());
+    facts.set("fault", recording.fault().empty() ? Value() : Value(recording.fault()));
+    return facts;
+}
+
+std::string plain(const Value& value) {
+    return value.as<std::string>() != nullptr ? *value.as<std::string>() : to_text(value);
+}
+
+/// The single facts as two columns, then a table for each list.
+std::string as_text(const Value& facts) {
+    std::vector<std::vector<std::string>> singles;
+    std::string lists;
+    for (const auto& [key, value] : *facts.as<Value::Table>()) {
+        const auto* list = value.as<Value::List>();
+        if (list == nullptr) {
+            singles.push_back({key, plain(value)});
+            continue;
+        }
+        std::vector<std::vector<std::string>> rows(1);
+        for (const Value& item : *list) {
+            rows.front().clear();
+            rows.emplace_back();
+            for (const auto& [column, cell] : *item.as<Value::Table>()) {
+                rows.front().push_back(column == "name" ? key : column);
+                rows.back().push_back(plain(cell));
+            }
+        }
+        lists += list->empty() ? "" : '\n' + as_columns(rows);
+    }
+    return as_columns(singles) + lists;
+}
+
+Outcome show_info(const std::string& file, const Output& output) {
+    const std::string bytes = read_file(file);
+    const std::optional<FileKind> kind = kind_of_file(file);
+    if (!kind) {
+        throw Error(fmt::format("{} is neither a save nor a recording", file));
+    }
+    const Value facts = about(file, [&] {
+        return kind == FileKind::save ? describe_start(decode_save(bytes), "save")
+                                      : describe_recording(Recording(bytes));
+    });
+    output.print(facts, as_text(facts));
+    return Outcome::success;
+}
+
+} // namespace
+
+Subcommand add_info_command(CommandLine& program) {
+    const auto file = std::make_shared<std::string>();
+    CommandLine line = program.subcommand("info", "Describe a save or a recording");
+    line.required("FILE", *file, "The file");
+    return {line, [file](const Output& output) { return show_info(*file, output); }};
+}
+
+} // namespace orrery

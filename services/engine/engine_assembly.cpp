@@ -1,0 +1,147 @@
+// How an engine is put together. engine.cpp has how it runs.
+#include "engine.hpp"
+
+#include "scene_builder.hpp"
+
+#include <orrery/input.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace orrery {
+namespace {
+
+Script script_of(const Scene& scene) {
+    Script script;
+    script.reserve(scene.inputs.size());
+    for (const ScriptedInput& input : scene.inputs) {
+        script.push_back({input.tick, SetAction{input.action, input.player, input.value}});
+    }
+    return script;
+}
+
+} // namespace
+
+Engine::Engine(EngineOptions options)
+    : scene_(std::move(options.scene)),
+      script_(options.script ? std::move(*options.script) : script_of(scene_)),
+      kernel_(options.log, options.threads), resource_names_(kernel_, scene_.folder),
+      world_(start_modules(options)), control_(*find<orr_state_control>()), clock_table_(world_),
+      input_(find<orr_input>()), listeners_(options.listeners) {
+    kernel_.jobs.set_scrambled(options.scrambles_jobs);
+    control_.set_checks(options.checks);
+    if (input_ != nullptr) {
+        bind_actions(scene_, *input_);
+    }
+    if (options.load) {
+        options.load(*this);
+    } else {
+        build_scene(scene_, edit_target());
+    }
+    apply_overrides(options.overrides);
+    start(resource_names_.take_loaders());
+    tell(&EngineListener::starting);
+    if (!options.load) {
+        run_startup();
+    }
+    journal_.reach(tick());
+    observe(ORR_ARRIVAL_JUMP);
+}
+
+Engine::~Engine() = default;
+
+World Engine::start_modules(const EngineOptions& options) {
+    kernel_.roots.add(scene_.folder);
+    for (const auto* folders : {&std::as_const(scene_.assets), &options.asset_folders}) {
+        for (const std::filesystem::path& folder : *folders) {
+            kernel_.roots.add(folder);
+        }
+    }
+    kernel_.roots.add(scene_folder());
+    for (const auto& [id, table] : options.interfaces) {
+        kernel_.interfaces.emplace(id, Provided{"", table});
+    }
+
+    ChosenModules chosen =
+        options.saved_modules
+            ? modules_for_save(scene_, options.roles, *options.saved_modules, options.modules)
+            : modules_for_scene(scene_, options.roles, named_tables(scene_, options.overrides),
+                                options.modules);
+    roles_ = std::move(chosen.roles);
+    start(std::move(chosen.libraries));
+
+    if (find<orr_state>() == nullptr || find<orr_state_control>() == nullptr) {
+        throw Error(fmt::format("the state subsystem must provide {} and {}", ORR_STATE_ID,
+                                ORR_STATE_CONTROL_ID));
+    }
+    return World(*find<orr_state>());
+}
+
+void Engine::start(std::vector<Library> libraries) {
+    modules_.start(std::move(libraries), [this](const Library& library) {
+        const orr_module& module = library.descriptor();
+        for (const orr_schema* schema : std::span(module.tables, module.table_count)) {
+            try {
+                if (find<orr_state>() == nullptr) {
+                    throw Error(
+                        fmt::format("it declares tables, so it must need {}", ORR_STATE_ID));
+                }
+                if (module.kind == ORR_MODULE_PRESENTATION && schema->kind == ORR_TABLE_SINGLETON &&
+                    (schema->flags & ORR_TABLE_LOCAL) == 0) {
+                    throw Error(fmt::format(
+                        "it is a presentation module, so its singleton {} must be local",
+                        view(schema->name)));
+                }
+                orr_table table = 0;
+                call(*find<orr_state>(), &orr_state::add_table, schema, &table);
+            } catch (const Error& error) {
+                throw Error(fmt::format("module \"{}\": {}", library.name(), error.what()));
+            }
+        }
+    });
+}
+
+EditTarget Engine::edit_target() {
+    return {world_, control_, input_,
+            [this](std::string_view typed) { return resource_names_.name(typed); }};
+}
+
+void Engine::apply_overrides(const std::vector<Assignment>& overrides) {
+    EditTarget target = edit_target();
+    target.name_resource = [this](std::string_view typed) {
+        return resource_names_.name_from_command_line(typed);
+    };
+    for (const Assignment& assignment : overrides) {
+        try {
+            target.apply(SetValues{{assignment}});
+        } catch (const Error& error) {
+            throw Error(fmt::format("--set {}: {}", assignment.path, error.what()));
+        }
+    }
+}
+
+void Engine::run_startup() {
+    try {
+        run_phase(ORR_PHASE_STARTUP);
+    } catch (const Fault& fault) {
+        // A startup system that gives up has found a mistake in the scene.
+        if (fault.kind() == ORR_VIOLATION_NONE) {
+            throw Error(fmt::format("{}: {}", scene_.name, fault.what()));
+        }
+        throw;
+    }
+}
+
+void Engine::add_role(const std::string& role) {
+    if (std::ranges::find(roles_, role, &ModuleRole::role) != roles_.end()) {
+        return;
+    }
+    if (const std::optional<Library> library = module_for_role(scene_, role)) {
+        start({*library});
+        roles_.push_back({std::string(library->name()), role});
+        observe(ORR_ARRIVAL_JUMP);
+    }
+}
+
+} // namespace orrery

@@ -1,0 +1,4 @@
+orrery_add_library(session
+    SOURCES breakpoints.cpp session.cpp
+    PUBLIC orrery_engine
+    PRIVATE orrery_timeline)

@@ -1,0 +1,114 @@
+#include "history.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace orrery {
+
+History::History(Engine& engine, std::size_t budget_bytes)
+    : engine_(&engine), budget_bytes_(budget_bytes) {
+    History::world_replaced(engine);
+}
+
+void History::seek(std::uint64_t tick) {
+    engine_->check_exact("seek");
+    if (tick < first_tick() || tick > last_tick_) {
+        throw Error(fmt::format("cannot seek to tick {}: history holds ticks {} to {}", tick,
+                                first_tick(), last_tick_));
+    }
+    const std::uint64_t keyframe = std::prev(keyframes_.upper_bound(tick))->first;
+    const bool on_the_way =
+        !engine_->mid_tick() && engine_->tick() >= keyframe && engine_->tick() < tick;
+    if (!on_the_way) {
+        restore_keyframe(tick);
+    }
+    while (engine_->tick() < tick) {
+        engine_->resimulate();
+    }
+}
+
+std::uint64_t History::restore_keyframe(std::uint64_t tick) {
+    const auto keyframe = std::prev(keyframes_.upper_bound(std::max(tick, first_tick())));
+    engine_->restore(keyframe->second);
+    return keyframe->first;
+}
+
+std::size_t History::bytes() const {
+    const orr_state& state = engine_->world().abi();
+    std::size_t own = 0;
+    for (orr_table id = 1; id <= state.table_count(&state); ++id) {
+        own += std::size_t{state.row_count(&state, id)} * state.schema(&state, id)->layout->size;
+    }
+    return engine_->control().statistics().bytes - own + engine_->journal().bytes();
+}
+
+void History::after_tick(Engine& engine) {
+    const std::uint64_t tick = engine.tick();
+    last_tick_ = std::max(last_tick_, tick);
+    const std::uint64_t interval = tick >= near_start() ? near_interval : far_interval;
+    if (tick % interval == 0 && !keyframes_.contains(tick)) {
+        keyframes_.emplace(tick, engine.snapshot());
+        thin_by_age();
+        thin_to_budget();
+    }
+}
+
+void History::future_dropped(Engine& engine) {
+    keyframes_.erase(keyframes_.upper_bound(engine.tick()), keyframes_.end());
+    last_tick_ = engine.tick();
+    ++revision_;
+}
+
+void History::world_replaced(Engine& engine) {
+    keyframes_ = {{engine.tick(), engine.snapshot()}};
+    last_tick_ = engine.tick();
+    ++revision_;
+}
+
+/// One keyframe before the last minute, so that its first ticks are near one too.
+std::uint64_t History::near_start() const {
+    const std::uint64_t reach = std::uint64_t{60} * engine_->clock().tick_rate + near_interval;
+    return last_tick_ - std::min(last_tick_, reach);
+}
+
+void History::thin_by_age() {
+    const std::uint64_t near = near_start();
+    auto keyframe =
+        keyframes_.upper_bound(std::max(first_tick(), near - std::min(near, far_interval)));
+    while (keyframe != keyframes_.end() && keyframe->first < near) {
+        keyframe =
+            keyframe->first % far_interval != 0 ? keyframes_.erase(keyframe) : std::next(keyframe);
+    }
+}
+
+void History::thin_to_budget() {
+    while (bytes() > budget_bytes_ && keyframes_.size() > 1) {
+        // Only forgetting the past makes the journal shorter, and the present must stay within
+        // history.
+        const auto second = std::next(keyframes_.begin());
+        if (engine_->journal().bytes() > budget_bytes_ / 2 && second->first <= engine_->tick()) {
+            engine_->forget_before(second->second);
+            keyframes_.erase(keyframes_.begin());
+            ++revision_;
+            continue;
+        }
+
+        // The one to go leaves the smallest gap for its age, so gaps grow in proportion to age.
+        auto cheapest = second;
+        double least = INFINITY;
+        for (auto keyframe = second; keyframe != keyframes_.end(); ++keyframe) {
+            const std::uint64_t after =
+                std::next(keyframe) != keyframes_.end() ? std::next(keyframe)->first : last_tick_;
+            const double cost = static_cast<double>(after - std::prev(keyframe)->first) /
+                                static_cast<double>(last_tick_ - keyframe->first + 1);
+            if (cost < least) {
+                least = cost;
+                cheapest = keyframe;
+            }
+        }
+        keyframes_.erase(cheapest);
+    }
+}
+
+} // namespace orrery

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "engine/engine.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+
+namespace orrery {
+
+/// Keyframes of a run, in memory, from which any of its ticks can be made again.
+///
+/// They lie `near_interval` ticks apart for the last minute and `far_interval` before that. Over
+/// the budget, which counts the journal too, they thin further, the oldest most.
+class History final : public EngineListener {
+public:
+    static constexpr std::uint64_t near_interval = 50;
+    static constexpr std::uint64_t far_interval = 500;
+    static constexpr std::size_t default_budget = std::size_t{512} << 20U;
+
+    /// History starts at the engine's present moment.
+    explicit History(Engine& engine, std::size_t budget_bytes = default_budget);
+
+    [[nodiscard]] std::uint64_t first_tick() const { return keyframes_.begin()->first; }
+    [[nodiscard]] std::uint64_t last_tick() const { return last_tick_; }
+
+    /// Goes to the world just after that tick was made, before any edit at it. Throws, with nothing
+    /// changed, if it is not between the first and the last.
+    void seek(std::uint64_t tick);
+
+    /// Goes to the newest keyframe at or before `tick`, and returns its tick.
+    std::uint64_t restore_keyframe(std::uint64_t tick);
+
+    /// Goes up whenever ticks that were made are forgotten or undone.
+    [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
+    [[nodiscard]] std::size_t keyframe_count() const { return keyframes_.size(); }
+
+    /// What the keyframes and the journal add to the world's own memory.
+    [[nodiscard]] std::size_t bytes() const;
+
+    void after_tick(Engine& engine) override;
+    void future_dropped(Engine& engine) override;
+    void world_replaced(Engine& engine) override;
+
+private:
+    void thin_by_age();
+    void thin_to_budget();
+    [[nodiscard]] std::uint64_t near_start() const;
+
+    Engine* engine_;
+    std::size_t budget_bytes_;
+    std::map<std::uint64_t, Engine::Snapshot> keyframes_;
+    std::uint64_t last_tick_ = 0;
+    std::uint64_t revision_ = 0;
+    Listening listening_{*engine_, *this};
+};
+
+} // namespace orrery

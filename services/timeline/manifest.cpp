@@ -1,0 +1,149 @@
+#include "manifest.hpp"
+
+#include "kernel/files.hpp"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <fstream>
+
+namespace orrery {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::uint64_t content_hash(const fs::path& file) {
+    const std::string content = read_file(file);
+    return XXH3_64bits(content.data(), content.size());
+}
+
+/// Zero if it is missing.
+std::uint64_t asset_hash(const Engine& engine, const std::string& name) {
+    try {
+        return content_hash(engine.kernel().roots.locate(name));
+    } catch (const Error&) {
+        return 0;
+    }
+}
+
+std::uint64_t module_hash(const Module& module) {
+    std::error_code ignored;
+    return fs::is_regular_file(module.library().file(), ignored)
+               ? content_hash(module.library().file())
+               : 0;
+}
+
+std::string processor() {
+    std::ifstream details("/proc/cpuinfo");
+    for (std::string line; std::getline(details, line);) {
+        if (line.starts_with("model name") && line.find(": ") != std::string::npos) {
+            return ORRERY_PROCESSOR ", " + line.substr(line.find(": ") + 2);
+        }
+    }
+    return ORRERY_PROCESSOR;
+}
+
+bool can_change_results(const Module& module) {
+    return module.descriptor().kind != ORR_MODULE_PRESENTATION;
+}
+
+void list_modules(const Engine& engine, stored::Manifest& manifest) {
+    for (const auto& module : engine.modules().all()) {
+        if (!can_change_results(*module)) {
+            continue;
+        }
+        stored::Manifest::Module& entry = *manifest.add_modules();
+        entry.set_name(std::string(module->name()));
+        entry.set_version(std::string(view(module->descriptor().version)));
+        entry.set_behaviour(module->descriptor().behaviour);
+        entry.set_content_hash(module_hash(*module));
+        if (const auto role =
+                std::ranges::find(engine.roles(), module->name(), &ModuleRole::module);
+            role != engine.roles().end()) {
+            entry.set_role(role->role);
+        }
+    }
+}
+
+void compare_module(const stored::Manifest::Module& then, const Module* now,
+                    std::vector<Drift>& changes) {
+    if (now == nullptr) {
+        changes.push_back({"module", then.name(), "is not loaded"});
+    } else if (now->descriptor().behaviour != then.behaviour()) {
+        changes.push_back({"module", then.name(),
+                           fmt::format("has behaviour {}, and had {}", now->descriptor().behaviour,
+                                       then.behaviour())});
+    } else if (view(now->descriptor().version) != then.version()) {
+        changes.push_back({"module", then.name(),
+                           fmt::format("has version {}, and had {}",
+                                       view(now->descriptor().version), then.version()),
+                           false});
+    } else if (module_hash(*now) != then.content_hash()) {
+        changes.push_back({"module", then.name(), "is another build", false});
+    }
+}
+
+} // namespace
+
+stored::Manifest make_manifest(const Engine& engine, const std::set<std::string>& resources,
+                               const fs::path& folder) {
+    stored::Manifest manifest;
+    manifest.set_scene(fs::path(engine.scene().name).stem());
+    manifest.set_build(ORRERY_BUILD);
+    manifest.set_processor(processor());
+    list_modules(engine, manifest);
+
+    for (const std::string& name : resources) {
+        if (!name.starts_with(recipe_prefix)) {
+            stored::Manifest::Asset& asset = *manifest.add_assets();
+            asset.set_name(name);
+            asset.set_content_hash(asset_hash(engine, name));
+        }
+    }
+    // A root is relative so that a project can move with its saves. Every engine has the built-in
+    // one.
+    for (const fs::path& root : engine.kernel().roots.folders()) {
+        if (root != scene_folder() / "") {
+            manifest.add_asset_roots(
+                folder.empty() ? root
+                               : root.lexically_relative(fs::absolute(folder).lexically_normal()));
+        }
+    }
+    for (const auto& [name, bindings] : engine.scene().actions) {
+        stored::Manifest::Action& action = *manifest.add_actions();
+        action.set_name(name);
+        for (const Mention& binding : bindings) {
+            action.add_bindings(binding.text);
+        }
+    }
+    return manifest;
+}
+
+std::vector<Drift> changes_since(const stored::Manifest& manifest, const Engine& engine) {
+    std::vector<Drift> changes;
+    for (const stored::Manifest::Module& module : manifest.modules()) {
+        compare_module(module, engine.modules().find(module.name()), changes);
+    }
+    for (const auto& module : engine.modules().all()) {
+        const auto is_it = [&](const stored::Manifest::Module& then) {
+            return then.name() == module->name();
+        };
+        if (can_change_results(*module) && std::ranges::none_of(manifest.modules(), is_it)) {
+            changes.push_back({"module", std::string(module->name()), "is new"});
+        }
+    }
+    for (const stored::Manifest::Asset& asset : manifest.assets()) {
+        if (const std::uint64_t hash = asset_hash(engine, asset.name());
+            hash != asset.content_hash()) {
+            changes.push_back({"asset", asset.name(), hash == 0 ? "is missing" : "has changed"});
+        }
+    }
+    return changes;
+}
+
+std::string describe(const Drift& change) {
+    return fmt::format("{} \"{}\" {}", change.kind, change.name, change.how);
+}
+
+} // namespace orrery

@@ -1,0 +1,156 @@
+#include "recorder.hpp"
+
+#include "manifest.hpp"
+#include "stored_command.hpp"
+#include "world_capture.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <system_error>
+
+namespace orrery {
+namespace {
+
+Error write_failure(const std::filesystem::path& file) {
+    return Error(
+        fmt::format("cannot write {}: {}", file.string(), std::generic_category().message(errno)));
+}
+
+} // namespace
+
+Recorder::Recorder(const Engine& engine, std::filesystem::path file,
+                   const std::filesystem::path& home)
+    : file_(std::move(file)), first_entry_(engine.journal().applied()), next_entry_(first_entry_),
+      last_tick_(engine.tick()) {
+    CapturedWorld captured = capture_world(engine);
+    stored::Record record;
+    *record.mutable_manifest() =
+        make_manifest(engine, captured.resources,
+                      home.empty() ? std::filesystem::absolute(file_).parent_path() : home);
+    writer_.add(record);
+    *record.mutable_world() = std::move(captured.world);
+    writer_.add(record);
+
+    stream_.reset(std::fopen(file_.c_str(), "wbe"));
+    if (stream_ == nullptr) {
+        throw write_failure(file_);
+    }
+    write_or_throw();
+}
+
+void Recorder::finish(Engine& engine, const std::string& fault) {
+    if (stream_ != nullptr) {
+        // After an edit or a seek the world is no longer that of the last tick recorded.
+        if (engine.tick() == last_tick_ && engine.hash() == last_hash_ &&
+            last_tick_ % keyframe_interval != 0) {
+            add_keyframe(engine);
+        }
+        stored::Record record;
+        record.mutable_end()->set_fault(fault);
+        writer_.add(record);
+        write(engine);
+        stream_.reset();
+    }
+    if (!failure_.empty()) {
+        throw Error(failure_);
+    }
+}
+
+void Recorder::before_tick(Engine& engine) {
+    add_entries(engine);
+    write(engine);
+}
+
+void Recorder::after_command(Engine& engine, const Command& /*command*/) {
+    before_tick(engine);
+}
+
+void Recorder::after_tick(Engine& engine) {
+    if (engine.tick() <= last_tick_ || stream_ == nullptr) {
+        return;
+    }
+    add_hashes(engine);
+    if (last_tick_ % keyframe_interval == 0) {
+        add_keyframe(engine);
+    }
+    write(engine);
+}
+
+void Recorder::future_dropped(Engine& engine) {
+    last_tick_ = engine.tick();
+    next_entry_ = engine.journal().size();
+    stored::Record record;
+    record.mutable_dropped_future()->set_tick(last_tick_);
+    record.mutable_dropped_future()->set_entries(next_entry_ - first_entry_);
+    writer_.add(record);
+    write(engine);
+}
+
+void Recorder::world_replaced(Engine& engine) {
+    if (stream_ != nullptr) {
+        engine.kernel().log.write(
+            LogLevel::warning, "",
+            fmt::format("{} ends at tick {}, because another world was loaded", file_.string(),
+                        last_tick_));
+        finish(engine);
+    }
+}
+
+void Recorder::add_entries(const Engine& engine) {
+    for (const Journal::Entry& entry : engine.journal().entries(next_entry_)) {
+        stored::Record record;
+        to_stored(entry, *record.mutable_entry());
+        writer_.add(record);
+    }
+    next_entry_ = engine.journal().size();
+}
+
+void Recorder::add_hashes(const Engine& engine) {
+    last_tick_ = engine.tick();
+    last_hash_ = engine.hash();
+    stored::Record record;
+    stored::Tick& tick = *record.mutable_tick();
+    tick.set_hash(last_hash_);
+
+    const orr_state& state = engine.world().abi();
+    for (orr_table id = 1; id <= state.table_count(&state); ++id) {
+        if (id > table_hashes_.size()) {
+            tick.add_new_tables(std::string(view(state.schema(&state, id)->name)));
+            table_hashes_.push_back(0);
+        }
+        const auto hash = static_cast<std::uint32_t>(engine.control().hash_blocks(id));
+        if (std::exchange(table_hashes_[id - 1], hash) != hash) {
+            tick.add_tables(id - 1);
+            tick.add_table_hashes(hash);
+        }
+    }
+    writer_.add(record);
+}
+
+void Recorder::add_keyframe(const Engine& engine) {
+    stored::Record record;
+    *record.mutable_world() = capture_world(engine).world;
+    writer_.add(record);
+}
+
+void Recorder::write(Engine& engine) {
+    try {
+        write_or_throw();
+    } catch (const Error& error) {
+        stream_.reset();
+        failure_ = fmt::format("{}; the recording ends near tick {}", error.what(), last_tick_);
+        engine.kernel().log.write(LogLevel::error, "", failure_);
+    }
+}
+
+void Recorder::write_or_throw() {
+    const std::string bytes = writer_.take();
+    if (stream_ != nullptr && !bytes.empty() &&
+        (std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) != bytes.size() ||
+         std::fflush(stream_.get()) != 0)) {
+        throw write_failure(file_);
+    }
+}
+
+} // namespace orrery

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "save.hpp"
+
+#include "engine/journal.hpp"
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace orrery {
+
+/// The low halves of the hashes of the tables that have rows, by name.
+using TableHashes = std::map<std::string, std::uint32_t>;
+
+TableHashes table_hashes_of(const Engine& engine);
+
+/// A run as its file tells it, without the futures that were dropped.
+class Recording {
+public:
+    /// Throws if it is damaged. One that is cut holds what its whole blocks do.
+    explicit Recording(std::string_view bytes);
+
+    /// Errors start with the file's name.
+    static Recording read(const std::filesystem::path& file);
+
+    [[nodiscard]] const std::shared_ptr<const Save>& start() const { return start_; }
+    [[nodiscard]] const Script& commands() const { return commands_; }
+    [[nodiscard]] std::uint64_t first_tick() const { return start_->world.tick(); }
+    [[nodiscard]] std::uint64_t last_tick() const { return first_tick() + ticks_.size(); }
+
+    /// For a tick from the first to the last.
+    [[nodiscard]] std::uint64_t hash_at(std::uint64_t tick) const;
+    [[nodiscard]] TableHashes table_hashes_at(std::uint64_t tick) const;
+
+    /// The whole world at that tick; null if only its hashes were kept.
+    [[nodiscard]] const stored::World* keyframe_at(std::uint64_t tick) const;
+    [[nodiscard]] std::size_t keyframe_count() const { return keyframes_.size(); }
+
+    /// False if the run crashed or was killed, or the file was cut.
+    [[nodiscard]] bool is_whole() const { return whole_; }
+
+    /// Why the tick after the last could not be made; empty if that is not how the run ended.
+    [[nodiscard]] const std::string& fault() const { return fault_; }
+
+    /// What starts an engine at the first tick, with the recording's commands as its script.
+    [[nodiscard]] EngineOptions engine_options(const std::filesystem::path& file) const;
+
+private:
+    struct Hashes {
+        std::uint64_t world = 0;
+        std::vector<std::uint32_t> tables;
+    };
+
+    void add(stored::Record& record);
+    void add_tick(const stored::Tick& tick);
+    void drop_future(const stored::DroppedFuture& dropped);
+
+    std::shared_ptr<const Save> start_;
+    Script commands_;
+    std::vector<std::string> table_names_;
+    std::vector<std::uint32_t> newest_table_hashes_;
+    std::vector<Hashes> ticks_;
+    std::map<std::uint64_t, stored::World> keyframes_;
+    bool whole_ = false;
+    std::string fault_;
+};
+
+} // namespace orrery

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "record_file.hpp"
+
+#include "engine/engine.hpp"
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace orrery {
+
+/// One world, and what it needs.
+struct Save {
+    stored::Manifest manifest;
+    stored::World world;
+    std::uint32_t format = format_version; ///< Of the file that it was read from.
+};
+
+/// Between ticks. `folder` is where the file will lie; empty if that is not known.
+Save make_save(const Engine& engine, const std::filesystem::path& folder = {});
+
+/// These need no engine, so any thread may call them. `decode_save` throws for a damaged file.
+std::string encode_save(Save save);
+Save decode_save(std::string_view bytes);
+
+/// A failure leaves an earlier file of that name whole.
+void write_save(const Engine& engine, const std::filesystem::path& file);
+
+/// Errors start with the file's name.
+Save read_save(const std::filesystem::path& file);
+
+/// What starts an engine from a save that lies in `file`. The save's asset roots are honoured, so
+/// it is for a file that the user named. A module or an asset that has changed is logged.
+EngineOptions options_for_save(std::shared_ptr<const Save> save, const std::filesystem::path& file);
+
+/// Puts the save's world in place of a running engine's. It loads no module and adds no root. If it
+/// throws, nothing has changed.
+void load_save(Engine& engine, const Save& save);
+
+/// Reads the first two records of a save or a recording.
+Save read_start(RecordReader& reader);
+
+} // namespace orrery

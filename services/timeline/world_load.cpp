@@ -1,0 +1,200 @@
+#include "world_load.hpp"
+
+#include "row_migration.hpp"
+#include "stored_schema.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <map>
+
+namespace orrery {
+namespace {
+
+/// Throws unless the runs ascend, stay below `limit` and account for the table's bytes.
+std::vector<orr_run> runs_of(const stored::World::Table& table, std::uint64_t limit) {
+    std::vector<orr_run> runs;
+    std::uint64_t end = 0;
+    std::uint64_t count = 0;
+    for (int i = 0; i + 1 < table.runs_size(); i += 2) {
+        const orr_run run{table.runs(i), table.runs(i + 1)};
+        if (run.first < end || std::uint64_t{run.first} + run.count > limit) {
+            throw Error(fmt::format("row {} is out of range or out of order", run.first));
+        }
+        end = std::uint64_t{run.first} + run.count;
+        count += run.count;
+        runs.push_back(run);
+    }
+    if (count * table.schema().layout().size() != table.rows().size()) {
+        throw Error("its rows do not fill its bytes");
+    }
+    return runs;
+}
+
+class Loader {
+public:
+    Loader(Engine& engine, const stored::World& world)
+        : engine_(&engine), state_(&engine.world().abi()), world_(&world) {
+        for (const stored::World::Table& table : world.tables()) {
+            if (table.schema().name() == "entity" || table.schema().name() == "free_slot") {
+                slots_ += table.rows().size() / sizeof(Occupant);
+            }
+        }
+    }
+
+    void fill() {
+        clear();
+        for (const std::string& blob : world_->blobs()) {
+            (void)engine_->world().store(blob);
+        }
+        for (const stored::World::Table& table : world_->tables()) {
+            about("table " + table.schema().name(), [&] { fill_table(table); });
+        }
+    }
+
+    /// What was not migrated must hash as it did when it was stored.
+    void check_hashes() const {
+        for (const auto& [id, table] : unchanged_) {
+            if (engine_->control().hash_blocks(id) != table->hash()) {
+                throw Error(
+                    fmt::format("table {}: its rows do not have the hash that was stored with them",
+                                table->schema().name()));
+            }
+        }
+        if (engine_->tick() != world_->tick()) {
+            throw Error("its clock is not at the tick that was stored with it");
+        }
+    }
+
+private:
+    void clear() const {
+        for (const TableInfo& table : engine_->reader().tables()) {
+            if (table.schema->kind != ORR_TABLE_SINGLETON) {
+                erase(table);
+            } else if (!table.is_local()) {
+                call(*state_, &orr_state::put_rows, table.id, orr_run{0, 1}, nullptr);
+            }
+        }
+    }
+
+    /// Local tables stay, except that components go with their entities. A failed load leaves those
+    /// empty.
+    void erase(const TableInfo& table) const {
+        const TableInfo outermost =
+            engine_->reader().find_table(table.name().substr(0, table.name().find('.')));
+        if (!table.is_local() || outermost.schema->kind == ORR_TABLE_COMPONENT) {
+            call(*state_, &orr_state::erase_rows, table.id, orr_run{0, ORR_MAX_ROWS});
+        }
+    }
+
+    void fill_table(const stored::World::Table& table) {
+        const StoredSchema stored(table.schema());
+        const std::string& stored_name = table.schema().name();
+        const std::uint32_t kind = stored.abi().kind;
+        const std::vector<orr_run> runs = runs_of(table, row_limit(table));
+
+        // The rows of an owned field that was dropped go with it, as do events that nobody watches
+        // for.
+        const std::string name = kind == ORR_TABLE_OWNED ? owned_names_[stored_name] : stored_name;
+        const TableInfo today = engine_->reader().find_table(name);
+        if (today.schema == nullptr && (kind == ORR_TABLE_OWNED || name.ends_with(".changes"))) {
+            return;
+        }
+        if (today.schema != nullptr && (today.schema->kind != kind || today.is_local())) {
+            throw Error("it is another kind of table now");
+        }
+
+        RowMigration migration(name, *stored.abi().layout,
+                               today.schema != nullptr ? today.schema->layout : nullptr,
+                               engine_->modules().find(table.module()));
+        for (const auto& [was, is] : migration.owned_fields()) {
+            owned_names_[stored_name + '.' + was] = name + '.' + is;
+        }
+        if (migration.changes_nothing() && name == stored_name) {
+            unchanged_.emplace_back(today.id, &table);
+        }
+        put_rows(table, runs, today, migration);
+    }
+
+    /// A tag's rows take no bytes, so only this keeps a small file from asking for a huge table.
+    [[nodiscard]] std::uint64_t row_limit(const stored::World::Table& table) const {
+        if (table.schema().kind() == ORR_TABLE_COMPONENT || table.schema().name() == "free_slot") {
+            return slots_;
+        }
+        return table.schema().kind() == ORR_TABLE_SINGLETON ? 1 : ORR_MAX_ROWS;
+    }
+
+    void put_rows(const stored::World::Table& table, const std::vector<orr_run>& runs,
+                  const TableInfo& today, RowMigration& migration) const {
+        const std::size_t size = table.schema().layout().size();
+        const auto* bytes = reinterpret_cast<const std::byte*>(table.rows().data());
+        alignas(8) std::array<std::byte, ORR_MAX_ROW_SIZE> row{};
+        for (const orr_run run : runs) {
+            if (migration.changes_nothing()) {
+                call(*state_, &orr_state::put_rows, today.id, run, bytes);
+            }
+            for (std::uint32_t i = 0; !migration.changes_nothing() && i < run.count; ++i) {
+                migration.migrate(run.first + i, bytes + i * size, row.data());
+                if (today.schema != nullptr) {
+                    call(*state_, &orr_state::put_rows, today.id, orr_run{run.first + i, 1},
+                         row.data());
+                }
+            }
+            bytes += run.count * size;
+        }
+    }
+
+    Engine* engine_;
+    const orr_state* state_;
+    const stored::World* world_;
+    std::uint64_t slots_ = 0;
+    std::map<std::string, std::string> owned_names_;
+    std::vector<std::pair<orr_table, const stored::World::Table*>> unchanged_;
+};
+
+void add_stored_tables(const orr_state& state, const stored::World& world) {
+    for (const stored::World::Table& table : world.tables()) {
+        const std::string& name = table.schema().name();
+        orr_table id = state.find_table(&state, to_abi(name));
+        if (id == 0 && name.find('.') == std::string::npos) {
+            about("table " + table.schema().name(), [&] {
+                call(state, &orr_state::add_table, &StoredSchema(table.schema()).abi(), &id);
+            });
+        }
+    }
+    for (const stored::World::Table& table : world.tables()) {
+        const std::string_view name = table.schema().name();
+        orr_table id = state.find_table(&state, to_abi(name.substr(0, name.find('.'))));
+        if (table.schema().kind() == ORR_TABLE_EVENT && name.ends_with(".changes") && id != 0) {
+            call(state, &orr_state::watch, id, &id);
+        }
+    }
+}
+
+} // namespace
+
+void load_world(Engine& engine, const stored::World& world) {
+    Loader loader(engine, world);
+    try {
+        engine.control().in_scope(ORR_SCOPE_LOAD, [&] { loader.fill(); });
+    } catch (const BrokenRule& broken) {
+        throw Error(fmt::format("loading it {}", broken.what()));
+    }
+    engine.control().validate();
+    loader.check_hashes();
+}
+
+std::unique_ptr<Engine> open_as_data(const stored::World& world) {
+    return std::make_unique<Engine>(
+        EngineOptions{.scene = {.folder = module_folder()},
+                      .saved_modules = std::vector<ModuleRole>{{"state", "state"}},
+                      .load =
+                          [&](Engine& engine) {
+                              add_stored_tables(engine.world().abi(), world);
+                              load_world(engine, world);
+                          },
+                      .threads = 1,
+                      .checks = 0});
+}
+
+} // namespace orrery
