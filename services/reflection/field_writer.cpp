@@ -201,6 +201,12 @@ void FieldWriter::write_struct(const Place& place, std::byte* row, const Value& 
 void FieldWriter::write_elements(const Place& place, std::byte* row, const Value& value) {
     const std::uint32_t count = place.is_array() ? place.field.count : part_count(place.field);
     const bool is_color = !place.is_array() && place.field.type == ORR_TYPE_COLOR;
+    if (value.as<Value::Table>() != nullptr && !place.is_array()) {
+        for (const auto& [part, number] : *value.as<Value::Table>()) {
+            write(descend(place, {.name = part.empty() ? " " : part}), row, {}, number);
+        }
+        return;
+    }
     const auto* list = value.as<Value::List>();
     if (list == nullptr || (list->size() != count && (!is_color || list->size() != 3))) {
         refuse_value(

@@ -18,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view plain_run = "plain";
+constexpr std::string_view plain_run_since_save = "plain_since_save";
 
 struct Gate {
     GateResult result;
@@ -144,7 +145,7 @@ private:
                 hand_over_save(engine);
             }
             try {
-                engine.step();
+                step(engine);
             } catch (const Fault& fault) {
                 recorder.finish(engine, fault.what());
                 throw;
@@ -153,11 +154,27 @@ private:
         recorder.finish(engine);
     }
 
+    void step(Engine& engine) {
+        if (!since_save_) {
+            engine.step();
+            return;
+        }
+        const Listening recording(engine, *since_save_);
+        engine.step();
+        if (named(gate::save_load).result.divergence) {
+            since_save_->finish(engine);
+            since_save_.reset();
+        }
+    }
+
+    /// A replay starts in a new process too, so it would agree with the worker. What shows a
+    /// failure of this gate is the plain run, recorded from the save on.
     void hand_over_save(const Engine& engine) {
         Gate& gate = named(gate::save_load);
         if (!gate.result.divergence) {
             gate.worker.reset();
             write_save(engine, folder_.path() / handed_save);
+            since_save_.emplace(engine, recording_of(plain_run_since_save, folder_.path()), home_);
             start_worker(gate);
             compare_one(gate, engine, nullptr);
         }
@@ -193,7 +210,8 @@ private:
             divergence.blame.system = system != nullptr ? system->name : "";
         }
         conclude(link);
-        fail(gate, divergence, gate.result.name);
+        fail(gate, divergence,
+             gate.result.name == gate::save_load ? plain_run_since_save : gate.result.name);
     }
 
     /// `witness` is the run whose recording shows it.
@@ -229,6 +247,7 @@ private:
     fs::path home_;
     ScratchFolder folder_;
     std::deque<Gate> gates_;
+    std::optional<Recorder> since_save_;
     std::string culprit_;
     std::string witness_{plain_run};
     Verdict verdict_;

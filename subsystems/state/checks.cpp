@@ -1,7 +1,5 @@
 #include "checks.hpp"
 
-#include "permissions.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -98,23 +96,31 @@ void check_absent_rows_are_zero(const Table& table, std::uint32_t index) {
     }
 }
 
-void check_cached_hashes(const Table& table) {
-    const PageTree& pages = table.pages();
-    for (std::uint32_t index = pages.next_present(0); index != no_page;
-         index = pages.next_present(index + 1)) {
-        const Page& page = *pages.find(index);
-        each_bit(bits(0, pages.page_blocks()) & ~std::uint64_t{page.stale_blocks},
-                 [&](std::uint32_t block) {
-                     if (pages.fresh_hash(page, index, block) != pages.cached_hash(page, block)) {
-                         throw Violation(ORR_VIOLATION_POINTER, table.id(),
-                                         "changed " + table.name() +
-                                             " without opening it for writing");
-                     }
-                 });
+/// `row` and `offset` of the first byte in which a page differs from other rows, if any does.
+std::pair<std::uint32_t, std::uint32_t> first_change(const Table& table, std::uint32_t index,
+                                                     const std::byte* other) {
+    const std::span rows(table.pages().find(index)->rows, table.pages().page_bytes());
+    const auto at = static_cast<std::uint32_t>(
+        std::ranges::mismatch(rows, std::span(other, rows.size())).in1 - rows.begin());
+    if (at == rows.size()) {
+        return {ORR_UNKNOWN, ORR_UNKNOWN};
     }
+    return {(index << table.pages().page_shift()) + at / table.row_bytes(), at % table.row_bytes()};
 }
 
 } // namespace
+
+Violation locate_change(const Violation& violation, const Table& table, const Root& before) {
+    for (const std::uint32_t index : table.pages().opened()) {
+        const Page* old = PageTree::find(before, index);
+        const auto [row, offset] = old != nullptr ? first_change(table, index, old->rows)
+                                                  : std::pair(ORR_UNKNOWN, ORR_UNKNOWN);
+        if (row != ORR_UNKNOWN) {
+            return {violation.where().kind, table.id(), violation.what(), row, offset};
+        }
+    }
+    return violation;
+}
 
 const FiniteCheck::Probe& FiniteCheck::probe_for(const Table& table) {
     if (probes_.size() < table.id()) {
@@ -167,6 +173,43 @@ void PointerCheck::run(const TableSet& tables) {
             poisoned_.push_back({table.get(), index, old, tick_});
         }
         pages.hash();
+        copy_changed_pages(*table);
+    }
+    cursor_ = tables.ledger().epoch + 1;
+}
+
+void PointerCheck::check_cached_hashes(const Table& table) const {
+    const PageTree& pages = table.pages();
+    for (std::uint32_t index = pages.next_present(0); index != no_page;
+         index = pages.next_present(index + 1)) {
+        const Page& page = *pages.find(index);
+        each_bit(bits(0, pages.page_blocks()) & ~std::uint64_t{page.stale_blocks},
+                 [&](std::uint32_t block) {
+                     if (pages.fresh_hash(page, index, block) == pages.cached_hash(page, block)) {
+                         return;
+                     }
+                     // The copy is of no use if the page was also opened or restored since it was
+                     // made.
+                     const auto copy = copies_.find({table.id(), index});
+                     const bool is_current =
+                         copy != copies_.end() && pages.next_changed(index, cursor_) != index;
+                     const auto [row, offset] =
+                         is_current ? first_change(table, index, copy->second.data())
+                                    : std::pair(ORR_UNKNOWN, ORR_UNKNOWN);
+                     throw Violation(ORR_VIOLATION_POINTER, table.id(),
+                                     "changed " + table.name() + " without opening it for writing",
+                                     row, offset);
+                 });
+    }
+}
+
+void PointerCheck::copy_changed_pages(const Table& table) {
+    const PageTree& pages = table.pages();
+    for (std::uint32_t index = pages.next_changed(0, cursor_); index != no_page;
+         index = pages.next_changed(index + 1, cursor_)) {
+        if (const Page* page = pages.find(index)) {
+            copies_[{table.id(), index}].assign(page->rows, page->rows + pages.page_bytes());
+        }
     }
 }
 
@@ -196,6 +239,8 @@ void PointerCheck::end_tick() {
 }
 
 void PointerCheck::clear() {
+    copies_.clear();
+    cursor_ = 0;
     ++tick_;
     end_tick();
 }

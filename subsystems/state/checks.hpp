@@ -1,14 +1,20 @@
 // What a barrier can check of the rows that its scope opened. Each check throws a `Violation`.
 #pragma once
 
+#include "permissions.hpp"
 #include "table_set.hpp"
 
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <map>
+#include <utility>
 #include <vector>
 
 namespace orrery::state {
+
+/// The same violation, with the first byte of its table that differs from how `before` has it.
+Violation locate_change(const Violation& violation, const Table& table, const Root& before);
 
 /// Looks for a NaN or an infinity.
 class FiniteCheck {
@@ -47,9 +53,15 @@ private:
     };
 
     void check_poison() const;
+    void check_cached_hashes(const Table& table) const;
+    void copy_changed_pages(const Table& table);
 
     std::deque<Poisoned> poisoned_;
     std::uint64_t tick_ = 0;
+
+    /// By table and page: its rows as of the last barrier, to tell which one a stray write changed.
+    std::map<std::pair<orr_table, std::uint32_t>, std::vector<std::byte>> copies_;
+    std::uint64_t cursor_ = 0;
 };
 
 } // namespace orrery::state

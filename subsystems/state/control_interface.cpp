@@ -59,7 +59,12 @@ void ControlInterface::abandon(orr_violation* violation) {
     finish_scope(store_->permissions.end(), *violation);
 }
 
-void ControlInterface::finish_scope(const std::optional<Violation>& broken, orr_violation& where) {
+void ControlInterface::finish_scope(std::optional<Violation> broken, orr_violation& where) {
+    if (Root* before = store_->permissions.take_trespassed_root()) {
+        Table& table = *store_->tables.find(broken->where().table);
+        broken = locate_change(*broken, table, *before);
+        table.pages().release(before);
+    }
     store_->barrier.clear();
     store_->tables.settle();
     if (broken) {

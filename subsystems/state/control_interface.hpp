@@ -36,7 +36,7 @@ private:
     void apply_and_check();
 
     /// Leaves the store ready for the next scope, then throws `broken` if there is one.
-    void finish_scope(const std::optional<Violation>& broken, orr_violation& where);
+    void finish_scope(std::optional<Violation> broken, orr_violation& where);
 
     Store* store_;
     Table* clock_;

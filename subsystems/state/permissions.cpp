@@ -88,7 +88,7 @@ void Permissions::grant(std::vector<std::uint8_t>& rights, const Table* table,
 }
 
 Table* Permissions::to_open(orr_table id) {
-    Table* table = to_defer(id);
+    Table* table = allowed(id, may_write) ? tables_->find(id) : trespass(id);
     if (table == nullptr) {
         return nullptr;
     }
@@ -103,6 +103,17 @@ Table* Permissions::to_open(orr_table id) {
         return nullptr;
     }
     return table;
+}
+
+Table* Permissions::trespass(orr_table id) {
+    Table* table = tables_->find(id);
+    const bool possible = table != nullptr && in_scope() && (limit_of(*table) & may_write) != 0 &&
+                          !jobs_.in_parallel_loop();
+    if (possible && !first_ && table->pages().opened().empty()) {
+        trespassed_root_ = table->pages().share();
+    }
+    refuse(id, may_write);
+    return possible ? table : nullptr;
 }
 
 Table& Permissions::to_change(orr_table id) {

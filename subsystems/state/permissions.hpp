@@ -9,6 +9,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace orrery::state {
@@ -53,11 +54,17 @@ public:
         return allowed(id, may_write) ? tables_->find(id) : refuse(id, may_write);
     }
 
-    /// For writing rows in place.
+    /// For writing rows in place. A table that is not declared, and that the phase allows, is
+    /// opened all the same: the scope is doomed, and what it goes on to change tells which field it
+    /// was after.
     Table* to_open(orr_table id);
 
     /// For any other change that takes effect at once. Throws its refusal.
     Table& to_change(orr_table id);
+
+    /// The root of the table that the first refusal was about, from before it was opened; null if
+    /// it was not. The caller releases it.
+    Root* take_trespassed_root() { return std::exchange(trespassed_root_, nullptr); }
 
     /// Any thread.
     void remember(const Violation& violation);
@@ -77,6 +84,7 @@ private:
     [[nodiscard]] std::uint8_t limit_of(const Table& table) const;
     void grant(std::vector<std::uint8_t>& rights, const Table* table, std::uint8_t right) const;
     [[nodiscard]] Violation refusal(orr_table id, std::uint8_t right) const;
+    Table* trespass(orr_table id);
     Table* refuse(orr_table id, std::uint8_t right);
 
     const TableSet* tables_;
@@ -91,6 +99,7 @@ private:
     std::mutex mutex_;
     std::optional<Violation> first_;
     std::uint64_t first_position_ = 0;
+    Root* trespassed_root_ = nullptr;
 };
 
 } // namespace orrery::state

@@ -1,6 +1,7 @@
 orrery_add_program(orrery-bench
-    SOURCES comparison.cpp main.cpp state_benchmark.cpp
-    LINKS orrery_engine orrery_program)
+    SOURCES comparison.cpp main.cpp remote_step.cpp state_benchmark.cpp timeline_benchmark.cpp
+    LINKS orrery_program orrery_remote orrery_support orrery_timeline)
+add_dependencies(orrery-bench orrery)
 
 # Our systems and the peers' loops are compiled here, so both get what a plugin gets.
 target_compile_options(orrery-bench PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)

@@ -37,5 +37,9 @@ template <class T> void keep(const T& value) {
 }
 
 std::vector<Row> state_benchmark();
+std::vector<Row> timeline_benchmark();
+
+/// A row of the timeline benchmark. It is in wall time, as it spans threads and processes.
+Row remote_step();
 
 } // namespace orrery::bench

@@ -16,7 +16,8 @@ struct Benchmark {
     std::vector<Row> (*run)();
 };
 
-constexpr std::array benchmarks{Benchmark{"state", state_benchmark}};
+constexpr std::array benchmarks{Benchmark{"state", state_benchmark},
+                                Benchmark{"timeline", timeline_benchmark}};
 
 std::string figure(double value, const std::string& unit) {
     if (unit != "s") {

@@ -4,8 +4,8 @@
 /// begins or the world is restored. While it lives it shows the current values, whether or not the
 /// rows were opened for writing since, and whether or not a snapshot shares them.
 ///
-/// Touching a table that the system did not declare fails the system. A call that cannot fail then
-/// finds nothing.
+/// Touching a table that the system did not declare fails the system. A call that cannot fail may
+/// then find nothing.
 ///
 /// Functions marked "any thread" may be called inside a parallel loop. Those marked "at the
 /// barrier" take effect when the system ends, in the order in which one thread would have called

@@ -116,7 +116,7 @@ std::string glowing_square(const TemporaryFolder& files) {
     constexpr std::array<float, 20> vertices{-2, -2, 0, 0, 1, 2, -2, 0, 1, 1,
                                              -2, 2,  0, 0, 0, 2, 2,  0, 1, 0};
     files.write("square.bin", {reinterpret_cast<const char*>(vertices.data()), sizeof vertices});
-    write_png({{2, 2}, {255, 0, 0, 0, 255, 0, 0, 0, 255, 128, 0, 0}}, files / "glow.png");
+    files.write("glow.png", encode_png({{2, 2}, {255, 0, 0, 0, 255, 0, 0, 0, 255, 128, 0, 0}}));
     files.write("square.gltf", R"({
         "asset": {"version": "2.0"},
         "nodes": [{"mesh": 0}],

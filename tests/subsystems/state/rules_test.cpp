@@ -110,14 +110,15 @@ TEST(Rules, TheCheckingModeCatchesAPointerKeptPastItsSystem) {
 }
 
 TEST(Rules, TheCheckingModeCatchesAWriteThroughAPointerForReading) {
-    EXPECT_THAT(fault_of(
-                    [](orrery::Setup& setup) {
-                        setup.system("cheat", Phase::logic, [](const Score& score) {
-                            const_cast<Score&>(score).points = 9;
-                        });
-                    },
-                    ORR_CHECK_POINTERS),
-                HasSubstr("rogue.cheat changed score without opening it for writing"));
+    EXPECT_THAT(
+        fault_of(
+            [](orrery::Setup& setup) {
+                setup.system("cheat", Phase::logic,
+                             [](const Score& score) { const_cast<Score&>(score).points = 9; });
+            },
+            ORR_CHECK_POINTERS),
+        HasSubstr(
+            "rogue.cheat changed score without opening it for writing, at ball/score.points"));
 }
 
 TEST(Rules, ACycleOfParentsFailsTheSystem) {

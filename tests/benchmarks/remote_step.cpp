@@ -1,0 +1,63 @@
+// What a Step over gRPC adds to a tick, beside a call to a service that does nothing.
+#include "comparison.hpp"
+
+#include "engine/engine.hpp"
+#include "engine/module_search.hpp"
+#include "remote/client.hpp"
+#include "support/process.hpp"
+
+#include <grpcpp/server_builder.h>
+#include <orrery/inspection/v1/inspector.grpc.pb.h>
+
+#include <chrono>
+
+namespace orrery::bench {
+namespace {
+
+constexpr std::size_t calls = 300;
+
+class BareService final : public api::Inspector::Service {
+    grpc::Status Step(grpc::ServerContext* /*context*/, const api::StepRequest* /*request*/,
+                      api::Status* /*reply*/) override {
+        return grpc::Status::OK;
+    }
+};
+
+double wall_seconds(const std::function<void()>& body) {
+    const auto start = std::chrono::steady_clock::now();
+    for (std::size_t i = 0; i < calls; ++i) {
+        body();
+    }
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / calls;
+}
+
+} // namespace
+
+Row remote_step() {
+    BareService service;
+    int port = 0;
+    const std::unique_ptr<grpc::Server> bare_server =
+        grpc::ServerBuilder()
+            .AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port)
+            .RegisterService(&service)
+            .BuildAndStart();
+    const Client bare(Address::parse("127.0.0.1:" + std::to_string(port)));
+
+    // The twin makes the same ticks in this process, so that their own time can be taken off.
+    const test::Process host({test::program("orrery"), "run", "balls", "--threads", "1", "--paused",
+                              "--listen", "127.0.0.1:0"});
+    const Client remote(Address::parse(host.address()));
+    Engine twin({.scene = read_scene(find_scene("balls")), .threads = 1});
+
+    const auto step_over = [](const Client& client) {
+        return wall_seconds([&] { client.call<api::Status>(api::StepRequest()); });
+    };
+    return compare(
+        {.measure = "what a remote Step adds to a tick",
+         .peer = "a bare round trip",
+         .target = 1.5},
+        [&] { return step_over(remote) - wall_seconds([&] { twin.step(); }); },
+        [&] { return step_over(bare); });
+}
+
+} // namespace orrery::bench
