@@ -7,6 +7,9 @@
 #include <boost/dll/shared_library.hpp>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstring>
+
 #ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
@@ -34,7 +37,7 @@ void write_float_mode(std::uint64_t bits) {
 #error "Orrery runs on x86-64 and AArch64"
 #endif
 
-void check_descriptor(const orr_module* descriptor, const std::string& where) {
+orr_module checked_copy(const orr_module* descriptor, const std::string& where) {
     if (descriptor == nullptr) {
         throw Error(fmt::format("{}: {} returned no descriptor", where, ORR_MODULE_ENTRY));
     }
@@ -44,12 +47,15 @@ void check_descriptor(const orr_module* descriptor, const std::string& where) {
                         "rebuild it against this engine's headers",
                         where, descriptor->abi_version, ORR_ABI_VERSION));
     }
-    if (descriptor->struct_size < sizeof *descriptor || descriptor->name.size == 0 ||
-        descriptor->start == nullptr || descriptor->stop == nullptr ||
-        descriptor->kind > ORR_MODULE_PRESENTATION) {
+
+    orr_module copy{};
+    std::memcpy(&copy, descriptor, std::min<std::size_t>(descriptor->struct_size, sizeof copy));
+    if (copy.name.size == 0 || copy.start == nullptr || copy.stop == nullptr ||
+        copy.kind > ORR_MODULE_PRESENTATION) {
         throw Error(fmt::format(
             "{}: its descriptor needs a size, a name, a known kind, start and stop", where));
     }
+    return copy;
 }
 
 std::shared_ptr<boost::dll::shared_library> open(const std::filesystem::path& file) {
@@ -80,13 +86,12 @@ Library::Library(const std::filesystem::path& file) : file_(file) {
                                 "of its sources with ORRERY_PLUGIN",
                                 file.string(), ORR_MODULE_ENTRY));
     }
-    descriptor_ = library->get<const orr_module*()>(ORR_MODULE_ENTRY)();
-    check_descriptor(descriptor_, file.string());
+    original_ = library->get<const orr_module*()>(ORR_MODULE_ENTRY)();
+    descriptor_ = checked_copy(original_, file.string());
 }
 
-Library::Library(const orr_module& descriptor) : descriptor_(&descriptor) {
-    check_descriptor(descriptor_, "a module of this program");
-}
+Library::Library(const orr_module& descriptor)
+    : original_(&descriptor), descriptor_(checked_copy(original_, "a module of this program")) {}
 
 std::filesystem::path program_file() {
     return boost::dll::program_location();

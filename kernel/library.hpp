@@ -19,9 +19,14 @@ public:
     /// A module that is part of the program. The descriptor must outlive this.
     explicit Library(const orr_module& descriptor);
 
-    [[nodiscard]] const orr_module& descriptor() const { return *descriptor_; }
+    /// A copy, in which the members that are newer than the module are zero.
+    [[nodiscard]] const orr_module& descriptor() const { return descriptor_; }
+
+    [[nodiscard]] bool is_same_as(const Library& other) const {
+        return original_ == other.original_;
+    }
     [[nodiscard]] std::string_view name() const {
-        return {descriptor_->name.data, descriptor_->name.size};
+        return {descriptor_.name.data, descriptor_.name.size};
     }
 
     /// Empty for a module that is part of the program.
@@ -30,7 +35,8 @@ public:
 private:
     std::filesystem::path file_;
     std::shared_ptr<const void> handle_;
-    const orr_module* descriptor_ = nullptr;
+    const orr_module* original_ = nullptr;
+    orr_module descriptor_{};
 };
 
 std::filesystem::path program_file();

@@ -35,7 +35,7 @@ std::vector<Library> ModuleSet::without_repeats(std::vector<Library> libraries) 
 
         if (twin == nullptr) {
             fresh.push_back(std::move(library));
-        } else if (&twin->descriptor() != &library.descriptor()) {
+        } else if (!twin->is_same_as(library)) {
             throw Error(
                 fmt::format("two modules are named \"{}\": {} and {}; load only one, or put one "
                             "in place of the other with --use",

@@ -88,7 +88,14 @@ std::string Roots::name_for(std::string_view typed, const fs::path& base) const 
     std::string text(typed);
     std::ranges::replace(text, '\\', '/');
 
+    // Whether a file outside the roots exists is not looked at, so a remote client cannot learn it.
     const fs::path file = tidy(base / text);
+    if (!contains(file)) {
+        throw Error(
+            fmt::format("\"{}\" is outside the folders that files may come from; add \"{}\" to "
+                        "the scene's assets, or give it to --assets",
+                        typed, fs::path(text).parent_path().string()));
+    }
     if (!is_file(file)) {
         if (!find(text)) {
             throw missing(text);
@@ -101,14 +108,9 @@ std::string Roots::name_for(std::string_view typed, const fs::path& base) const 
             return relative.generic_string();
         }
     }
-    if (contains(file)) {
-        throw Error(fmt::format("\"{}\" is hidden by a file of the same name in an earlier root; "
-                                "rename one of them",
-                                typed));
-    }
-    throw Error(fmt::format("\"{}\" is outside the folders that files may come from; add \"{}\" to "
-                            "the scene's assets, or give it to --assets",
-                            typed, fs::path(text).parent_path().string()));
+    throw Error(fmt::format(
+        "\"{}\" is hidden by a file of the same name in an earlier root; rename one of them",
+        typed));
 }
 
 bool Roots::contains(const fs::path& file) const {

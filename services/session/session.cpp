@@ -62,7 +62,14 @@ void Session::request_steps(std::uint64_t ticks, Done done) {
 
 void Session::seek(std::uint64_t tick, const Done& done) {
     const std::uint64_t last = history().last_tick();
-    history().seek(std::min(tick, last));
+    try {
+        history().seek(std::min(tick, last));
+    } catch (const Fault&) {
+        // Only code that is not deterministic fails on a tick that it once made.
+        history().restore_keyframe(engine_->tick() - 1);
+        pause();
+        throw;
+    }
     pause();
     fault_.reset();
     breakpoints_.world_jumped(*engine_);
@@ -142,16 +149,21 @@ bool Session::attempt(const std::function<void()>& work) {
     try {
         const Listening listening(*engine_, breakpoints_);
         work();
-    } catch (const Fault& fault) {
+    } catch (const Error& error) {
         if (!options_.survives_faults) {
             throw;
         }
+        // An error that is no fault comes from a scripted command which this world cannot take.
+        const auto* fault = dynamic_cast<const Fault*>(&error);
+        fault_ = fault != nullptr
+                     ? *fault
+                     : Fault(error.what(), ORR_VIOLATION_NONE,
+                             {.tick = engine_->tick() + 1, .module = std::string(journal_module)});
         engine_->restore(before_tick_);
         engine_->kernel().log.write(LogLevel::error, "",
-                                    fmt::format("{}; paused with that tick undone", fault.what()));
-        fault_ = fault;
+                                    fmt::format("{}; paused with that tick undone", error.what()));
         clock_.set_paused(true);
-        end_requests(std::current_exception());
+        end_requests(std::make_exception_ptr(*fault_));
         return false;
     }
     fault_.reset();

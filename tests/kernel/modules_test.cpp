@@ -69,6 +69,15 @@ TEST_F(Modules, ACycleIsNamedWithoutTheModulesThatOnlyWaitForIt) {
     EXPECT_TRUE(log.empty());
 }
 
+TEST_F(Modules, OneBuiltForAShorterDescriptorStartsWithTheNewerMembersAsZero) {
+    orr_module older = module("old").descriptor();
+    older.struct_size = offsetof(orr_module, drop_derived);
+    older.drop_derived = [](void*) { FAIL() << "it lies past the descriptor's end"; };
+    start({Library(older)});
+    running->find("old")->drop_derived();
+    EXPECT_THAT(log, ElementsAre("old started"));
+}
+
 TEST_F(Modules, AMissingProviderIsNamed) {
     EXPECT_THAT(error_of([&] { start({module("a", "b")}); }),
                 HasSubstr("\"a\" needs test.b/1, and nothing provides it"));

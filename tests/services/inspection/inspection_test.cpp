@@ -102,6 +102,20 @@ TEST(Listening, APortInUseIsRefused) {
     EXPECT_THAT(second.errors, HasSubstr("--listen: " + host.address() + " is in use"));
 }
 
+TEST(Listening, AnAddressThatOtherMachinesCouldReachIsRefusedWithoutTlsAndAToken) {
+    const TemporaryFolder folder;
+    const std::string token = "--token-file=" + folder.write("token", "secret");
+    const std::string certificate = "--tls-cert=" + folder.write("certificate", "");
+    const std::string key = "--tls-key=" + folder.write("key", "");
+    for (Arguments arguments : std::vector<Arguments>{{}, {token}, {certificate, key}}) {
+        arguments.insert(arguments.begin(),
+                         {"run", "balls", "--ticks", "0", "--listen", "0.0.0.0:0"});
+        const Finished refused = run_orrery(arguments);
+        EXPECT_EQ(refused.status, 2);
+        EXPECT_THAT(refused.errors, HasSubstr("it needs --tls-cert, --tls-key and --token-file"));
+    }
+}
+
 TEST(Listening, ALiveSocketIsRefusedAndADeadOneReused) {
     const TemporaryFolder folder;
     const std::string address = "unix:" + folder / "socket";
