@@ -1,3 +1,7 @@
+pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
+
 orrery_add_program(orrery-ctl
-    SOURCES arguments.cpp main.cpp replies.cpp time_verbs.cpp verbs.cpp world_verbs.cpp
-    LINKS orrery_kernel orrery_program orrery_remote)
+    SOURCES arguments.cpp completion.cpp debug_verbs.cpp engine_verbs.cpp file_verbs.cpp
+            interrupt.cpp line_editor.cpp main.cpp profile_report.cpp prompt.cpp replies.cpp
+            time_verbs.cpp verbs.cpp words.cpp world_verbs.cpp
+    LINKS orrery_kernel orrery_program orrery_remote PkgConfig::libedit)

@@ -1,8 +1,13 @@
 #include "arguments.hpp"
 
+#include "program/command_line.hpp"
+
 #include <orrery/error.hpp>
 
 #include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
 
 namespace orrery::ctl {
 
@@ -25,6 +30,12 @@ std::optional<std::string> Arguments::option(std::string_view name) {
     return std::nullopt;
 }
 
+std::optional<std::uint64_t> Arguments::whole_option(const std::string& name, std::uint64_t min,
+                                                     std::uint64_t max) {
+    const std::optional<std::string> text = option(name);
+    return text ? std::optional(parse_whole_number(name, *text, min, max)) : std::nullopt;
+}
+
 bool Arguments::flag(std::string_view name) {
     return std::erase(words_, name) != 0;
 }
@@ -41,8 +52,25 @@ const std::vector<std::string>& Arguments::words(std::size_t least, std::size_t 
     return words_;
 }
 
+std::pair<std::string, std::string> Arguments::sides(const std::string& word) const {
+    const std::size_t equals = word.find('=');
+    if (equals == std::string::npos) {
+        refuse(fmt::format("\"{}\" has no \"=\"", word));
+    }
+    return {word.substr(0, equals), word.substr(equals + 1)};
+}
+
 void Arguments::refuse(std::string_view cause) const {
     throw Error(fmt::format("{}; usage: {}", cause, usage_));
+}
+
+double parse_number(std::string_view what, std::string_view text) {
+    double number = 0;
+    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (problem != std::errc{} || end != text.data() + text.size() || !std::isfinite(number)) {
+        throw Error(fmt::format("{} must be a number, not \"{}\"", what, text));
+    }
+    return number;
 }
 
 } // namespace orrery::ctl

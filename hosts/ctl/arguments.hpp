@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace orrery::ctl {
@@ -17,6 +19,10 @@ public:
     /// Takes "--NAME VALUE" or "--NAME=VALUE" out of the words.
     std::optional<std::string> option(std::string_view name);
 
+    /// The same, for a whole number within the bounds.
+    std::optional<std::uint64_t> whole_option(const std::string& name, std::uint64_t min,
+                                              std::uint64_t max = UINT64_MAX);
+
     /// Takes "--NAME" out of the words.
     bool flag(std::string_view name);
 
@@ -24,8 +30,14 @@ public:
     [[nodiscard]] const std::vector<std::string>& words(std::size_t least,
                                                         std::size_t most = SIZE_MAX) const;
 
+    /// The one word that remains.
+    [[nodiscard]] const std::string& word() const { return words(1, 1).front(); }
+
     /// Throws the verb's usage if any word remains.
     void none() const { (void)words(0, 0); }
+
+    /// The two sides of "NAME=VALUE". Throws the verb's usage for a word with no "=".
+    [[nodiscard]] std::pair<std::string, std::string> sides(const std::string& word) const;
 
     [[noreturn]] void refuse(std::string_view cause) const;
 
@@ -33,5 +45,8 @@ private:
     std::string usage_;
     std::vector<std::string> words_;
 };
+
+/// Throws an error that names `what` unless the text is a finite number.
+double parse_number(std::string_view what, std::string_view text);
 
 } // namespace orrery::ctl

@@ -1,5 +1,8 @@
 #include "verbs.hpp"
 
+#include "interrupt.hpp"
+
+#include "program/program.hpp"
 #include "reflection/suggestion.hpp"
 
 #include <fmt/core.h>
@@ -7,40 +10,63 @@
 namespace orrery::ctl {
 namespace {
 
-std::string usage_of(const Verb& verb) {
-    return fmt::format("{}{}{}", verb.name, verb.parameters.empty() ? "" : " ", verb.parameters);
+std::vector<std::vector<Verb>> groups() {
+    return {time_verbs(), world_verbs(), debug_verbs(), engine_verbs(), file_verbs()};
+}
+
+void help(const Console& console, Arguments& arguments) {
+    std::string text = verb_help();
+    for (const std::string& name : arguments.words(0, 1)) {
+        const Verb verb = find_verb(name);
+        text = fmt::format("{}\n  {}\n", verb.usage(), verb.help);
+    }
+    console.output.print(Value::Table{{"help", text}}, text);
 }
 
 } // namespace
 
+std::string Verb::usage() const {
+    return fmt::format("{}{}{}", name, parameters.empty() ? "" : " ", parameters);
+}
+
 std::vector<Verb> all_verbs() {
     std::vector<Verb> verbs;
-    for (const std::vector<Verb>& group : {time_verbs(), world_verbs()}) {
+    for (const std::vector<Verb>& group : groups()) {
         verbs.insert(verbs.end(), group.begin(), group.end());
     }
+    verbs.push_back({"help", "[VERB]", "List the verbs, or describe one", help});
     return verbs;
 }
 
 std::string verb_help() {
     std::vector<std::vector<std::string>> rows;
-    for (const Verb& verb : all_verbs()) {
-        rows.push_back({"  " + usage_of(verb), std::string(verb.help)});
+    for (const std::vector<Verb>& group : groups()) {
+        for (const Verb& verb : group) {
+            rows.push_back({"  " + verb.usage(), std::string(verb.help)});
+        }
+        rows.emplace_back();
     }
-    return "Verbs:\n" + as_columns(rows);
+    return "Verbs:\n" + as_columns(rows) +
+           "With no verb there is a prompt, where Tab completes, Ctrl-C cancels and exit leaves.\n"
+           "Lines that do not come from a terminal are run as a script.";
 }
 
-void run_verb(const Console& console, const std::vector<std::string>& words) {
+Verb find_verb(std::string_view name) {
     std::vector<std::string_view> known;
     for (const Verb& verb : all_verbs()) {
-        if (verb.name == words.front()) {
-            Arguments arguments(usage_of(verb), {words.begin() + 1, words.end()});
-            verb.run(console, arguments);
-            return;
+        if (verb.name == name) {
+            return verb;
         }
         known.push_back(verb.name);
     }
-    throw Error(
-        fmt::format("there is no verb \"{}\"{}", words.front(), suggest(words.front(), known)));
+    throw Error(fmt::format("there is no verb \"{}\"{}", name, suggest(name, known)));
+}
+
+void run_verb(const Console& console, const std::vector<std::string>& words) {
+    const Verb verb = find_verb(words.front());
+    Arguments arguments(verb.usage(), {words.begin() + 1, words.end()});
+    const InterruptScope scope;
+    verb.run(console, arguments);
 }
 
 } // namespace orrery::ctl

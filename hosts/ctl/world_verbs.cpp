@@ -1,7 +1,7 @@
+// The verbs that read and change the world.
 #include "replies.hpp"
 #include "verbs.hpp"
 
-#include "program/command_line.hpp"
 #include "protocol/wire_value.hpp"
 
 #include <fmt/core.h>
@@ -19,22 +19,48 @@ void get(const Console& console, Arguments& arguments) {
     print(console, console.host.call<api::Values>(request));
 }
 
-void fill_assignment(const Arguments& arguments, const std::string& word,
-                     api::Assignment& assignment) {
-    const std::size_t equals = word.find('=');
-    if (equals == std::string::npos) {
-        arguments.refuse(fmt::format("\"{}\" has no \"=\"", word));
-    }
-    assignment.set_path(word.substr(0, equals));
-    assignment.set_text(word.substr(equals + 1));
-}
-
 void set(const Console& console, Arguments& arguments) {
     api::SetRequest request;
     for (const std::string& word : arguments.words(1)) {
-        fill_assignment(arguments, word, *request.add_assignments());
+        const auto [path, text] = arguments.sides(word);
+        api::Assignment& assignment = *request.add_assignments();
+        assignment.set_path(path);
+        assignment.set_text(text);
     }
     print(console, console.host.call<api::Values>(request));
+}
+
+void spawn(const Console& console, Arguments& arguments) {
+    api::SpawnRequest request;
+    for (const std::string& word : arguments.words(0)) {
+        // A component that is only named takes all its defaults.
+        const auto [path, text] =
+            arguments.sides(word.find('=') == std::string::npos ? word + "={}" : word);
+        api::Assignment& assignment = *request.add_components();
+        assignment.set_path(path);
+        assignment.set_text(text);
+    }
+    const auto reply = console.host.call<api::SpawnReply>(request);
+    print(console, reply.status(), {{"entity", reply.entity()}}, reply.entity());
+}
+
+void despawn(const Console& console, Arguments& arguments) {
+    api::DespawnRequest request;
+    request.set_entity(arguments.word());
+    print(console, console.host.call<api::Status>(request));
+}
+
+void input(const Console& console, Arguments& arguments) {
+    api::InputRequest request;
+    request.set_player(
+        static_cast<std::uint32_t>(arguments.whole_option("--player", 0, UINT32_MAX).value_or(0)));
+    for (const std::string& word : arguments.words(1)) {
+        const auto [name, text] = arguments.sides(word);
+        api::InputRequest::Action& action = *request.add_actions();
+        action.set_name(name);
+        action.set_value(static_cast<float>(parse_number("the value of " + name, text)));
+    }
+    print(console, console.host.call<api::Status>(request));
 }
 
 /// The rows of a query, as JSON and as a table with a column for each field.
@@ -66,21 +92,18 @@ public:
 
     [[nodiscard]] const Value::List& rows() const { return rows_; }
     [[nodiscard]] std::string text() const {
-        return fmt::format("{}{} {}\n", as_columns(lines_), rows_.size(),
-                           rows_.size() == 1 ? "row" : "rows");
+        return as_columns(lines_) + counted(rows_.size(), "row");
     }
 
 private:
     Value::List rows_;
-    std::vector<std::vector<std::string>> lines_;
+    Rows lines_;
 };
 
 void query(const Console& console, Arguments& arguments) {
     api::QueryRequest request;
     request.set_where(arguments.option("--where").value_or(""));
-    const std::optional<std::string> limit_text = arguments.option("--limit");
-    const std::uint64_t limit =
-        limit_text ? parse_whole_number("--limit", *limit_text, 1) : UINT64_MAX;
+    const std::uint64_t limit = arguments.whole_option("--limit", 1).value_or(UINT64_MAX);
     for (const std::string& component : arguments.words(0)) {
         request.add_components(component);
     }
@@ -103,19 +126,22 @@ void query(const Console& console, Arguments& arguments) {
             "warning: these rows came in pages, from ticks {} to {}; pause to see one tick\n",
             *first_tick, page.status().tick());
     }
-    Value object = to_value(page.status());
-    object.set("count", result.rows().size());
-    object.set("rows", result.rows());
-    console.output.print(object, result.text());
+    print(console, page.status(), {{"count", result.rows().size()}, {"rows", result.rows()}},
+          result.text());
 }
 
 } // namespace
 
 std::vector<Verb> world_verbs() {
-    return {{"get", "PATH...", "Show values", get},
-            {"set", "PATH=VALUE...", "Change values, all or none", set},
+    return {{"get", "PATH...", "Show values", get, Operand::path},
+            {"set", "PATH=VALUE...", "Change values, all or none", set, Operand::assignment},
             {"query", "COMPONENT... [--where EXPR] [--limit N]",
-             "List the entities that have them all", query}};
+             "List the entities that have them all", query, Operand::table},
+            {"spawn", "[COMPONENT[.FIELD]=VALUE]...", "Make an entity, and show its id", spawn,
+             Operand::component_field},
+            {"despawn", "ENTITY", "Remove an entity and its children", despawn, Operand::entity},
+            {"input", "ACTION=VALUE... [--player N]", "Hold actions at these values", input,
+             Operand::action}};
 }
 
 } // namespace orrery::ctl

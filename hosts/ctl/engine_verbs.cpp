@@ -1,0 +1,148 @@
+// The verbs that describe what the engine is made of, and where its time goes.
+#include "profile_report.hpp"
+#include "replies.hpp"
+#include "verbs.hpp"
+
+#include "kernel/files.hpp"
+#include "protocol/wire_value.hpp"
+
+#include <fmt/format.h>
+
+namespace orrery::ctl {
+namespace {
+
+using Fields = google::protobuf::RepeatedPtrField<api::SchemaReply::Field>;
+
+Value::List field_list(const Fields& fields) {
+    Value::List list;
+    for (const auto& field : fields) {
+        list.emplace_back(Value::Table{{"name", field.name()},
+                                       {"type", field.type()},
+                                       {"default", from_wire(field.default_value())},
+                                       {"range", or_null(field.range())},
+                                       {"fields", field_list(field.fields())}});
+    }
+    return list;
+}
+
+void add_field_rows(const Fields& fields, const std::string& indent, Rows& rows) {
+    for (const auto& field : fields) {
+        const Value usual = from_wire(field.default_value());
+        const bool shown = field.fields().empty() && !usual.is_null();
+        rows.push_back(
+            {indent + field.name(), field.type(), shown ? to_text(usual) : "", field.range()});
+        add_field_rows(field.fields(), indent + "  ", rows);
+    }
+}
+
+std::string kind_text(const api::SchemaReply::Table& table) {
+    return table.local() ? "local " + table.kind() : table.kind();
+}
+
+std::string schema_overview(const api::SchemaReply& reply) {
+    Rows rows{{"table", "kind", "rows", "fields"}};
+    for (const auto& table : reply.tables()) {
+        std::vector<std::string_view> names;
+        for (const auto& field : table.fields()) {
+            names.emplace_back(field.name());
+        }
+        rows.push_back({table.name(), kind_text(table), std::to_string(table.rows()),
+                        fmt::to_string(fmt::join(names, ", "))});
+    }
+    return reply.actions().empty()
+               ? as_columns(rows)
+               : fmt::format("{}\nactions: {}", as_columns(rows), fmt::join(reply.actions(), ", "));
+}
+
+std::string schema_details(const api::SchemaReply& reply) {
+    std::string text;
+    for (const auto& table : reply.tables()) {
+        Rows rows{{"  field", "type", "default", "range"}};
+        add_field_rows(table.fields(), "  ", rows);
+        text += fmt::format("{}{}: {}, {} of {}\n{}", text.empty() ? "" : "\n", table.name(),
+                            kind_text(table), counted(table.rows(), "row"),
+                            counted(table.row_bytes(), "byte"), as_columns(rows));
+    }
+    return text;
+}
+
+void schema(const Console& console, Arguments& arguments) {
+    api::GetSchemaRequest request;
+    for (const std::string& table : arguments.words(0)) {
+        request.add_tables(table);
+    }
+    const auto reply = console.host.call<api::SchemaReply>(request);
+
+    Value::List tables;
+    for (const auto& table : reply.tables()) {
+        tables.emplace_back(Value::Table{{"name", table.name()},
+                                         {"kind", table.kind()},
+                                         {"local", table.local()},
+                                         {"rows", table.rows()},
+                                         {"row_bytes", table.row_bytes()},
+                                         {"fields", field_list(table.fields())}});
+    }
+    const Value::List actions(reply.actions().begin(), reply.actions().end());
+    print(console, reply.status(), {{"tables", tables}, {"actions", actions}},
+          request.tables().empty() ? schema_overview(reply) : schema_details(reply));
+}
+
+void modules(const Console& console, Arguments& arguments) {
+    arguments.none();
+    const auto reply = console.host.call<api::ModulesReply>(api::GetModulesRequest());
+
+    Value::List list;
+    Rows rows{{"module", "version", "behaviour", "kind", "systems", "provides"}};
+    for (const auto& module : reply.modules()) {
+        Value::List systems;
+        std::vector<std::string> labels;
+        for (const auto& system : module.systems()) {
+            systems.emplace_back(Value::Table{{"name", system.name()}, {"phase", system.phase()}});
+            labels.push_back(fmt::format("{} ({})", system.name(), system.phase()));
+        }
+        const Value::List provides(module.provides().begin(), module.provides().end());
+        list.emplace_back(Value::Table{{"name", module.name()},
+                                       {"version", module.version()},
+                                       {"behaviour", module.behaviour()},
+                                       {"kind", module.kind()},
+                                       {"provides", provides},
+                                       {"systems", systems}});
+        rows.push_back({module.name(), module.version(), std::to_string(module.behaviour()),
+                        module.kind(), fmt::to_string(fmt::join(labels, ", ")),
+                        fmt::to_string(fmt::join(module.provides(), ", "))});
+    }
+    print(console, reply.status(), {{"modules", list}}, as_columns(rows));
+}
+
+void profile(const Console& console, Arguments& arguments) {
+    const std::optional<std::string> trace = arguments.option("--trace");
+    arguments.none();
+    api::GetProfileRequest request;
+    request.set_spans(trace.has_value());
+    const auto reply = console.host.call<api::ProfileReply>(request);
+
+    Value::List zones;
+    for (const auto& zone : reply.zones()) {
+        zones.emplace_back(Value::Table{{"name", zone.name()},
+                                        {"calls", zone.calls()},
+                                        {"nanoseconds", zone.nanoseconds()},
+                                        {"longest_nanoseconds", zone.longest_nanoseconds()}});
+    }
+    std::string text = profile_table(reply);
+    if (trace) {
+        replace_file(*trace, profile_trace(reply));
+        text += fmt::format("wrote {} to {}", counted(reply.spans().size(), "span"), *trace);
+    }
+    print(console, reply.status(), {{"zones", zones}, {"trace", trace}}, text);
+}
+
+} // namespace
+
+std::vector<Verb> engine_verbs() {
+    return {{"schema", "[TABLE...]", "List the tables, or their fields", schema, Operand::table},
+            {"modules", "", "List the modules and their systems", modules},
+            {"profile", "[--trace FILE]", "Show the time spent in each system", profile,
+             Operand::file}};
+}
+
+} // namespace orrery::ctl

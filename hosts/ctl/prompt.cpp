@@ -1,0 +1,82 @@
+#include "prompt.hpp"
+
+#include "completion.hpp"
+#include "line_editor.hpp"
+#include "replies.hpp"
+#include "words.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <iostream>
+
+namespace orrery::ctl {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Empty if the user has no home.
+fs::path history_file() {
+    const char* state = std::getenv("XDG_STATE_HOME");
+    if (state != nullptr && fs::path(state).is_absolute()) {
+        return fs::path(state) / "orrery/ctl_history";
+    }
+    const char* home = std::getenv("HOME");
+    return home != nullptr ? fs::path(home) / ".local/state/orrery/ctl_history" : fs::path();
+}
+
+/// Returns whether more lines are wanted.
+bool run_line(const Console& console, std::string_view line) {
+    std::vector<std::string> words = split_line(line);
+    const Output output(std::erase(words, "--json") != 0 || console.output.json());
+    if (words.empty()) {
+        return true;
+    }
+    if (words.front() == "exit") {
+        Arguments("exit", {words.begin() + 1, words.end()}).none();
+        return false;
+    }
+    run_verb({console.host, output}, words);
+    return words.front() != "quit";
+}
+
+} // namespace
+
+void run_prompt(const Console& console) {
+    const auto status = console.host.call<api::Status>(api::GetStatusRequest());
+    fmt::print(stderr, "{}Type help for the verbs, and exit to leave.\n", status_text(status));
+
+    LineEditor editor(history_file(),
+                      [&](std::string_view line) { return complete(console.host, line); });
+    while (const std::optional<std::string> line = editor.read("orrery> ")) {
+        try {
+            if (!run_line(console, *line)) {
+                return;
+            }
+        } catch (const Client::Cancelled&) {
+            fmt::print(stderr, "\rcancelled\n");
+        } catch (const std::exception& error) {
+            console.output.report(error);
+        }
+    }
+}
+
+void run_script(const Console& console) {
+    std::size_t number = 1;
+    const auto located = [&](const Error& error) {
+        return fmt::format("line {}: {}", number, error.what());
+    };
+    try {
+        for (std::string line; std::getline(std::cin, line) && run_line(console, line);) {
+            ++number;
+        }
+    } catch (const Client::Cancelled&) {
+        throw;
+    } catch (const Failure& failure) {
+        throw Failure(failure.outcome(), located(failure));
+    } catch (const Error& error) {
+        throw Error(located(error));
+    }
+}
+
+} // namespace orrery::ctl
