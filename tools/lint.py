@@ -17,6 +17,11 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "orrery" / "lint"
 TIDY = "clang-tidy-19"
+MYPY_OPTIONS = [
+    "--strict",
+    "--config-file=hosts/python/pyproject.toml",
+    f"--cache-dir={BUILD / 'mypy'}",
+]
 
 
 def output_of(*command: str) -> str:
@@ -98,9 +103,7 @@ def main(arguments: list[str]) -> int:
         ),
         "shellcheck": passes("shellcheck", "dev", ".ci/run", *project_files("*.sh")),
         "flake8": passes(sys.executable, "-m", "flake8", "--max-line-length=100", *python),
-        "mypy": passes(
-            sys.executable, "-m", "mypy", "--strict", f"--cache-dir={BUILD / 'mypy'}", *typed
-        ),
+        "mypy": passes(sys.executable, "-m", "mypy", *MYPY_OPTIONS, *typed),
         "clang-tidy": tidy([name for name in arguments if name != "--fix"] or [""]),
     }
     for name, passed in results.items():

@@ -1,0 +1,76 @@
+"""Steps, inspects and rewinds worlds of the Orrery engine.
+
+    with orrery.start("drop.toml") as host:
+        host.step(240)
+        assert host["ball/transform.position.y"] < 1
+        host.seek(0)
+
+`start` runs a host of one's own, and `connect` reaches one that is running.
+"""
+
+from .client import Client, Watch, connect
+from .errors import (
+    Fault,
+    InvalidRequest,
+    NotFound,
+    OrreryError,
+    ReadOnly,
+    StartFailed,
+    Timeout,
+    Unauthenticated,
+    Unreachable,
+)
+from .host import Host, start
+from .results import (
+    Breakpoint,
+    Change,
+    Field,
+    Hit,
+    Module,
+    Page,
+    ProbedRow,
+    Profile,
+    Reading,
+    Row,
+    Schema,
+    Span,
+    Status,
+    System,
+    Table,
+    Zone,
+)
+from .values import Value
+
+__all__ = [
+    "Breakpoint",
+    "Change",
+    "Client",
+    "Fault",
+    "Field",
+    "Hit",
+    "Host",
+    "InvalidRequest",
+    "Module",
+    "NotFound",
+    "OrreryError",
+    "Page",
+    "ProbedRow",
+    "Profile",
+    "ReadOnly",
+    "Reading",
+    "Row",
+    "Schema",
+    "Span",
+    "StartFailed",
+    "Status",
+    "System",
+    "Table",
+    "Timeout",
+    "Unauthenticated",
+    "Unreachable",
+    "Value",
+    "Watch",
+    "Zone",
+    "connect",
+    "start",
+]
