@@ -66,17 +66,19 @@ Choices entity_names(const Client& host, char ending) {
     return names;
 }
 
-Choices components_of(const Client& host, const std::string& entity) {
-    api::GetRequest request;
-    request.add_paths(entity + '/');
-    const auto reply = host.call<api::Values>(request);
-    Choices names;
+/// The tables of the components that an entity has.
+api::SchemaReply schema_of(const Client& host, const std::string& entity) {
+    api::GetRequest get;
+    get.add_paths(entity + '/');
+    const auto reply = host.call<api::Values>(get);
+
+    api::GetSchemaRequest request;
     for (const v1::Member& whole : reply.values()) {
         for (const v1::Member& component : whole.value().table().members()) {
-            names.push_back(component.name());
+            request.add_tables(component.name());
         }
     }
-    return names;
+    return request.tables().empty() ? api::SchemaReply() : host.call<api::SchemaReply>(request);
 }
 
 std::string_view parts_of(std::string_view type) {
@@ -155,7 +157,8 @@ Choices table_paths(const api::SchemaReply& schema, std::string_view kind,
     return paths.choices();
 }
 
-Choices paths(const Client& host, api::SchemaReply schema, const std::string& typed, bool to_set) {
+Choices paths(const Client& host, const api::SchemaReply& schema, const std::string& typed,
+              bool to_set) {
     const char ending = to_set ? '=' : ' ';
     const std::size_t slash = typed.find('/');
     if (slash == std::string::npos) {
@@ -166,15 +169,8 @@ Choices paths(const Client& host, api::SchemaReply schema, const std::string& ty
     }
 
     // Setting a component attaches it, so then every one is on offer.
-    if (!to_set) {
-        const Choices present = components_of(host, typed.substr(0, slash));
-        auto& tables = *schema.mutable_tables();
-        const auto is_absent = [&](const Table& table) {
-            return std::ranges::find(present, table.name()) == present.end();
-        };
-        tables.erase(std::remove_if(tables.begin(), tables.end(), is_absent), tables.end());
-    }
-    return table_paths(schema, "component", typed.substr(0, slash + 1), typed, ending);
+    const api::SchemaReply offered = to_set ? schema : schema_of(host, typed.substr(0, slash));
+    return table_paths(offered, "component", typed.substr(0, slash + 1), typed, ending);
 }
 
 Choices names_from_schema(const Client& host, Operand operand, const std::string& typed) {

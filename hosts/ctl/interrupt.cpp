@@ -1,6 +1,9 @@
 #include "interrupt.hpp"
 
+#include <unistd.h>
+
 #include <atomic>
+#include <cstdio>
 #include <cstdlib>
 
 namespace orrery::ctl {
@@ -12,7 +15,6 @@ std::atomic<bool> interrupted = false;
 } // namespace
 
 InterruptScope::InterruptScope() {
-    interrupted = false;
     struct sigaction action{};
     action.sa_handler = [](int /*number*/) { interrupted = true; };
     sigaction(SIGINT, &action, &earlier_);
@@ -23,7 +25,11 @@ InterruptScope::~InterruptScope() {
 }
 
 bool take_interrupt() {
-    return interrupted.exchange(false);
+    const bool taken = interrupted.exchange(false);
+    if (taken && isatty(STDERR_FILENO) != 0) {
+        std::fputc('\n', stderr); // It ends the line on which the terminal showed "^C".
+    }
+    return taken;
 }
 
 void die_of_interrupt() {

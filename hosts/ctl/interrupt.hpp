@@ -5,7 +5,7 @@
 
 namespace orrery::ctl {
 
-/// While one lives, SIGINT does not end the process. It is noted, and breaks off a blocked read.
+/// While one lives, SIGINT does not end the process. It is noted, and breaks off a blocked write.
 class InterruptScope {
 public:
     InterruptScope();

@@ -1,7 +1,5 @@
 #include "line_editor.hpp"
 
-#include "interrupt.hpp"
-
 #include <fmt/core.h>
 #include <histedit.h>
 #include <sys/ioctl.h>
@@ -42,7 +40,7 @@ void show(const std::vector<std::string>& choices) {
     const std::string shared = shared_start(choices);
     const std::size_t hidden = shared.find_last_of("/.") + 1;
     const std::size_t shown = std::min(choices.size(), most_choices_shown);
-    std::size_t width = 0;
+    std::size_t width = 1;
     for (std::size_t i = 0; i < shown; ++i) {
         width = std::max(width, choices[i].size() - hidden + 2);
     }
@@ -85,17 +83,24 @@ LineEditor::LineEditor(std::filesystem::path history_file, Completer completer)
     el_set(editor, EL_BIND, "^I", "complete", nullptr);
     el_set(editor, EL_BIND, "^R", "em-inc-search-prev", nullptr);
     el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", nullptr);
+
+    // While a line is edited Ctrl-C is a key, as a signal could come just before the read blocks.
+    el_set(editor, EL_SETTY, "-d", "-intr", nullptr);
+    el_set(
+        editor, EL_ADDFN, "drop-line", "Drop the line",
+        +[](editline* self, int /*key*/) { return of(self).drop_line(); });
+    el_set(editor, EL_BIND, "^C", "drop-line", nullptr);
     el_source(editor, nullptr);
 }
 
 std::optional<std::string> LineEditor::read(std::string prompt) {
     prompt_ = std::move(prompt);
-    const InterruptScope scope;
+    dropped_ = false;
     int count = 0;
     const char* typed = el_gets(editor_.get(), &count);
     if (typed == nullptr) {
-        fmt::print(stderr, "\n");
-        return take_interrupt() ? std::optional<std::string>("") : std::nullopt;
+        fmt::print(stderr, "{}\n", dropped_ ? "^C" : "");
+        return dropped_ ? std::optional<std::string>("") : std::nullopt;
     }
     std::string line = typed;
     line.erase(line.find_last_not_of(" \t\r\n") + 1);
@@ -129,6 +134,11 @@ unsigned char LineEditor::complete() {
     el_deletestr(editor_.get(), static_cast<int>(characters));
     el_insertstr(editor_.get(), shared.c_str());
     return CC_REFRESH;
+}
+
+unsigned char LineEditor::drop_line() {
+    dropped_ = true;
+    return CC_EOF;
 }
 
 /// The file is written after each line, so that a prompt that is killed loses none.

@@ -32,11 +32,13 @@ private:
     static LineEditor& of(editline* editor);
 
     unsigned char complete();
+    unsigned char drop_line();
     void remember(const std::string& line);
 
     std::filesystem::path history_file_;
     Completer completer_;
     std::string prompt_;
+    bool dropped_ = false;
     std::unique_ptr<struct history, void (*)(struct history*)> history_;
     std::unique_ptr<editline, void (*)(editline*)> editor_;
 };

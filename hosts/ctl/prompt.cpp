@@ -1,6 +1,7 @@
 #include "prompt.hpp"
 
 #include "completion.hpp"
+#include "interrupt.hpp"
 #include "line_editor.hpp"
 #include "replies.hpp"
 #include "words.hpp"
@@ -46,6 +47,7 @@ void run_prompt(const Console& console) {
     const auto status = console.host.call<api::Status>(api::GetStatusRequest());
     fmt::print(stderr, "{}Type help for the verbs, and exit to leave.\n", status_text(status));
 
+    const InterruptScope between_verbs;
     LineEditor editor(history_file(),
                       [&](std::string_view line) { return complete(console.host, line); });
     while (const std::optional<std::string> line = editor.read("orrery> ")) {
@@ -54,8 +56,9 @@ void run_prompt(const Console& console) {
                 return;
             }
         } catch (const Client::Cancelled&) {
-            fmt::print(stderr, "\rcancelled\n");
+            fmt::print(stderr, "cancelled\n");
         } catch (const std::exception& error) {
+            take_interrupt(); // It was meant for this line, not the next.
             console.output.report(error);
         }
     }

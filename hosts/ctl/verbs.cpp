@@ -4,6 +4,7 @@
 
 #include "program/program.hpp"
 #include "reflection/suggestion.hpp"
+#include "remote/client.hpp"
 
 #include <fmt/core.h>
 
@@ -67,6 +68,10 @@ void run_verb(const Console& console, const std::vector<std::string>& words) {
     Arguments arguments(verb.usage(), {words.begin() + 1, words.end()});
     const InterruptScope scope;
     verb.run(console, arguments);
+    // A quick verb ends before it looks, but a script of them must stop all the same.
+    if (take_interrupt()) {
+        throw Client::Cancelled();
+    }
 }
 
 } // namespace orrery::ctl

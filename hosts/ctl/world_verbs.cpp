@@ -75,19 +75,15 @@ public:
                                     {"components", components}};
         rows_.push_back(std::move(object));
 
-        std::vector<std::string> heads{of_entity ? "entity" : "row", of_entity ? "name" : ""};
-        std::vector<std::string> cells{of_entity ? row.entity() : std::to_string(row.row()),
-                                       row.name()};
+        if (lines_.empty()) {
+            add_heads(of_entity, components);
+        }
+        lines_.push_back({of_entity ? row.entity() : std::to_string(row.row()), row.name()});
         for (const auto& [component, fields] : components) {
             for (const auto& [field, value] : *fields.as<Value::Table>()) {
-                heads.push_back(fmt::format("{}.{}", component, field));
-                cells.push_back(to_text(value));
+                lines_.back().push_back(to_text(value));
             }
         }
-        if (lines_.empty()) {
-            lines_.push_back(heads);
-        }
-        lines_.push_back(cells);
     }
 
     [[nodiscard]] const Value::List& rows() const { return rows_; }
@@ -96,6 +92,23 @@ public:
     }
 
 private:
+    /// A component is named once, above its first field, which keeps the columns narrow.
+    void add_heads(bool of_entity, const Value::Table& components) {
+        std::vector<std::string> owners{"", ""};
+        std::vector<std::string> heads{of_entity ? "entity" : "row", of_entity ? "name" : ""};
+        for (const auto& [component, fields] : components) {
+            owners.push_back(component);
+            for (const auto& [field, value] : *fields.as<Value::Table>()) {
+                heads.push_back(field);
+            }
+            owners.resize(heads.size());
+        }
+        if (components.size() > 1) {
+            lines_.push_back(owners);
+        }
+        lines_.push_back(heads);
+    }
+
     Value::List rows_;
     Rows lines_;
 };
