@@ -55,7 +55,7 @@ std::shared_ptr<grpc::ServerCredentials> credentials_for(const ServerOptions& op
 /// These settings belong to the process.
 void prepare_grpc() {
     static const bool prepared = [] {
-        gpr_set_log_function([](gpr_log_func_args*) {});
+        prepare_grpc_library();
         grpc::EnableDefaultHealthCheckService(true);
         grpc::reflection::InitProtoReflectionServerBuilderPlugin();
         return grpc::health::v1::HealthCheckRequest::descriptor() != nullptr;

@@ -4,6 +4,7 @@
 #include "reflection/outcome.hpp"
 
 #include <fmt/core.h>
+#include <grpc/grpc.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
@@ -22,7 +23,7 @@ std::string method_for(const Message& request) {
 }
 
 std::shared_ptr<grpc::Channel> connect(const Address& address, const ClientOptions& options) {
-    gpr_set_log_function([](gpr_log_func_args*) {});
+    prepare_grpc_library();
     grpc::ChannelArguments arguments;
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, address.is_local() ? 0 : 1);
     arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
@@ -155,6 +156,13 @@ void Client::stream(const std::vector<const Message*>& requests, Message& reply,
     if (wanted) {
         call.check();
     }
+}
+
+void prepare_grpc_library() {
+    gpr_set_log_function([](gpr_log_func_args*) {});
+    // This is never undone. Once a write has filled a socket, gRPC's shutdown waits up to ten
+    // seconds for a poller of its own, and the end of the process releases the same things at once.
+    grpc_init();
 }
 
 std::string read_token(const std::string& file) {
