@@ -50,8 +50,9 @@ std::string status_text(const api::Status& status) {
         fmt::format("tick {}  entities {}  hash {}  {}\n", status.tick(), status.entities(),
                     status.hash(), status.paused() ? "paused" : "running");
     if (status.mid_tick()) {
-        text += fmt::format("inside the tick: {} has run, {} is next\n", status.last_system(),
-                            status.next_system());
+        const std::string& last = status.last_system();
+        text += fmt::format("inside the tick: {}{} is next\n",
+                            last.empty() ? "" : last + " has run, ", status.next_system());
     }
     if (status.has_hit()) {
         const api::Hit& hit = status.hit();
