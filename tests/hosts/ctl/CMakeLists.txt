@@ -1,0 +1,2 @@
+orrery_add_test(ctl SOURCES prompt_test.cpp terminal.cpp verbs_test.cpp NEEDS orrery orrery-ctl)
+target_compile_definitions(ctl_test PRIVATE DROP_SCENE="${CMAKE_CURRENT_SOURCE_DIR}/../drop.toml")
