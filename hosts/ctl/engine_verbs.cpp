@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace orrery::ctl {
 namespace {
 
@@ -87,6 +89,35 @@ void schema(const Console& console, Arguments& arguments) {
           request.tables().empty() ? schema_overview(reply) : schema_details(reply));
 }
 
+Value to_value(const api::ModulesReply::Module& module) {
+    Value::List systems;
+    for (const auto& system : module.systems()) {
+        systems.emplace_back(Value::Table{{"name", system.name()}, {"phase", system.phase()}});
+    }
+    return Value::Table{
+        {"name", module.name()},
+        {"version", module.version()},
+        {"behaviour", module.behaviour()},
+        {"kind", module.kind()},
+        {"provides", Value::List(module.provides().begin(), module.provides().end())},
+        {"systems", systems}};
+}
+
+/// Its systems and its interfaces run down their columns, one to a row.
+void add_module_rows(const api::ModulesReply::Module& module, Rows& rows) {
+    std::vector<std::string> lead{module.name(), module.version(),
+                                  std::to_string(module.behaviour()), module.kind()};
+    for (int i = 0; i < std::max({1, module.systems_size(), module.provides_size()}); ++i) {
+        rows.push_back(lead);
+        rows.back().push_back(
+            i < module.systems_size()
+                ? fmt::format("{} ({})", module.systems(i).name(), module.systems(i).phase())
+                : "");
+        rows.back().push_back(i < module.provides_size() ? module.provides(i) : "");
+        std::ranges::fill(lead, "");
+    }
+}
+
 void modules(const Console& console, Arguments& arguments) {
     arguments.none();
     const auto reply = console.host.call<api::ModulesReply>(api::GetModulesRequest());
@@ -94,22 +125,8 @@ void modules(const Console& console, Arguments& arguments) {
     Value::List list;
     Rows rows{{"module", "version", "behaviour", "kind", "systems", "provides"}};
     for (const auto& module : reply.modules()) {
-        Value::List systems;
-        std::vector<std::string> labels;
-        for (const auto& system : module.systems()) {
-            systems.emplace_back(Value::Table{{"name", system.name()}, {"phase", system.phase()}});
-            labels.push_back(fmt::format("{} ({})", system.name(), system.phase()));
-        }
-        const Value::List provides(module.provides().begin(), module.provides().end());
-        list.emplace_back(Value::Table{{"name", module.name()},
-                                       {"version", module.version()},
-                                       {"behaviour", module.behaviour()},
-                                       {"kind", module.kind()},
-                                       {"provides", provides},
-                                       {"systems", systems}});
-        rows.push_back({module.name(), module.version(), std::to_string(module.behaviour()),
-                        module.kind(), fmt::to_string(fmt::join(labels, ", ")),
-                        fmt::to_string(fmt::join(module.provides(), ", "))});
+        list.push_back(to_value(module));
+        add_module_rows(module, rows);
     }
     print(console, reply.status(), {{"modules", list}}, as_columns(rows));
 }

@@ -287,8 +287,9 @@ TEST_F(Verbs, SchemaAndModulesDescribeTheEngine) {
     EXPECT_THAT(text({"schema", "collider"}), ContainsRegex("\n  density +float +1000"));
     EXPECT_THAT(ctl({"schema", "balls"}).output,
                 HasSubstr(R"({"name":"count","type":"uint32","default":40,)"));
-    EXPECT_THAT(text({"modules"}),
-                ContainsRegex("\nballs +1.0.0 +[0-9]+ +exact +.*spawn \\(logic\\)"));
+    EXPECT_THAT(
+        text({"modules"}),
+        ContainsRegex("\nballs +1.0.0 +[0-9]+ +exact +fill \\(startup\\)\n +spawn \\(logic\\)"));
 }
 
 TEST_F(Verbs, AProfileCountsEachSystemsCallsAndItsTraceHasASpanForEach) {

@@ -117,6 +117,13 @@ def test_closing_a_watch_frees_the_thread_that_reads_it(host):
     assert list(watch) == []
 
 
+def test_a_watch_ends_with_its_host_after_the_last_update(host):
+    watch = host.watch("tick")
+    host.step(2)
+    host.quit()
+    assert [update["tick"] for update in watch] == [0, 1, 2]
+
+
 def test_wait_returns_when_a_breakpoint_is_hit(host):
     added = host.add_breakpoint(f"{HEIGHT} < 4")
     assert host.set_speed(10).speed == 10
