@@ -17,6 +17,9 @@
 namespace orrery::physics {
 namespace {
 
+/// The schema holds scenes and edits to this, but not a system or a save.
+constexpr std::uint32_t most_substeps = 64;
+
 constexpr float most_gravity = 1e6F;
 
 /// All that physics derives from the tables. A new one gives the same results as an old one.
@@ -98,7 +101,7 @@ private:
         std::unique_ptr<Simulation> simulation =
             simulation_ ? std::move(simulation_) : std::make_unique<Simulation>(*setup_, tables_);
         simulation->run({.dt = tick.dt,
-                         .substeps = std::max(settings.substeps, 1U),
+                         .substeps = std::clamp(settings.substeps, 1U, most_substeps),
                          .gravity = clamp_parts(settings.gravity, all_parts(most_gravity)),
                          .sleep = settings.sleep});
         simulation_ = std::move(simulation);
