@@ -38,6 +38,9 @@ set(ORRERY_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 reports overlapping copies inside std::string's operator+ (its bug 105329).
     list(APPEND ORRERY_WARNINGS -Wno-restrict)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    # libstdc++ 12 calls a function that it has itself deprecated from std::stable_sort.
+    list(APPEND ORRERY_WARNINGS -Wno-deprecated-declarations)
 endif()
 if(ORRERY_WERROR)
     list(APPEND ORRERY_WARNINGS -Werror)
