@@ -3,7 +3,6 @@
 
 #include "kernel/files.hpp"
 #include "launch/scene_options.hpp"
-#include "reflection/suggestion.hpp"
 #include "timeline/world_load.hpp"
 
 #include <fmt/core.h>
@@ -56,20 +55,14 @@ public:
                 [this] { return options_->modules.laid_over(recording_->engine_options(name_)); }};
     }
 
-    /// The tables that have rows; in a recording, at its last tick.
-    std::vector<std::string> table_names() {
-        std::vector<std::string> names;
-        if (recording_) {
-            for (const auto& [name, hash] : recording_->table_hashes_at(recording_->last_tick())) {
-                names.push_back(name);
-            }
-            return names;
+    /// Whether it has a value at this pattern; a recording, at its start or its last keyframe.
+    bool has(const std::string& pattern) {
+        const Filter filter{.only = {pattern}};
+        if (!recording_) {
+            return holds_anything(probe_at(tick()), filter);
         }
-        const v1::Finding finding = probe_at(tick())(v1::Question());
-        for (const v1::Finding::TableHash& table : finding.tables()) {
-            names.push_back(table.table());
-        }
-        return names;
+        return holds_anything(probe_of(*open_as_data(recording_->start()->world)), filter) ||
+               holds_anything(probe_of(*open_as_data(recording_->newest_world())), filter);
     }
 
     /// A recording is taken to `tick`; anything else stays where it is.
@@ -97,6 +90,10 @@ private:
                 .token = options_->token_file.empty() ? "" : read_token(options_->token_file),
                 .trusted =
                     options_->trusted_file.empty() ? "" : read_file(options_->trusted_file)});
+        if (host_->status().mid_tick()) {
+            throw Error(fmt::format("{} is in the middle of tick {}; step it to the end first",
+                                    name_, host_->status().tick()));
+        }
         if (!host_->status().paused()) {
             hold(host_->download().world);
         }
@@ -151,20 +148,11 @@ double parse_tolerance(const std::string& text) {
 }
 
 /// A misspelt `--only` would compare nothing, and so pass.
-void check_patterns(const Filter& filter, Side& side) {
-    std::vector<std::string> tables;
-    for (const orr_schema* schema : standard_tables) {
-        tables.emplace_back(view(schema->name));
-    }
-    const std::vector<std::string> present = side.table_names();
-    tables.insert(tables.end(), present.begin(), present.end());
+void check_patterns(const Filter& filter, Side& a, Side& b) {
     for (const std::string& pattern : filter.only) {
-        const Filter one{.only = {pattern}};
-        if (std::ranges::none_of(tables,
-                                 [&](const std::string& table) { return one.concerns(table); })) {
-            throw Error(
-                fmt::format("--only: there is no table for \"{}\"{}", pattern,
-                            suggest(parse_path(pattern).table, {tables.begin(), tables.end()})));
+        if (!a.has(pattern) && !b.has(pattern)) {
+            throw Error(fmt::format(
+                "--only: neither side has anything at \"{}\"; check its spelling", pattern));
         }
     }
 }
@@ -176,8 +164,10 @@ Outcome diff(Options options, const Output& output) {
     }
     Side a(options.names[0], options);
     Side b(options.names[1], options);
-    check_patterns(options.filter, a);
     const auto [first, last, divergence] = compare(a, b, options);
+    if (!divergence) {
+        check_patterns(options.filter, a, b);
+    }
 
     const std::string span = first == last ? fmt::format("at tick {}", first)
                                            : fmt::format("from tick {} to {}", first, last);

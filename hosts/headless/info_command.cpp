@@ -11,7 +11,7 @@
 namespace orrery {
 namespace {
 
-Value describe_start(const Save& save, std::string_view kind) {
+Value describe_world(const Save& save, std::string_view kind) {
     const std::unique_ptr<Engine> world = open_as_data(save.world);
     Value::List modules;
     for (const stored::Manifest::Module& module : save.manifest.modules()) {
@@ -48,9 +48,12 @@ Value describe_start(const Save& save, std::string_view kind) {
                         {"tables", tables}};
 }
 
-/// Its `tick` and `hash` are the last; its entities and tables are those that it starts with.
+/// Its entities and tables are those of `keyframe_tick`, which is the last unless it was cut short.
 Value describe_recording(const Recording& recording) {
-    Value facts = describe_start(*recording.start(), "recording");
+    const Save& start = *recording.start();
+    Value facts =
+        describe_world({start.manifest, recording.newest_world(), start.format}, "recording");
+    facts.set("keyframe_tick", recording.newest_world().tick());
     facts.set("tick", recording.last_tick());
     facts.set("hash", hash_text(recording.hash_at(recording.last_tick())));
     facts.set("first_tick", recording.first_tick());
@@ -97,7 +100,7 @@ Outcome show_info(const std::string& file, const Output& output) {
         throw Error(fmt::format("{} is neither a save nor a recording", file));
     }
     const Value facts = about(file, [&] {
-        return kind == FileKind::save ? describe_start(decode_save(bytes), "save")
+        return kind == FileKind::save ? describe_world(decode_save(bytes), "save")
                                       : describe_recording(Recording(bytes));
     });
     output.print(facts, as_text(facts));

@@ -27,6 +27,7 @@ SteppedRun::Moment RemoteRun::finish_tick(std::uint64_t tick) {
         status_ = about(name_, [&] { return client_.call<api::Status>(request); });
     }
     status_.clear_last_system();
+    status_.clear_last_command();
     return moment();
 }
 
@@ -51,7 +52,8 @@ Probe RemoteRun::probe() {
 }
 
 SteppedRun::Moment RemoteRun::moment() const {
-    return {status_.tick(), status_.hash(), status_.mid_tick(), status_.last_system()};
+    return {status_.tick(), status_.hash(), status_.mid_tick(), status_.last_system(),
+            status_.last_command()};
 }
 
 } // namespace orrery

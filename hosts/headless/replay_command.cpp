@@ -20,14 +20,15 @@ struct Options {
     PictureOptions pictures;
 };
 
-/// A recording that ends in a fault is played into it.
+/// A recording that ends in a fault is played into it, and one that a crash cut short can be.
 std::uint64_t ticks_to_play(const Recording& recording, std::optional<std::uint64_t> to) {
-    if (to && (*to < recording.first_tick() || *to > recording.last_tick())) {
+    if (to && (*to < recording.first_tick() ||
+               *to > recording.last_tick() +
+                         (recording.is_whole() && recording.fault().empty() ? 0 : 1))) {
         throw Error(fmt::format("--to: the recording holds ticks {} to {}", recording.first_tick(),
                                 recording.last_tick()));
     }
-    return to.value_or(recording.last_tick() + (recording.fault().empty() ? 0 : 1)) -
-           recording.first_tick();
+    return to.value_or(recording.last_tick_tried()) - recording.first_tick();
 }
 
 void describe_replay(const Recording& recording, const Engine& engine,

@@ -20,6 +20,7 @@ Outcome run_scene(Options options, const Output& output) {
         throw Error("--paused: nothing could resume the run; add --listen");
     }
     Start start = options.scene.start();
+    options.run.sources = {options.scene.scene, options.scene.inputs};
     if (!listens && !options.run.ticks) {
         options.run.ticks = start.recorded_ticks.value_or(usual_ticks);
     }

@@ -81,12 +81,15 @@ std::string failure_recording(const std::string& scene) {
 
 Outcome verify_scene(const Options& options, const Output& output) {
     Start start = options.scene.start();
-    CrashReport crash_report(output.json());
     if (const std::optional<WorkerTask> task = WorkerTask::of_this_process()) {
-        serve_gate(*task, crash_report.watching(std::move(start.engine)));
+        serve_gate(*task, std::move(start.engine));
         return Outcome::success;
     }
     catch_stop_signals();
+    CrashReport crash_report(output.json());
+    const auto offer_salvage = [&](const std::function<void()>& salvage) {
+        crash_report.on_crash([salvage](const std::string&) { salvage(); });
+    };
 
     const std::string recording =
         options.record.empty() ? failure_recording(options.scene.scene) : options.record;
@@ -111,9 +114,9 @@ Outcome verify_scene(const Options& options, const Output& output) {
             }
         }
     };
-    const Verdict verdict =
-        verify(crash_report.watching(std::move(start.engine)),
-               {ticks, options.arguments, recording, !options.record.empty(), after_tick});
+    const Verdict verdict = verify(
+        crash_report.watching(std::move(start.engine)),
+        {ticks, options.arguments, recording, !options.record.empty(), after_tick, offer_salvage});
     return report(verdict, options, recording, trace, output);
 }
 

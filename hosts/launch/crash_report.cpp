@@ -1,5 +1,6 @@
 #include "crash_report.hpp"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -21,10 +22,11 @@ constexpr std::array<std::pair<int, std::string_view>, 5> crashes{
 
 /// Signals belong to the process, not to an engine.
 std::atomic<const Kernel*> watched = nullptr;
+std::atomic<const std::function<void(const std::string&)>*> salvager = nullptr;
 std::atomic<bool> as_json = false;
 
 /// The handler runs here, so that it also works when the stack has overflowed.
-std::array<std::byte, 65536> spare_stack;
+std::array<std::byte, std::size_t{1} << 18U> spare_stack;
 
 void write_parts(int descriptor, std::initializer_list<std::string_view> parts) {
     for (const std::string_view part : parts) {
@@ -34,7 +36,22 @@ void write_parts(int descriptor, std::initializer_list<std::string_view> parts) 
     }
 }
 
-/// It calls nothing that allocates or locks.
+[[noreturn]] void end_process(int /*signal*/) {
+    _exit(static_cast<int>(Outcome::game_faulted));
+}
+
+void salvage(std::string_view tick, const System& system, std::string_view cause) {
+    for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGALRM}) {
+        std::signal(number, end_process);
+    }
+    alarm(5);
+    Cause ignored;
+    guard(&ignored, [&] {
+        (*salvager)(fmt::format("tick {}: system {} crashed ({})", tick, system.full_name, cause));
+    });
+}
+
+/// Until the report is out, it calls nothing that allocates or locks.
 void report_crash(int number) {
     const Kernel* kernel = watched;
     const System* system = kernel != nullptr ? kernel->running.load() : nullptr;
@@ -56,7 +73,10 @@ void report_crash(int number) {
                     {R"({"ok":false,"error":"crashed ()", cause, R"x()","fault":{"tick":)x", tick,
                      R"(,"module":")", system->module, R"(","system":")", system->name, "\"}}\n"});
     }
-    _exit(static_cast<int>(Outcome::game_faulted));
+    if (*salvager.load()) {
+        salvage(tick, *system, cause);
+    }
+    end_process(number);
 }
 
 } // namespace
@@ -68,7 +88,7 @@ CrashReport::CrashReport(bool json) {
 
     struct sigaction action{};
     action.sa_handler = report_crash;
-    action.sa_flags = static_cast<int>(SA_ONSTACK | SA_RESETHAND);
+    action.sa_flags = static_cast<int>(SA_ONSTACK | SA_RESETHAND | SA_NODEFER);
     for (const auto& [number, name] : crashes) {
         sigaction(number, &action, nullptr);
     }
@@ -84,6 +104,7 @@ EngineOptions CrashReport::watching(EngineOptions options) {
 }
 
 void CrashReport::starting(Engine& engine) {
+    salvager = &salvage_;
     watched = &engine.kernel();
 }
 

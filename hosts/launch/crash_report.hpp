@@ -2,6 +2,10 @@
 
 #include "engine/engine.hpp"
 
+#include <functional>
+#include <string>
+#include <utility>
+
 namespace orrery {
 
 /// Names the module, the system and the tick if the process crashes inside a system, and ends it
@@ -16,7 +20,16 @@ public:
     /// `options` with this listening.
     EngineOptions watching(EngineOptions options);
 
+    /// One thing more to try, with the report's line, once that is out. It runs in a process that
+    /// may be corrupt, so if it crashes or takes five seconds, the process ends all the same.
+    void on_crash(std::function<void(const std::string&)> salvage) {
+        salvage_ = std::move(salvage);
+    }
+
     void starting(Engine& engine) override;
+
+private:
+    std::function<void(const std::string&)> salvage_;
 };
 
 } // namespace orrery

@@ -20,6 +20,20 @@ EngineOptions after_catching_signals(EngineOptions options) {
     return options;
 }
 
+bool same_file(const std::string& a, const std::string& b) {
+    return !a.empty() && !b.empty() &&
+           std::filesystem::weakly_canonical(std::filesystem::absolute(a)) ==
+               std::filesystem::weakly_canonical(std::filesystem::absolute(b));
+}
+
+/// Where the recording is written as the run goes.
+std::string recording_draft(const RunOptions& options) {
+    const bool renews = std::ranges::any_of(options.sources, [&](const std::string& source) {
+        return same_file(source, options.record);
+    });
+    return renews ? options.record + ".new" : options.record;
+}
+
 /// Only a remote client can go back, so only a run that listens pays for history.
 std::optional<std::size_t> history_budget(const RunOptions& options) {
     if (options.server.address.empty()) {
@@ -48,10 +62,19 @@ Run::Run(RunOptions options, EngineOptions engine_options, const Output& output,
     if (!options_.save.empty()) {
         check_writable(options_.save);
     }
+    if (same_file(options_.save, options_.record)) {
+        throw Error("--save and --record name the same file");
+    }
+    if (!options_.checks.junit.empty()) {
+        crash_report_.on_crash([this](const std::string& crash) {
+            write_junit(options_.checks.junit, std::filesystem::path(engine_.scene().name).stem(),
+                        {{"runs without a fault", crash}});
+        });
+    }
     // The recording is opened last, so that bad input leaves an earlier one as it was.
     listen(std::move(photographer));
     if (!options_.record.empty()) {
-        recorder_ = std::make_unique<Recorder>(engine_, options_.record);
+        recorder_ = std::make_unique<Recorder>(engine_, recording_draft(options_));
         engine_.add_listener(*recorder_);
     }
     if (server_ != nullptr) {
@@ -172,6 +195,14 @@ Outcome Run::report(const std::optional<Fault>& fault) {
                                          {"ok", passed},
                                          {"failure", passed ? Value() : Value(result.failure)}});
         ok = ok && passed;
+    }
+
+    if (const std::string draft = recording_draft(options_); draft != options_.record) {
+        if (ok) {
+            std::filesystem::rename(draft, options_.record);
+        } else {
+            fmt::print(stderr, "{} is as it was; this run is in {}\n", options_.record, draft);
+        }
     }
 
     Value object = status();

@@ -29,6 +29,9 @@ struct RunOptions {
     std::string save;
     std::string record;
 
+    /// The files that the run is fed from. A recording replaces one only after a run that succeeds.
+    std::vector<std::string> sources;
+
     ServerOptions server;
     std::string address_file;
     bool paused = false;

@@ -48,11 +48,13 @@ void apply_uses(const std::vector<std::string>& uses, Scene& scene) {
 Start open_scene(const std::filesystem::path& file) {
     const std::optional<FileKind> kind = kind_of_file(file);
     if (kind == FileKind::save) {
-        return {options_for_save(std::make_shared<const Save>(read_save(file)), file)};
+        const auto save = std::make_shared<const Save>(read_save(file));
+        return {options_for_save(save, file), save->world.tick()};
     }
     if (kind == FileKind::recording) {
         const Recording recording = Recording::read(file);
-        return {recording.engine_options(file), recording.last_tick() - recording.first_tick()};
+        return {recording.engine_options(file), recording.first_tick(),
+                recording.last_tick_tried() - recording.first_tick()};
     }
     return {{.scene = read_scene(file)}};
 }
@@ -63,7 +65,9 @@ void take_inputs(const std::string& file, Start& start) {
     start.engine.script = recording.commands();
     start.engine.scene.seed =
         about(file, [&] { return open_as_data(recording.start()->world)->clock().seed; });
-    start.recorded_ticks = recording.last_tick() - (start.engine.load ? recording.first_tick() : 0);
+    start.engine.script_is_future = false;
+    start.recorded_ticks =
+        std::max(recording.last_tick_tried(), start.first_tick) - start.first_tick;
     for (const Journal::Entry& entry : recording.commands()) {
         if (const auto* input = std::get_if<SetAction>(&entry.command)) {
             about("--inputs", [&] { start.engine.scene.check_action(input->action); });

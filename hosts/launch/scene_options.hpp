@@ -25,6 +25,7 @@ struct ModuleOptions {
 /// What a scene, a save or a recording starts as.
 struct Start {
     EngineOptions engine;
+    std::uint64_t first_tick = 0;
 
     /// How many ticks the recording has that feeds it, if one does.
     std::optional<std::uint64_t> recorded_ticks;

@@ -9,7 +9,10 @@ int main(int count, char** arguments) {
         line.footer(
             "Drag to orbit, right-drag to pan, and turn the wheel to zoom; Home goes back.\n"
             "P pauses, . or N steps one tick, and Escape quits.");
-        return line.parse(count, arguments) ? studio::Studio(options, output).play()
-                                            : Outcome::success;
+        if (!line.parse(count, arguments)) {
+            return Outcome::success;
+        }
+        options.run.sources = {options.scene.scene, options.scene.inputs};
+        return studio::Studio(options, output).play();
     });
 }

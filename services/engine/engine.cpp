@@ -139,6 +139,9 @@ Entity Engine::submit(Command command) {
 
 void Engine::drop_future() {
     check_between_ticks("drop the future");
+    if (script_is_future_) {
+        script_.clear();
+    }
     if (journal_.horizon() > tick() || journal_.applied() < journal_.size()) {
         journal_.drop_future(tick());
         tell(&EngineListener::future_dropped);
@@ -168,6 +171,7 @@ void Engine::replace_world(const std::function<void(Engine&)>& load, Script scri
         throw;
     }
     script_ = std::move(script);
+    script_is_future_ = false;
     journal_ = {};
     journal_.reach(tick());
     tell(&EngineListener::world_replaced);

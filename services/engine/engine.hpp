@@ -36,6 +36,10 @@ struct EngineOptions {
     /// In place of the scene's `[[input]]`.
     std::optional<Script> script;
 
+    /// Whether the script is the rest of a recorded run. It is then dropped as the journal's future
+    /// is, and is no part of a save.
+    bool script_is_future = false;
+
     /// For a world from a save: the modules that it needs, in place of the default ones, and what
     /// fills its tables, in place of the scene's entities and the startup systems.
     std::optional<std::vector<ModuleRole>> saved_modules;
@@ -126,6 +130,9 @@ public:
     /// Starts the module for a role, such as "renderer", unless it runs already.
     void add_role(const std::string& role);
 
+    /// Declares and binds the actions of another scene that this one lacks.
+    void add_actions(Scene other);
+
     /// Each throws an error that says what cannot be done, such as "seek", and why.
     void check_between_ticks(std::string_view deed) const;
     void check_exact(std::string_view deed) const;
@@ -145,7 +152,10 @@ public:
 
     [[nodiscard]] const StateControl& control() const { return control_; }
     [[nodiscard]] const Scene& scene() const { return scene_; }
-    [[nodiscard]] const Script& script() const { return script_; }
+    /// Empty if it is a recording's future.
+    [[nodiscard]] std::span<const Journal::Entry> lasting_script() const {
+        return std::span(script_).first(script_is_future_ ? 0 : script_.size());
+    }
     [[nodiscard]] const Journal& journal() const { return journal_; }
     [[nodiscard]] const ModuleSet& modules() const { return modules_; }
     [[nodiscard]] const std::vector<ModuleRole>& roles() const { return roles_; }
@@ -184,6 +194,7 @@ private:
 
     Scene scene_;
     Script script_;
+    bool script_is_future_;
     Kernel kernel_;
     ModuleSet modules_{kernel_};
     std::vector<ModuleRole> roles_;

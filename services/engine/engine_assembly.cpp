@@ -26,9 +26,10 @@ Script script_of(const Scene& scene) {
 Engine::Engine(EngineOptions options)
     : scene_(std::move(options.scene)),
       script_(options.script ? std::move(*options.script) : script_of(scene_)),
-      kernel_(options.log, options.threads), resource_names_(kernel_, scene_.folder),
-      world_(start_modules(options)), control_(*find<orr_state_control>()), clock_table_(world_),
-      input_(find<orr_input>()), listeners_(options.listeners) {
+      script_is_future_(options.script_is_future), kernel_(options.log, options.threads),
+      resource_names_(kernel_, scene_.folder), world_(start_modules(options)),
+      control_(*find<orr_state_control>()), clock_table_(world_), input_(find<orr_input>()),
+      listeners_(options.listeners) {
     kernel_.jobs.set_scrambled(options.scrambles_jobs);
     control_.set_checks(options.checks);
     if (input_ != nullptr) {
@@ -130,6 +131,19 @@ void Engine::run_startup() {
             throw Error(fmt::format("{}: {}", scene_.name, fault.what()));
         }
         throw;
+    }
+}
+
+void Engine::add_actions(Scene other) {
+    std::erase_if(other.actions,
+                  [this](const auto& action) { return scene_.actions.contains(action.first); });
+    scene_.actions.insert(other.actions.begin(), other.actions.end());
+    try {
+        if (input_ != nullptr) {
+            bind_actions(other, *input_);
+        }
+    } catch (const Error& error) {
+        kernel_.log.write(LogLevel::warning, "", error.what());
     }
 }
 

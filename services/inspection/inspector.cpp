@@ -3,6 +3,7 @@
 #include "catalogue.hpp"
 #include "query.hpp"
 
+#include "engine/command_log.hpp"
 #include "protocol/wire_value.hpp"
 #include "timeline/history.hpp"
 #include "timeline/why.hpp"
@@ -129,6 +130,8 @@ void Inspector::handle(const api::StepRequest& request, const Answer<api::Status
     if (request.systems() > most_systems) {
         throw Error(fmt::format("one step runs at most {} systems; step by ticks", most_systems));
     }
+    CommandLog commands;
+    const Listening listening(engine(), commands);
     const System* last = session_->step_system();
     for (std::uint32_t run = 1;
          run < request.systems() && !session_->breakpoints().hit() && !session_->finished();
@@ -137,6 +140,7 @@ void Inspector::handle(const api::StepRequest& request, const Answer<api::Status
     }
     api::Status reply = status();
     reply.set_last_system(last != nullptr ? last->full_name : "");
+    reply.set_last_command(commands.summary());
     answer.give(nullptr, reply);
 }
 
@@ -159,10 +163,13 @@ void Inspector::handle(const api::WaitRequest& /*request*/, const Answer<api::St
 void Inspector::handle(const api::WhyRequest& request, const Answer<api::WhyReply>& answer) const {
     const auto search =
         std::make_shared<WhySearch>(engine(), session_->history(), parse_path(request.path()));
-    session_->run_in_slices([this, search, answer] {
+    session_->run_in_slices([this, search, answer, path = request.path()] {
         try {
             if (answer.awaited() && !search->advance()) {
                 return false;
+            }
+            if (!search->found() && search->value().is_null()) {
+                (void)engine().get(path); // It never led anywhere, and this throws why.
             }
             answer.give(nullptr, with_status(reply_of(*search, session_->history().first_tick())));
         } catch (const Error&) {
@@ -280,6 +287,7 @@ std::pair<api::Status, std::string> Inspector::handle(const api::ScreenshotReque
 }
 
 api::Status Inspector::handle(const std::shared_ptr<const Save>& save) const {
+    engine().check_between_ticks("load a save");
     about("the save", [&] { session_->load(*save); });
     return status();
 }

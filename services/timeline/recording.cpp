@@ -125,6 +125,7 @@ const stored::World* Recording::keyframe_at(std::uint64_t tick) const {
 EngineOptions Recording::engine_options(const std::filesystem::path& file) const {
     EngineOptions options = options_for_save(start_, file);
     options.script = commands_;
+    options.script_is_future = true;
     return options;
 }
 

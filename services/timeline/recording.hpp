@@ -47,6 +47,16 @@ public:
     /// Why the tick after the last could not be made; empty if that is not how the run ended.
     [[nodiscard]] const std::string& fault() const { return fault_; }
 
+    /// The last tick, or the one after if that faulted.
+    [[nodiscard]] std::uint64_t last_tick_tried() const {
+        return last_tick() + (fault_.empty() ? 0 : 1);
+    }
+
+    /// The last keyframe, or else the first world.
+    [[nodiscard]] const stored::World& newest_world() const {
+        return keyframes_.empty() ? start_->world : keyframes_.rbegin()->second;
+    }
+
     /// What starts an engine at the first tick, with the recording's commands as its script.
     [[nodiscard]] EngineOptions engine_options(const std::filesystem::path& file) const;
 

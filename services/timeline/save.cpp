@@ -57,7 +57,7 @@ Scene scene_of(const stored::Manifest& manifest, const fs::path& file) {
 Save make_save(const Engine& engine, const fs::path& folder) {
     CapturedWorld captured = capture_world(engine);
     Save save{make_manifest(engine, captured.resources, folder), std::move(captured.world)};
-    for (const Journal::Entry& entry : engine.script()) {
+    for (const Journal::Entry& entry : engine.lasting_script()) {
         if (entry.tick > engine.tick()) {
             to_stored(entry, *save.manifest.add_script());
         }
@@ -139,6 +139,7 @@ void load_save(Engine& engine, const Save& save) {
     }
     engine.replace_world([&](Engine& target) { load_world(target, save.world); },
                          script_of(save.manifest));
+    engine.add_actions(scene_of(save.manifest, "the save"));
     log_changes(engine, save.manifest);
 }
 

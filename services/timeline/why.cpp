@@ -23,7 +23,7 @@ public:
 private:
     void compare(const Engine& engine, std::uint64_t tick, std::string_view module,
                  std::string_view system) {
-        Value now = engine.reader().find(*path_);
+        const Value now = engine.reader().find(*path_);
         if (!identical(now, value_)) {
             *found_ = {tick, std::string(module), std::string(system), std::exchange(value_, now),
                        now};

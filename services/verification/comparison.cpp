@@ -2,7 +2,7 @@
 
 #include "replay_check.hpp"
 
-#include "timeline/stored_command.hpp"
+#include "engine/command_log.hpp"
 #include "timeline/world_load.hpp"
 
 #include <fmt/core.h>
@@ -20,22 +20,6 @@ void name_system(Blame& blame, const std::string& full_name) {
         blame.module = full_name.substr(0, dot);
         blame.system = full_name.substr(dot + 1);
     }
-}
-
-/// The first command for `tick` that one recording has and the other has not in its place.
-const Command* differing_command(const Recording& a, const Recording& b, std::uint64_t tick) {
-    const auto ours = std::ranges::equal_range(a.commands(), tick, {}, &Journal::Entry::tick);
-    const auto theirs = std::ranges::equal_range(b.commands(), tick, {}, &Journal::Entry::tick);
-    const auto bytes_of = [](const Journal::Entry& entry) {
-        stored::Entry stored;
-        to_stored(entry, stored);
-        return stored.SerializeAsString();
-    };
-    const auto [our, their] = std::ranges::mismatch(ours, theirs, {}, bytes_of, bytes_of);
-    if (our != ours.end()) {
-        return &our->command;
-    }
-    return their != theirs.end() ? &their->command : nullptr;
 }
 
 std::optional<Divergence> compare_keyframes(const Recording& a, const Recording& b,
@@ -58,6 +42,9 @@ Divergence without_replaying(const Recording& a, const Recording& b, std::uint64
                                  .others = {tables.begin() + 1, tables.end()}});
     divergence.note =
         "this is as deep as the recordings go, because they cannot both be replayed: " + why;
+    if (divergence.blame.field.empty() && !filter.is_exact()) {
+        divergence.note += "; the filters could only be applied to whole tables";
+    }
     return divergence;
 }
 
@@ -75,7 +62,11 @@ Moment RecordedRun::finish_tick(std::uint64_t tick) {
 }
 
 Moment RecordedRun::step_system() {
-    return moment(engine_.step_system());
+    CommandLog commands;
+    const Listening listening(engine_, commands);
+    Moment reached = moment(engine_.step_system());
+    reached.commands = commands.summary();
+    return reached;
 }
 
 Moment RecordedRun::moment(const System* system) const {
@@ -100,7 +91,11 @@ std::optional<Divergence> compare_in_lockstep(SteppedRun& a, SteppedRun& b, std:
         if (std::optional<Divergence> found =
                 ours.hash != theirs.hash ? narrow_down(a.probe(), b.probe(), ours.tick, filter)
                                          : std::nullopt) {
-            name_system(found->blame, ours.system);
+            const std::string& command = ours.commands.empty() ? theirs.commands : ours.commands;
+            name_system(found->blame, ours.commands == theirs.commands
+                                          ? ours.system
+                                          : fmt::format("{}.{}", journal_module,
+                                                        command.substr(0, command.find(' '))));
             a.finish_tick(ours.tick);
             b.finish_tick(ours.tick);
             return found;
@@ -136,21 +131,13 @@ std::optional<Divergence> compare_recordings(const Replayable& a, const Replayab
         return found;
     }
 
-    std::optional<Divergence> found;
     try {
         RecordedRun our_run(ours, a.options());
         RecordedRun their_run(theirs, b.options());
-        found =
-            compare_in_lockstep(our_run, their_run, std::max(tick, first + 1) - 1, last, filter);
+        return compare_in_lockstep(our_run, their_run, std::max(tick, first + 1) - 1, last, filter);
     } catch (const Error& error) {
-        found = without_replaying(ours, theirs, tick, filter, error.what());
+        return without_replaying(ours, theirs, tick, filter, error.what());
     }
-    if (const Command* command =
-            found ? differing_command(ours, theirs, found->blame.tick) : nullptr) {
-        found->blame.module = journal_module;
-        found->blame.system = name_of(*command);
-    }
-    return found;
 }
 
 } // namespace orrery

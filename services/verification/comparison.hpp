@@ -21,7 +21,8 @@ public:
         std::uint64_t tick = 0;
         std::string hash;
         bool mid_tick = false;
-        std::string system; ///< "MODULE.SYSTEM", if it was reached by running one.
+        std::string system;   ///< "MODULE.SYSTEM", if it was reached by running one.
+        std::string commands; ///< The `CommandLog` summary of that step.
     };
 
     SteppedRun() = default;

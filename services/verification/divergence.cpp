@@ -80,7 +80,8 @@ private:
         const auto* fields = a.as<Value::Table>();
         const auto* ours = a.as<Value::List>();
         const auto* theirs = b.as<Value::List>();
-        if (fields != nullptr && b.as<Value::Table>() != nullptr) {
+        // A row that one side lacks is one difference, unless only some of its fields count.
+        if (fields != nullptr && (b.as<Value::Table>() != nullptr || !filter_->only.empty())) {
             for (const auto& [name, value] : *fields) {
                 place.field = fmt::format("{}.{}", outer, name);
                 compare(place, value, b.find(name) != nullptr ? *b.find(name) : Value());
@@ -180,6 +181,15 @@ std::optional<Divergence> narrow_down(const Probe& a, const Probe& b, std::uint6
         first->blame.tick = tick;
     }
     return first;
+}
+
+bool holds_anything(const Probe& world, const Filter& filter) {
+    const Probe empty = [](const v1::Question& question) {
+        v1::Finding finding;
+        finding.mutable_blocks()->Resize(static_cast<int>(question.blocks().count()), 0);
+        return finding;
+    };
+    return narrow_down(world, empty, 0, filter).has_value();
 }
 
 Value to_value(const std::optional<Divergence>& divergence) {

@@ -29,6 +29,9 @@ struct Divergence {
 std::optional<Divergence> narrow_down(const Probe& a, const Probe& b, std::uint64_t tick,
                                       const Filter& filter = {});
 
+/// Whether the world has any value that counts.
+bool holds_anything(const Probe& world, const Filter& filter);
+
 /// Puts first the tables that people know, because a subsystem's own mostly differ along with them.
 void sort_for_blame(std::vector<std::string>& tables);
 

@@ -66,7 +66,6 @@ void start_from_save(EngineOptions& options, const std::filesystem::path& file) 
         options_for_save(std::make_shared<const Save>(read_save(file)), file);
     options.saved_modules = saved.saved_modules;
     options.load = saved.load;
-    options.script = saved.script;
     options.asset_folders.insert(options.asset_folders.end(), saved.scene.assets.begin(),
                                  saved.scene.assets.end());
     options.overrides.clear();
@@ -138,6 +137,7 @@ std::uint32_t several_threads(const EngineOptions& options) {
 
 void serve_gate(const WorkerTask& task, EngineOptions options) {
     options.log = standard_error_sink(LogLevel::error);
+    options.script_is_future = false; // A rollback must not drop it.
     options.threads = task.gate == gate::threads ? several_threads(options) : 1;
     options.scrambles_jobs = task.gate == gate::threads;
     if (task.gate == gate::second_run) {

@@ -76,6 +76,7 @@ public:
     }
 
     Verdict run(EngineOptions engine_options) {
+        options_->offer_salvage([this] { salvage(); });
         engine_options.threads = 1;
         engine_options.listeners.push_back(this);
         try {
@@ -84,6 +85,7 @@ public:
             play(engine);
         } catch (const Fault& fault) {
             if (fault.kind() == ORR_VIOLATION_NONE || fault.kind() == ORR_VIOLATION_STRUCTURE) {
+                salvage();
                 throw;
             }
             fail(named(fault.kind() == ORR_VIOLATION_NOT_FINITE ? gate::finite : gate::access),
@@ -104,6 +106,16 @@ public:
     void after_system(Engine& engine, const System& system) override { compare(engine, &system); }
 
 private:
+    void salvage() {
+        gates_.clear();
+        if (const fs::path recording = recording_of(plain_run, folder_.path());
+            fs::exists(recording)) {
+            replace_file(options_->recording, read_file(recording));
+            fmt::print(stderr, "recorded in {}\n", options_->recording.string());
+        }
+        fs::remove_all(folder_.path());
+    }
+
     Gate& add(std::string_view name, std::string claim) {
         gates_.emplace_back().result = {std::string(name), std::move(claim)};
         return gates_.back();

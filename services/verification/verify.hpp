@@ -26,6 +26,10 @@ struct VerifyOptions {
 
     /// Called at the first tick and after each one. What it throws ends the run.
     std::function<void(const Engine&)> after_tick;
+
+    /// Is given what to call if this process crashes: it ends the other processes,
+    /// and keeps the plain run's recording.
+    std::function<void(std::function<void()>)> offer_salvage;
 };
 
 struct GateResult {

@@ -116,6 +116,17 @@ TEST_F(Timeline, InputsMakeARecordingAGameplayTestOfTodaysScene) {
     const std::string plain = folder.write("plain.toml", "plugins = ['balls']\nactions.spawn = []");
     EXPECT_EQ(orrery({"run", plain, "--inputs", folder / "a.orrec"}).text("hash"), hash);
 
+    EXPECT_EQ(orrery({"run", plain, "--inputs", folder / "a.orrec", "--record", folder / "a.orrec",
+                      "--assert", "tick < 3"})
+                  .status,
+              1);
+    EXPECT_EQ(orrery({"replay", folder / "a.orrec"}).text("hash"), hash)
+        << "a failed renewal leaves the baseline";
+
+    orrery({"run", plain, "--seed", "7", "--ticks", "4", "--save", folder / "early.orsave"});
+    EXPECT_EQ(orrery({"run", folder / "early.orsave", "--inputs", folder / "a.orrec"}).text("hash"),
+              hash);
+
     const Finished renewed =
         orrery({"run", plain, "--set", "balls.count=1", "--inputs", folder / "a.orrec", "--record",
                 folder / "a.orrec", "--expect", "entities == 21 and tick == 30"});
@@ -125,7 +136,8 @@ TEST_F(Timeline, InputsMakeARecordingAGameplayTestOfTodaysScene) {
 
 TEST_F(Timeline, ACrashNamesItsSystemAndTickAndLeavesARecordingUpToIt) {
     const std::string plugin = "--plugin=" + test_module("crashes");
-    const Finished crashed = keep("a", {plugin, "--set", "floor/gauge.from_tick=43"});
+    const Finished crashed =
+        keep("a", {plugin, "--set", "floor/gauge.from_tick=43", "--junit", folder / "report.xml"});
     EXPECT_EQ(crashed.status, 3);
     EXPECT_THAT(crashed.errors, HasSubstr("tick 43: system crashes.dive crashed (SIGSEGV"));
     EXPECT_EQ(crashed.text("fault"), R"({ tick = 43, module = "crashes", system = "dive" })");
@@ -134,6 +146,64 @@ TEST_F(Timeline, ACrashNamesItsSystemAndTickAndLeavesARecordingUpToIt) {
     EXPECT_EQ(replayed.status, 0) << replayed;
     EXPECT_EQ(replayed.text("tick"), "42");
     EXPECT_THAT(replayed.errors, HasSubstr("cut short after tick 42"));
+    EXPECT_EQ(orrery({"replay", folder / "a.orrec", plugin, "--to", "43"}).status, 3);
+    EXPECT_THAT(read_file(folder / "report.xml"), HasSubstr("crashes.dive crashed"));
+
+    EXPECT_EQ(orrery({"verify", scene, plugin, "--set", "floor/gauge.from_tick=43", "--record",
+                      folder / "v.orrec"})
+                  .status,
+              3);
+    EXPECT_EQ(orrery({"info", folder / "v.orrec"}).text("tick"), "42");
+}
+
+TEST_F(Timeline, TheInputsOfARunThatFaultedRunIntoTheFault) {
+    const Arguments faulty{"--plugin", test_module("writes_nan"), "--set",
+                           "floor/gauge.from_tick=9"};
+    EXPECT_EQ(keep("a", faulty).status, 3);
+    Arguments again{"run", scene, "--inputs", folder / "a.orrec"};
+    again.insert(again.end(), faulty.begin(), faulty.end());
+    EXPECT_EQ(orrery(again).status, 3);
+}
+
+TEST_F(Timeline, AnEditDropsTheRestOfARecordingThatAHostPlays) {
+    folder.write("stack.toml",
+                 std::string(stack) + "input = [{ tick = 20, action = 'jump', hold = 99 }]");
+    keep("a", {"--ticks", "30"});
+    const PausedHost host({folder / "a.orrec"});
+    host.ctl({"step", "30"});
+    EXPECT_EQ(host.ctl({"query", "action"}).text("count"), "1");
+    host.ctl({"seek", "10"});
+    host.ctl({"set", "physics.substeps=2"});
+    host.ctl({"step", "20"});
+    EXPECT_EQ(host.ctl({"query", "action"}).text("count"), "0");
+}
+
+TEST_F(Timeline, AHostTakesOnTheActionsOfASaveAndWhyRefusesWhatNeverWas) {
+    keep("a", {"--ticks", "5"});
+    const PausedHost host({"balls"});
+    host.ctl({"load", folder / "a.orsave"});
+    EXPECT_EQ(host.ctl({"input", "jump=1"}).status, 0);
+    EXPECT_THAT(host.ctl({"why", "hihg/transform"}).errors, HasSubstr("did you mean \"high\"?"));
+}
+
+TEST_F(Timeline, DiffOfTwoHostsBlamesACommandOnlyForWhatItWrote) {
+    const PausedHost first({scene});
+    const PausedHost second({scene});
+    const auto culprit = [&](const std::string& table) {
+        first.ctl({"seek", "0"});
+        second.ctl({"seek", "0"});
+        const Finished found =
+            diff("grpc://" + first.address(), "grpc://" + second.address(), {"--only", table});
+        return member_of(found, "tick") + member_of(found, "module") + member_of(found, "system");
+    };
+    first.ctl({"step", "5"});
+    first.ctl({"set", "shot/velocity.linear.z=1"});
+    EXPECT_EQ(culprit("velocity"), R"(6"journal""set")");
+    EXPECT_EQ(culprit("transform"), R"(6"physics""step")");
+
+    first.ctl({"step", "--systems", "1"});
+    EXPECT_THAT(diff("grpc://" + first.address(), "grpc://" + second.address()).errors,
+                HasSubstr("in the middle of tick 7"));
 }
 
 TEST_F(Timeline, AKilledHostLeavesARecordingOfAllThatItDid) {
@@ -180,8 +250,11 @@ TEST_F(Timeline, DiffOfTwoSavesNamesTheFieldAndHonoursItsFilters) {
     EXPECT_EQ(
         diff("a.orsave", "b.orsave", {"--ignore", "shot/", "--ignore", "collider.friction"}).status,
         0);
-    EXPECT_THAT(diff("a.orsave", "b.orsave", {"--only", "colider"}).errors,
-                HasSubstr("did you mean \"collider\"?"));
+    for (const char* misspelt : {"colider", "transform.pos", "hihg/"}) {
+        EXPECT_THAT(diff("a.orsave", "b.orsave", {"--only", misspelt}).errors,
+                    HasSubstr("neither side has anything"));
+    }
+    EXPECT_EQ(diff("a.orsave", "b.orsave", {"--only", "high/transform.position"}).status, 0);
 }
 
 TEST_F(Timeline, DiffOfTwoRecordingsFindsTheFirstTickAndWhoCausedIt) {
