@@ -174,6 +174,8 @@ private:
             }
         });
 
+        linger(
+            [&] { return future.wait_for(std::chrono::seconds(0)) == std::future_status::ready; });
         while (future.wait_for(poll_interval) == std::future_status::timeout) {
             if (context.IsCancelled() || mailbox_->closed()) {
                 throw Gone();

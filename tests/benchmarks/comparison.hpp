@@ -39,7 +39,10 @@ template <class T> void keep(const T& value) {
 std::vector<Row> state_benchmark();
 std::vector<Row> timeline_benchmark();
 
-/// A row of the timeline benchmark. It is in wall time, as it spans threads and processes.
-Row remote_step();
+/// Rows of the timeline benchmark. They are in wall time, as they span threads and processes.
+std::vector<Row> remote_step();
+
+/// Their peer: a gRPC service that does nothing. It never returns.
+void serve_bare();
 
 } // namespace orrery::bench

@@ -90,6 +90,14 @@ int main(int count, char** arguments) {
         CommandLine line("orrery-bench",
                          "Times Orrery and its peers in turn, and prints the ratios.");
         line.option("NAME", "", name, "One benchmark; all by default");
-        return line.parse(count, arguments) ? bench::run(name, output) : Outcome::success;
+        bool bare = false;
+        line.flag("--serve-bare", bare, "Be the peer of the remote Step, for another orrery-bench");
+        if (!line.parse(count, arguments)) {
+            return Outcome::success;
+        }
+        if (bare) {
+            bench::serve_bare();
+        }
+        return bench::run(name, output);
     });
 }

@@ -31,17 +31,33 @@ double wall_seconds(const std::function<void()>& body) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / calls;
 }
 
-} // namespace
-
-Row remote_step() {
+/// A bare service that listens, and its address.
+struct BareServer {
     BareService service;
     int port = 0;
-    const std::unique_ptr<grpc::Server> bare_server =
+    std::unique_ptr<grpc::Server> server =
         grpc::ServerBuilder()
             .AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port)
             .RegisterService(&service)
             .BuildAndStart();
-    const Client bare(Address::parse("127.0.0.1:" + std::to_string(port)));
+    std::string address = "127.0.0.1:" + std::to_string(port);
+};
+
+} // namespace
+
+void serve_bare() {
+    const BareServer bare;
+    standard_error_sink()(LogLevel::info, "", "listening on " + bare.address);
+    bare.server->Wait();
+}
+
+std::vector<Row> remote_step() {
+    // The host is another process, and so is its peer. One inside the client's process is quicker
+    // still.
+    const test::Process bare_process({test::program("orrery-bench"), "--serve-bare"});
+    const Client bare(Address::parse(bare_process.address()));
+    const BareServer near_server;
+    const Client near(Address::parse(near_server.address));
 
     // The twin makes the same ticks in this process, so that their own time can be taken off.
     const test::Process host({test::program("orrery"), "run", "balls", "--threads", "1", "--paused",
@@ -52,12 +68,13 @@ Row remote_step() {
     const auto step_over = [](const Client& client) {
         return wall_seconds([&] { client.call<api::Status>(api::StepRequest()); });
     };
-    return compare(
-        {.measure = "what a remote Step adds to a tick",
-         .peer = "a bare round trip",
-         .target = 1.5},
-        [&] { return step_over(remote) - wall_seconds([&] { twin.step(); }); },
-        [&] { return step_over(bare); });
+    const Contender added = [&] { return step_over(remote) - wall_seconds([&] { twin.step(); }); };
+    return {compare({.measure = "what a remote Step adds to a tick",
+                     .peer = "a bare round trip",
+                     .target = 1.5},
+                    added, [&] { return step_over(bare); }),
+            compare({.measure = "the same", .peer = "one within a process"}, added,
+                    [&] { return step_over(near); })};
 }
 
 } // namespace orrery::bench

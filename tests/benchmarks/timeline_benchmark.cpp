@@ -8,6 +8,8 @@
 
 #include <orrery/random.hpp>
 
+#include <algorithm>
+
 namespace orrery::bench {
 namespace {
 
@@ -72,7 +74,7 @@ std::vector<Row> timeline_benchmark() {
     rows.push_back(seeking(
         {.measure = "the longest seek in ten minutes", .peer = "a plain tick", .target = 600},
         engine, history, plain, 10 * ticks_a_minute, History::far_interval));
-    rows.push_back(remote_step());
+    std::ranges::copy(remote_step(), std::back_inserter(rows));
     return rows;
 }
 
