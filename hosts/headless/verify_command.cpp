@@ -69,8 +69,7 @@ Outcome report(const Verdict& verdict, const Options& options, const std::string
 
 /// In the working directory, or if that cannot be written, among the temporary files.
 std::string failure_recording(const std::string& scene) {
-    const std::string name =
-        fmt::format("verify-{}.orrec", std::filesystem::path(scene).stem().string());
+    std::string name = fmt::format("verify-{}.orrec", std::filesystem::path(scene).stem().string());
     try {
         check_writable(name);
         return name;
