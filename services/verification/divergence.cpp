@@ -132,14 +132,7 @@ std::vector<std::string> differing_tables(const Probe& a, const Probe& b, const 
             differences[table.table()] ^= table.hash();
         }
     }
-    std::vector<std::string> tables;
-    for (const auto& [table, difference] : differences) {
-        if (difference != 0 && filter.concerns(table)) {
-            tables.push_back(table);
-        }
-    }
-    sort_for_blame(tables);
-    return tables;
+    return tables_to_blame(differences, filter);
 }
 
 std::string path_of(const Blame& blame) {
@@ -149,12 +142,20 @@ std::string path_of(const Blame& blame) {
 
 } // namespace
 
-void sort_for_blame(std::vector<std::string>& tables) {
+std::vector<std::string> tables_to_blame(const std::map<std::string, std::uint64_t>& differences,
+                                         const Filter& filter) {
+    std::vector<std::string> tables;
+    for (const auto& [table, difference] : differences) {
+        if (difference != 0 && filter.concerns(table)) {
+            tables.push_back(table);
+        }
+    }
     std::ranges::stable_sort(tables, {}, [](const std::string& table) {
         return std::ranges::find(standard_tables, table,
                                  [](const orr_schema* schema) { return view(schema->name); }) -
                standard_tables.begin();
     });
+    return tables;
 }
 
 std::optional<Divergence> narrow_down(const Probe& a, const Probe& b, std::uint64_t tick,

@@ -6,6 +6,7 @@
 #include "engine/fault.hpp"
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,8 +33,11 @@ std::optional<Divergence> narrow_down(const Probe& a, const Probe& b, std::uint6
 /// Whether the world has any value that counts.
 bool holds_anything(const Probe& world, const Filter& filter);
 
-/// Puts first the tables that people know, because a subsystem's own mostly differ along with them.
-void sort_for_blame(std::vector<std::string>& tables);
+/// The tables whose entry, the XOR of the two sides' hashes, is not zero and that the filter
+/// concerns. Those that people know come first, because a subsystem's own mostly differ along with
+/// them.
+std::vector<std::string> tables_to_blame(const std::map<std::string, std::uint64_t>& differences,
+                                         const Filter& filter);
 
 Value to_value(const std::optional<Divergence>& divergence);
 

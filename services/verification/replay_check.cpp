@@ -46,18 +46,11 @@ private:
 
 std::vector<std::string> differing_tables(const TableHashes& a, const TableHashes& b,
                                           const Filter& filter) {
-    TableHashes differences = a;
+    std::map<std::string, std::uint64_t> differences(a.begin(), a.end());
     for (const auto& [table, hash] : b) {
         differences[table] ^= hash;
     }
-    std::vector<std::string> tables;
-    for (const auto& [table, difference] : differences) {
-        if (difference != 0 && filter.concerns(table)) {
-            tables.push_back(table);
-        }
-    }
-    sort_for_blame(tables);
-    return tables;
+    return tables_to_blame(differences, filter);
 }
 
 ReplayCheck::ReplayCheck(const Recording& recording, Engine& engine)
