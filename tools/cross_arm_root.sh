@@ -8,7 +8,7 @@ root=$(realpath -m "$1")
 # The C and C++ libraries come with the cross compiler. Those that are only headers are the host's.
 packages=(
     libfmt-dev libfmt9 libprotobuf-dev libprotobuf32 libtomlplusplus-dev libtomlplusplus3
-    libtbb-dev libtbb12 libtbbbind-2-5 libtbbmalloc2
+    libhwy-dev libhwy1 libtbb-dev libtbb12 libtbbbind-2-5 libtbbmalloc2
     libxxhash-dev libxxhash0 libzstd-dev libzstd1 zlib1g
 )
 

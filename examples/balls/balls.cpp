@@ -1,5 +1,7 @@
 // Drops seeded balls into the scene: `balls.count` at the start, and ten more for each press of the
 // action "spawn".
+#include <orrery/components/physics.hpp>
+#include <orrery/components/rendering.hpp>
 #include <orrery/plugin.hpp>
 
 #include <array>

@@ -1,10 +1,9 @@
-// The standard tables, which every engine has whichever subsystems it loads.
-// <orrery/abi/components.h> has the same rows for C.
+// The standard tables of entities, time and place. Those of the subsystems are in
+// <orrery/components/>, and <orrery/abi/components.h> has the same rows for C.
 #pragma once
 
 #include <orrery/reflect.hpp>
 
-#include <array>
 #include <cstdint>
 
 namespace orrery {
@@ -83,76 +82,11 @@ constexpr Transform compose(const Transform& parent, const Transform& child) {
             .scale = parent.scale * child.scale};
 }
 
+/// A body's is that of its centre of mass.
 struct Velocity {
     Vec3 linear;
     Vec3 angular;
 };
 ORRERY_REFLECT(Velocity, "velocity", ORR_TABLE_COMPONENT, 0, linear, angular);
-
-enum class BodyKind : std::uint32_t { dynamic, kinematic };
-ORRERY_ENUM(BodyKind, dynamic, kinematic);
-
-struct Body {
-    BodyKind kind = BodyKind::dynamic;
-    float linear_damping = 0;
-    float angular_damping = 0;
-};
-ORRERY_REFLECT(Body, "body", ORR_TABLE_COMPONENT, 0, kind, (linear_damping, .min = 0),
-               (angular_damping, .min = 0));
-
-enum class Shape : std::uint32_t { sphere, box };
-ORRERY_ENUM(Shape, sphere, box);
-
-/// Without a body it is static.
-struct Collider {
-    Shape shape = Shape::sphere;
-    float radius = 0.5F;
-    Vec3 half_extents{0.5F, 0.5F, 0.5F};
-    float density = 1000;
-    float friction = 0.5F;
-    float restitution = 0;
-};
-ORRERY_REFLECT(Collider, "collider", ORR_TABLE_COMPONENT, 0, shape, (radius, .above = 0),
-               (half_extents, .above = 0), (density, .above = 0), (friction, .min = 0),
-               (restitution, .min = 0, .max = 1));
-
-struct PhysicsSettings {
-    Vec3 gravity{0, -9.81F, 0};
-    std::uint32_t substeps = 4;
-    bool sleep = true;
-    Padding<3> padding;
-};
-ORRERY_REFLECT(PhysicsSettings, "physics", ORR_TABLE_SINGLETON, 0, gravity,
-               (substeps, .min = 1, .max = 64), sleep, padding);
-
-/// With no file, the collider's shape is drawn.
-struct Model {
-    ResourceName file;
-    Color color;
-};
-ORRERY_REFLECT(Model, "model", ORR_TABLE_COMPONENT, 0, file, (color, .min = 0));
-
-/// Looks along its transform's -Z, with +Y up.
-struct Camera {
-    float field_of_view = 0.9F; ///< Vertical.
-    float near_distance = 0.1F;
-    float far_distance = 1000;
-};
-ORRERY_REFLECT(Camera, "camera", ORR_TABLE_COMPONENT, 0, (field_of_view, .above = 0, .max = 3),
-               (near_distance, .above = 0), (far_distance, .above = 0));
-
-/// Sunlight along its transform's -Z.
-struct Light {
-    Color color;
-    float intensity = 1;
-};
-ORRERY_REFLECT(Light, "light", ORR_TABLE_COMPONENT, 0, (color, .min = 0), (intensity, .min = 0));
-
-inline constexpr std::array standard_tables{
-    &schema_of<WorldClock>, &schema_of<Occupant>, &schema_of<FreeSlot>,
-    &schema_of<EventBatch>, &schema_of<Name>,     &schema_of<Parent>,
-    &schema_of<Transform>,  &schema_of<Velocity>, &schema_of<Body>,
-    &schema_of<Collider>,   &schema_of<Model>,    &schema_of<PhysicsSettings>,
-    &schema_of<Camera>,     &schema_of<Light>};
 
 } // namespace orrery

@@ -3,6 +3,7 @@
 #include "reflection/suggestion.hpp"
 
 #include <orrery/components.hpp>
+#include <orrery/standard_tables.hpp>
 
 #include <fmt/core.h>
 

@@ -2,6 +2,8 @@
 
 #include "protocol/wire_value.hpp"
 
+#include <orrery/standard_tables.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -4,6 +4,7 @@
 #include "bounds.hpp"
 
 #include <orrery/components.hpp>
+#include <orrery/components/physics.hpp>
 
 namespace orrery::physics {
 

@@ -4,6 +4,7 @@
 
 #include "collide.hpp"
 
+#include <orrery/components/physics.hpp>
 #include <orrery/table.hpp>
 
 #include <array>

@@ -4,6 +4,9 @@
 #include "motion.hpp"
 #include "scene.hpp"
 
+#include <orrery/components/physics.hpp>
+#include <orrery/components/rendering.hpp>
+
 #include <unordered_map>
 
 namespace orrery::renderer {

@@ -1,6 +1,7 @@
 #include "table_set.hpp"
 
 #include <orrery/components.hpp>
+#include <orrery/standard_tables.hpp>
 
 namespace orrery::state {
 namespace {

@@ -1,1 +1,1 @@
-orrery_add_test(interfaces SOURCES interfaces_test.cpp)
+orrery_add_test(interfaces SOURCES interfaces_test.cpp layouts_test.cpp)

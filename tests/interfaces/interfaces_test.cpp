@@ -1,5 +1,4 @@
-#include <orrery/abi/components.h>
-#include <orrery/components.hpp>
+#include <orrery/math.hpp>
 #include <orrery/random.hpp>
 
 #include <gtest/gtest.h>
@@ -113,39 +112,6 @@ TEST(Random, FirstDrawsOfNeighbouringKeysAreEvenlySpread) {
     EXPECT_LT(chi_squared, 20.5); // One fair die in a thousand is above this.
     EXPECT_LT(orr_random_unit(UINT64_MAX), 1);
     EXPECT_EQ(orr_random_below(UINT64_MAX, 6), 5);
-}
-
-template <class T> std::vector<std::size_t> layout_of() {
-    std::vector<std::size_t> layout{sizeof(T)};
-    for (const orr_field& field :
-         std::span(schema_of<T>.layout->fields, schema_of<T>.layout->field_count)) {
-        if (field.type != ORR_TYPE_PADDING) {
-            layout.push_back(field.offset);
-        }
-    }
-    return layout;
-}
-
-#define OFFSET(Struct, field) , offsetof(Struct, field)
-#define C_LAYOUT(Struct, ...)                                                                      \
-    (std::vector<std::size_t>{sizeof(Struct) ORRERY_EACH(OFFSET, Struct, __VA_ARGS__)})
-
-TEST(StandardTables, HaveOneLayoutInBothLanguages) {
-    EXPECT_EQ(layout_of<WorldClock>(), C_LAYOUT(orr_clock, tick, seed, tick_rate));
-    EXPECT_EQ(layout_of<Change>(), C_LAYOUT(orr_change, entity, attached));
-    EXPECT_EQ(layout_of<Name>(), C_LAYOUT(orr_name, text));
-    EXPECT_EQ(layout_of<Parent>(), C_LAYOUT(orr_parent, entity));
-    EXPECT_EQ(layout_of<Transform>(), C_LAYOUT(orr_transform, position, rotation, scale));
-    EXPECT_EQ(layout_of<Velocity>(), C_LAYOUT(orr_velocity, linear, angular));
-    EXPECT_EQ(layout_of<Body>(), C_LAYOUT(orr_body, kind, linear_damping, angular_damping));
-    EXPECT_EQ(layout_of<Collider>(),
-              C_LAYOUT(orr_collider, shape, radius, half_extents, density, friction, restitution));
-    EXPECT_EQ(layout_of<PhysicsSettings>(),
-              C_LAYOUT(orr_physics_settings, gravity, substeps, sleep));
-    EXPECT_EQ(layout_of<Model>(), C_LAYOUT(orr_model_component, file, color));
-    EXPECT_EQ(layout_of<Camera>(),
-              C_LAYOUT(orr_camera, field_of_view, near_distance, far_distance));
-    EXPECT_EQ(layout_of<Light>(), C_LAYOUT(orr_light, color, intensity));
 }
 
 } // namespace

@@ -2,6 +2,8 @@
 #include "session/session.hpp"
 #include "support/test_engine.hpp"
 
+#include <orrery/components/physics.hpp>
+
 #include <gmock/gmock.h>
 
 #include <future>

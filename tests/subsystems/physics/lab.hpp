@@ -3,6 +3,8 @@
 
 #include "support/test_engine.hpp"
 
+#include <orrery/components/physics.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <string>

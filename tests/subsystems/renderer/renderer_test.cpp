@@ -3,6 +3,8 @@
 #include "support/files.hpp"
 #include "support/test_engine.hpp"
 
+#include <orrery/components/rendering.hpp>
+
 #include <gmock/gmock.h>
 
 #include <algorithm>

@@ -1,6 +1,8 @@
 // What the state subsystem refuses, and how it says so.
 #include "tables.hpp"
 
+#include <orrery/components/physics.hpp>
+
 #include <gmock/gmock.h>
 
 #include <limits>

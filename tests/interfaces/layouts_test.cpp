@@ -1,0 +1,73 @@
+#include <orrery/abi/components.h>
+#include <orrery/abi/components/physics.h>
+#include <orrery/abi/components/rendering.h>
+#include <orrery/physics.hpp>
+#include <orrery/standard_tables.hpp>
+
+#include <gtest/gtest.h>
+
+#include <span>
+#include <vector>
+
+namespace orrery {
+namespace {
+
+template <class T> std::vector<std::size_t> layout_of() {
+    std::vector<std::size_t> layout{sizeof(T)};
+    for (const orr_field& field :
+         std::span(schema_of<T>.layout->fields, schema_of<T>.layout->field_count)) {
+        if (field.type != ORR_TYPE_PADDING) {
+            layout.push_back(field.offset);
+        }
+    }
+    return layout;
+}
+
+#define OFFSET(Struct, field) , offsetof(Struct, field)
+#define C_LAYOUT(Struct, ...)                                                                      \
+    (std::vector<std::size_t>{sizeof(Struct) ORRERY_EACH(OFFSET, Struct, __VA_ARGS__)})
+
+TEST(StandardTables, HaveOneLayoutInBothLanguages) {
+    EXPECT_EQ(layout_of<WorldClock>(), C_LAYOUT(orr_clock, tick, seed, tick_rate));
+    EXPECT_EQ(layout_of<Change>(), C_LAYOUT(orr_change, entity, attached));
+    EXPECT_EQ(layout_of<Name>(), C_LAYOUT(orr_name, text));
+    EXPECT_EQ(layout_of<Parent>(), C_LAYOUT(orr_parent, entity));
+    EXPECT_EQ(layout_of<Transform>(), C_LAYOUT(orr_transform, position, rotation, scale));
+    EXPECT_EQ(layout_of<Velocity>(), C_LAYOUT(orr_velocity, linear, angular));
+    EXPECT_EQ(layout_of<Model>(), C_LAYOUT(orr_model_component, file, color));
+    EXPECT_EQ(layout_of<Camera>(),
+              C_LAYOUT(orr_camera, field_of_view, near_distance, far_distance));
+    EXPECT_EQ(layout_of<Light>(), C_LAYOUT(orr_light, color, intensity));
+}
+
+TEST(StandardTables, OfPhysicsHaveOneLayoutInBothLanguages) {
+    EXPECT_EQ(layout_of<Body>(), C_LAYOUT(orr_body, kind, plane, mass, gravity_scale,
+                                          linear_damping, angular_damping, bullet));
+    EXPECT_EQ(layout_of<Collider>(),
+              C_LAYOUT(orr_collider, shape, radius, half_extents, half_height, file, density,
+                       friction, restitution, layer, mask, sensor));
+    EXPECT_EQ(layout_of<Force>(), C_LAYOUT(orr_force, linear, torque, impulse, angular_impulse));
+    EXPECT_EQ(layout_of<PhysicsSettings>(),
+              C_LAYOUT(orr_physics_settings, gravity, substeps, sleep, bounds, hit_speed));
+    EXPECT_EQ(layout_of<ContactEvent>(), C_LAYOUT(orr_contact_event, kind, sensor, a, b, body_a,
+                                                  body_b, point, normal, impulse, speed));
+}
+
+#define EXPECT_TWINS(Cpp, C, ...) EXPECT_EQ(C_LAYOUT(Cpp, __VA_ARGS__), C_LAYOUT(C, __VA_ARGS__))
+
+TEST(PhysicsInterface, HasOneLayoutInBothLanguages) {
+    EXPECT_TWINS(ColliderFilter, orr_collider_filter, mask, flags, ignore);
+    EXPECT_TWINS(Ray, orr_ray, origin, direction, distance, filter);
+    EXPECT_TWINS(Probe, orr_probe, collider, transform, direction, distance, filter);
+    EXPECT_TWINS(Hit, orr_hit, collider, body, point, normal, distance);
+    EXPECT_TWINS(Mass, orr_mass, centre, mass, inertia, inverse_inertia);
+    EXPECT_TWINS(Push, orr_push, point, linear, angular);
+    EXPECT_TWINS(HookedContact, orr_contact, own, other, point, normal, separation, friction,
+                 restitution, surface_velocity, enabled, was_disabled);
+    EXPECT_TWINS(SubstepBody, orr_substep_body, entity, centre, rotation, velocity, mass, force,
+                 torque);
+    EXPECT_TWINS(Line, orr_line, from, to, color);
+}
+
+} // namespace
+} // namespace orrery
