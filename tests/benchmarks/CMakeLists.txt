@@ -12,3 +12,5 @@ if(ORRERY_ENTT_DIR)
     target_include_directories(orrery-bench SYSTEM PRIVATE ${ORRERY_ENTT_DIR})
     target_compile_definitions(orrery-bench PRIVATE ORRERY_HAS_ENTT)
 endif()
+
+add_subdirectory(physics)

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <ctime>
 #include <fstream>
 
@@ -28,6 +29,22 @@ double cpu_seconds(const std::function<void()>& body, std::size_t repeats) {
         body();
     }
     return (thread_seconds() - start) / static_cast<double>(repeats);
+}
+
+double wall_seconds(const std::function<void()>& body, std::size_t repeats) {
+    const auto start = std::chrono::steady_clock::now();
+    for (std::size_t i = 0; i < repeats; ++i) {
+        body();
+    }
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    return taken.count() / static_cast<double>(repeats);
+}
+
+Row filled(Row row, double ours, double theirs) {
+    row.ours = ours;
+    row.theirs = theirs;
+    row.ratio = ours / theirs;
+    return row;
 }
 
 Row compare(Row row, const Contender& ours, const Contender& theirs, std::size_t rounds) {

@@ -20,11 +20,29 @@ struct Row {
     std::string skipped;          ///< Why there are no figures, and how to get them.
 };
 
+/// Which rows are asked for.
+struct Choice {
+    std::string text;
+
+    /// Whether "MEASURE, PEER" contains the text.
+    [[nodiscard]] bool has(const Row& row) const {
+        return (row.measure + ", " + row.peer).find(text) != std::string::npos;
+    }
+};
+
 /// Runs one round and returns its seconds, so that it can prepare outside the time.
 using Contender = std::function<double()>;
 
 /// The seconds of this thread's processor time that `body` takes, averaged over `repeats` calls.
 double cpu_seconds(const std::function<void()>& body, std::size_t repeats = 1);
+
+/// The same in wall time, for work that spans threads or processes.
+double wall_seconds(const std::function<void()>& body, std::size_t repeats = 1);
+
+using Timer = decltype(&cpu_seconds);
+
+/// The row with these two figures and their ratio.
+Row filled(Row row, double ours, double theirs);
 
 /// Runs the two in turn, and fills in the median of each and the median of the paired ratios.
 Row compare(Row row, const Contender& ours, const Contender& theirs, std::size_t rounds = 21);
@@ -36,8 +54,13 @@ template <class T> void keep(const T& value) {
     asm volatile("" : : "r"(&value) : "memory");
 }
 
-std::vector<Row> state_benchmark();
-std::vector<Row> timeline_benchmark();
+/// Each may return more rows than were chosen. Physics skips the work that no chosen row needs.
+std::vector<Row> state_benchmark(const Choice& choice);
+std::vector<Row> timeline_benchmark(const Choice& choice);
+std::vector<Row> physics_benchmark(const Choice& choice);
+
+/// The rows of the physics benchmark that have Jolt and Bullet as peers.
+std::vector<Row> physics_races(const Choice& choice);
 
 /// Rows of the timeline benchmark. They are in wall time, as they span threads and processes.
 std::vector<Row> remote_step();

@@ -7,24 +7,26 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cmath>
 
 namespace orrery::bench {
 namespace {
 
 struct Benchmark {
     std::string_view name;
-    std::vector<Row> (*run)();
+    std::vector<Row> (*run)(const Choice&);
 };
 
 constexpr std::array benchmarks{Benchmark{"state", state_benchmark},
-                                Benchmark{"timeline", timeline_benchmark}};
+                                Benchmark{"timeline", timeline_benchmark},
+                                Benchmark{"physics", physics_benchmark}};
 
 std::string figure(double value, const std::string& unit) {
     if (unit != "s") {
         return fmt::format("{:.4g} {}", value, unit);
     }
-    return value >= 1e-3 ? fmt::format("{:.2f} ms", value * 1e3)
-                         : fmt::format("{:.2f} us", value * 1e6);
+    return std::abs(value) >= 1e-3 ? fmt::format("{:.2f} ms", value * 1e3)
+                                   : fmt::format("{:.2f} us", value * 1e6);
 }
 
 bool meets_target(const Row& row) {
@@ -54,9 +56,10 @@ Value to_value(const Row& row) {
                         {"target", row.target},   {"met", meets_target(row)}};
 }
 
-Outcome run(const std::string& chosen, const Output& output) {
+Outcome run(const std::string& chosen, const Choice& choice, const Output& output) {
     Value results = Value::Table{};
     std::string text;
+    std::size_t row_count = 0;
     std::vector<std::string_view> known;
     for (const Benchmark& benchmark : benchmarks) {
         known.push_back(benchmark.name);
@@ -66,15 +69,21 @@ Outcome run(const std::string& chosen, const Output& output) {
         Value::List rows;
         std::vector<std::vector<std::string>> lines{
             {std::string(benchmark.name), "ours", "peer", "theirs", "ratio", "target"}};
-        for (const Row& row : benchmark.run()) {
-            rows.push_back(to_value(row));
-            lines.push_back(cells_of(row));
+        for (const Row& row : benchmark.run(choice)) {
+            if (choice.has(row)) {
+                rows.push_back(to_value(row));
+                lines.push_back(cells_of(row));
+            }
         }
+        row_count += rows.size();
         results.set(benchmark.name, rows);
         text += (text.empty() ? "" : "\n") + as_columns(lines);
     }
     if (text.empty()) {
         throw Error(fmt::format("there is no benchmark \"{}\"{}", chosen, suggest(chosen, known)));
+    }
+    if (row_count == 0) {
+        throw Error(fmt::format("no row has \"{}\" in its \"MEASURE, PEER\"", choice.text));
     }
     output.print(results, text);
     return Outcome::success;
@@ -90,6 +99,9 @@ int main(int count, char** arguments) {
         CommandLine line("orrery-bench",
                          "Times Orrery and its peers in turn, and prints the ratios.");
         line.option("NAME", "", name, "One benchmark; all by default");
+        bench::Choice choice;
+        line.option("--only", "TEXT", choice.text,
+                    "Only the rows whose \"MEASURE, PEER\" has this text");
         bool bare = false;
         line.flag("--serve-bare", bare, "Be the peer of the remote Step, for another orrery-bench");
         if (!line.parse(count, arguments)) {
@@ -98,6 +110,6 @@ int main(int count, char** arguments) {
         if (bare) {
             bench::serve_bare();
         }
-        return bench::run(name, output);
+        return bench::run(name, choice, output);
     });
 }

@@ -9,8 +9,6 @@
 #include <grpcpp/server_builder.h>
 #include <orrery/inspection/v1/inspector.grpc.pb.h>
 
-#include <chrono>
-
 namespace orrery::bench {
 namespace {
 
@@ -22,14 +20,6 @@ class BareService final : public api::Inspector::Service {
         return grpc::Status::OK;
     }
 };
-
-double wall_seconds(const std::function<void()>& body) {
-    const auto start = std::chrono::steady_clock::now();
-    for (std::size_t i = 0; i < calls; ++i) {
-        body();
-    }
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / calls;
-}
 
 /// A bare service that listens, and its address.
 struct BareServer {
@@ -66,9 +56,11 @@ std::vector<Row> remote_step() {
     Engine twin({.scene = read_scene(find_scene("balls")), .threads = 1});
 
     const auto step_over = [](const Client& client) {
-        return wall_seconds([&] { client.call<api::Status>(api::StepRequest()); });
+        return wall_seconds([&] { client.call<api::Status>(api::StepRequest()); }, calls);
     };
-    const Contender added = [&] { return step_over(remote) - wall_seconds([&] { twin.step(); }); };
+    const Contender added = [&] {
+        return step_over(remote) - wall_seconds([&] { twin.step(); }, calls);
+    };
     return {compare({.measure = "what a remote Step adds to a tick",
                      .peer = "a bare round trip",
                      .target = 1.5},

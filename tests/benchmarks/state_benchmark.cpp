@@ -244,7 +244,7 @@ Row creation() {
 
 } // namespace
 
-std::vector<Row> state_benchmark() {
+std::vector<Row> state_benchmark(const Choice& /*choice*/) {
     // Memory comes first, while the process has no freed pages to reuse.
     std::vector<Row> rows{memory()};
     add_moving_rows(rows);

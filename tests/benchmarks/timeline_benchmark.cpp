@@ -55,7 +55,7 @@ Row seeking(Row row, Engine& engine, History& history, Engine& plain, std::uint6
 
 } // namespace
 
-std::vector<Row> timeline_benchmark() {
+std::vector<Row> timeline_benchmark(const Choice& /*choice*/) {
     Engine engine(pile());
     Engine plain(pile());
     History history(engine);
