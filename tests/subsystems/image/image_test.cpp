@@ -1,0 +1,126 @@
+#include "support/files.hpp"
+#include "support/test_engine.hpp"
+
+#include <orrery/heightfield.hpp>
+
+#include <boost/crc.hpp>
+#include <gmock/gmock.h>
+
+namespace orrery::test {
+namespace {
+
+using namespace std::string_literals;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::string big_endian(std::size_t number) {
+    return {static_cast<char>(number >> 24U), static_cast<char>(number >> 16U),
+            static_cast<char>(number >> 8U), static_cast<char>(number)};
+}
+
+std::string chunk(const std::string& type, const std::string& data) {
+    const std::string content = type + data;
+    boost::crc_32_type checksum;
+    checksum.process_bytes(content.data(), content.size());
+    return big_endian(data.size()) + content + big_endian(checksum.checksum());
+}
+
+/// A zlib stream of one uncompressed block, of under 256 bytes.
+std::string stored(const std::string& data) {
+    std::size_t sum = 1;
+    std::size_t sum_of_sums = 0;
+    for (const char byte : data) {
+        sum += static_cast<unsigned char>(byte);
+        sum_of_sums += sum;
+    }
+    const std::string size{static_cast<char>(data.size()), 0, static_cast<char>(~data.size()),
+                           '\xFF'};
+    return "\x78\x01\x01" + size + data + big_endian(sum_of_sums % 65521 << 16U | sum % 65521);
+}
+
+enum class Colors : char { grey = 0, rgb = 2 };
+
+std::string png(std::uint32_t width, std::uint32_t height, char bits,
+                const std::vector<std::string>& rows, Colors colors = Colors::grey) {
+    std::string data;
+    for (const std::string& row : rows) {
+        data += '\0' + row;
+    }
+    const std::string format{bits, static_cast<char>(colors), 0, 0, 0};
+    return "\x89PNG\r\n\x1A\n" + chunk("IHDR", big_endian(width) + big_endian(height) + format) +
+           chunk("IDAT", stored(data)) + chunk("IEND", "");
+}
+
+struct Field {
+    std::uint32_t columns;
+    std::uint32_t rows;
+    std::vector<float> heights;
+};
+
+/// The scene names the file and no module, so the engine must find the loader by itself.
+Field load(const std::string& file) {
+    const TemporaryFolder folder;
+    folder.write("ground.png", file);
+    EngineOptions options =
+        options_for("use.physics = 'none'\n[[entity]]\n"
+                    "collider = { shape = 'heightfield', file = 'ground.png' }");
+    options.scene.folder = folder.path();
+    std::optional<Resources> resources;
+    const InlineModule game("game", [&](Setup& setup) { resources = setup.resources(); });
+    const Engine engine(game.in(options));
+
+    const auto field = resources.value().acquire<orr_heightfield>("ground.png");
+    const std::span heights(field->heights, std::size_t{field->columns} * field->rows);
+    return {field->columns, field->rows, {heights.begin(), heights.end()}};
+}
+
+const std::string sound = png(3, 2, 8, {"\x00\x33\x66"s, "\x99\xCC\xFF"});
+
+TEST(HeightfieldImage, RunsFromBlackAtZeroToWhiteAtOneTopRowFirst) {
+    const Field field = load(sound);
+
+    EXPECT_EQ(field.columns, 3);
+    EXPECT_EQ(field.rows, 2);
+    EXPECT_THAT(field.heights, ElementsAre(0, 0.2F, 0.4F, 0.6F, 0.8F, 1));
+}
+
+TEST(HeightfieldImage, KeepsAllSixteenBits) {
+    EXPECT_THAT(load(png(2, 2, 16, {"\x00\x00\x00\x01"s, "\x80\x01\xFF\xFF"})).heights,
+                ElementsAre(0, 1 / 65535.0F, 32769 / 65535.0F, 1));
+}
+
+TEST(HeightfieldImage, ReadsGreysThatAreStoredAsColours) {
+    const Field field =
+        load(png(2, 2, 8, {"\0\0\0\x33\x33\x33"s, "\xCC\xCC\xCC\xFF\xFF\xFF"}, Colors::rgb));
+    EXPECT_THAT(field.heights, ElementsAre(0, 0.2F, 0.8F, 1));
+}
+
+TEST(HeightfieldImage, RefusesABadFileByNameAndCause) {
+    std::string flipped = sound;
+    flipped[flipped.find("\x99\xCC")] = '\x98';
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"", "not a PNG"},
+        {"GIF89a, and more of it", "not a PNG"},
+        {flipped, "checksum"},
+        {png(3, 9, 8, {"abc", "def"}), "cannot be decoded"},
+        {png(0, 0, 8, {}), "cannot be decoded"},
+        {png(1, 2, 8, {"a", "b"}), "1x2 pixels, and a height field needs 2x2"},
+        {png(2, 1, 8, {"ab"}), "2x1 pixels"},
+        {png(4000000000, 2, 8, {"ab"}), "4000000000x2 pixels, and a side may have 8193"},
+        {png(8000, 8000, 8, {"ab"}), "cannot hold"}};
+
+    for (const auto& bad : cases) {
+        EXPECT_THAT(error_of([&] { load(bad.first); }),
+                    AllOf(HasSubstr("ground.png"), HasSubstr(bad.second)));
+    }
+}
+
+TEST(HeightfieldImage, RefusesAFileThatIsCutAnywhere) {
+    for (std::size_t size = 8; size < sound.size(); size += 3) {
+        EXPECT_THAT(error_of([&] { load(sound.substr(0, size)); }), HasSubstr("cut short")) << size;
+    }
+}
+
+} // namespace
+} // namespace orrery::test
