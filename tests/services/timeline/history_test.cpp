@@ -6,6 +6,8 @@
 #include "timeline/recording.hpp"
 #include "timeline/why.hpp"
 
+#include <orrery/components/rendering.hpp>
+
 #include <gmock/gmock.h>
 
 namespace orrery::test {
