@@ -1,183 +1,174 @@
 // Two boxes: the separating-axis test finds the normal, and clipping one face by the other finds
-// the points.
-#include "matrix.hpp"
+// the points. The test is laid out as in Gottschalk, Lin and Manocha's OBBTree.
 #include "pairs.hpp"
-
-#include <algorithm>
-#include <cmath>
-#include <limits>
 
 namespace orrery::physics {
 namespace {
 
-/// An axis must beat an earlier one by this part of the smallest half extent. Otherwise rounding
-/// would choose between near equals, anew on each tick.
-constexpr float preference = 0.002F;
-
 /// Edges whose angle has a squared sine below this are parallel, and a face axis stands for them.
 constexpr float least_sine_squared = 1e-5F;
-
-constexpr float far = std::numeric_limits<float>::max();
 
 // A feature holds the two lines that cross at the point (bits 0 to 5), the incident face (6 to 8)
 // and the reference face (9 to 12); or, with this bit, the axes of two crossing edges.
 constexpr std::uint32_t edge_feature = 1U << 13U;
 
-struct Box {
-    Vec3 centre;
-    std::array<Vec3, 3> axes;
-    std::array<float, 3> half;
+using Triple = std::array<float, 3>;
 
-    /// How far the box extends from its centre along `direction`.
-    [[nodiscard]] float extent(Vec3 direction) const {
-        return half[0] * std::abs(dot(axes[0], direction)) +
-               half[1] * std::abs(dot(axes[1], direction)) +
-               half[2] * std::abs(dot(axes[2], direction));
+constexpr Triple parts(Vec3 v) {
+    return {v.x, v.y, v.z};
+}
+
+constexpr Vec3 column(const Mat3& m, std::uint32_t axis) {
+    constexpr std::array columns{&Mat3::x, &Mat3::y, &Mat3::z};
+    return m.*columns[axis];
+}
+
+constexpr std::array<std::uint32_t, 3> next{1, 2, 0};
+constexpr std::array<std::uint32_t, 3> previous{2, 0, 1};
+
+constexpr float sign_of(float value) {
+    return value < 0 ? -1 : 1;
+}
+
+/// The other box, along the axes of one and from its centre.
+struct View {
+    Triple half; ///< Of the one.
+    Triple other_half;
+    std::array<Triple, 3> axes;
+    Triple centre;
+    Triple travel;
+    Triple gaps; ///< Along each axis.
+
+    View(Vec3 own, Vec3 other, const Mat3& turn, Vec3 offset, Vec3 motion)
+        : half(parts(own)), other_half(parts(other)),
+          axes{parts(turn.x), parts(turn.y), parts(turn.z)}, centre(parts(offset)),
+          travel(parts(motion)),
+          gaps(parts(absolute(offset) - own -
+                     Mat3{absolute(turn.x), absolute(turn.y), absolute(turn.z)} * other)) {}
+
+    [[nodiscard]] float closing(std::uint32_t axis) const {
+        return std::max(centre[axis] < 0 ? travel[axis] : -travel[axis], 0.0F);
     }
 
-    /// One of the box's axes, or its opposite, whichever points along `direction`.
-    [[nodiscard]] Vec3 facing(std::uint32_t axis, Vec3 direction) const {
-        return dot(axes[axis], direction) < 0 ? -axes[axis] : axes[axis];
+    /// The least gap along each axis during the tick.
+    [[nodiscard]] Vec3 least_gaps() const {
+        return {gaps[0] - closing(0), gaps[1] - closing(1), gaps[2] - closing(2)};
     }
 
-    /// The number, below six, of the face on `axis` that looks along `direction`.
-    [[nodiscard]] std::uint32_t face(std::uint32_t axis, Vec3 direction) const {
-        return 2 * axis + (dot(axes[axis], direction) < 0 ? 1 : 0);
-    }
-
-    /// The middle of the edge along `axis` that lies farthest along `direction`.
-    [[nodiscard]] Vec3 edge_middle(std::uint32_t axis, Vec3 direction) const {
-        const std::uint32_t u = (axis + 1) % 3;
-        const std::uint32_t v = (axis + 2) % 3;
-        return centre + facing(u, direction) * half[u] + facing(v, direction) * half[v];
+    /// Y wins a tie.
+    [[nodiscard]] std::uint32_t best_axis() const {
+        const std::uint32_t better = gaps[0] > gaps[1] ? 0 : 1;
+        return gaps[2] > gaps[better] ? 2 : better;
     }
 };
 
-/// The best of some candidates for the normal, and the axes of the boxes that it comes from.
-struct Axis {
-    float separation = -far;
-    Vec3 normal;
-    std::uint32_t own = 0;
+constexpr float largest(Vec3 v) {
+    return std::max(std::max(v.x, v.y), v.z);
+}
+
+/// Whether a box stays clear all tick of a face that is turned well away from `normal`.
+bool skims_rim(Vec3 least_gaps, Vec3 normal, float depth) {
+    return (least_gaps.x > -depth && std::abs(normal.x) <= 0.5F) ||
+           (least_gaps.y > -depth && std::abs(normal.y) <= 0.5F) ||
+           (least_gaps.z > -depth && std::abs(normal.z) <= 0.5F);
+}
+
+struct EdgeAxis {
+    float gap = 0;
+    std::uint32_t own = 3; ///< Three if there is none.
     std::uint32_t other = 0;
 };
 
-Axis best_face_axis(const Box& box, const Box& other) {
-    const Vec3 offset = other.centre - box.centre;
-    Axis best;
-    for (const std::uint32_t i : {1U, 0U, 2U}) {
-        const float separation =
-            std::abs(dot(offset, box.axes[i])) - box.half[i] - other.extent(box.axes[i]);
-        if (separation > best.separation) {
-            best.separation = separation;
-            best.own = i;
-        }
-    }
-    best.normal = box.facing(best.own, offset);
-    return best;
-}
-
-/// `a` lies unturned at the origin, which lets most terms of the projections drop out.
-Axis best_edge_axis(const Box& a, const Box& b) {
-    const auto parts = [](Vec3 v) { return std::array{v.x, v.y, v.z}; };
-    const std::array axes{parts(b.axes[0]), parts(b.axes[1]), parts(b.axes[2])};
-    const std::array centre = parts(b.centre);
-
-    Axis best;
+/// The best of those whose gap is above `least`.
+EdgeAxis best_edge_axis(const View& view, float least) {
+    const auto& axes = view.axes;
+    EdgeAxis best{least};
+#pragma GCC unroll 3
     for (std::uint32_t i = 0; i < 3; ++i) {
-        const std::uint32_t u = (i + 1) % 3;
-        const std::uint32_t v = (i + 2) % 3;
+        const std::uint32_t u = next[i];
+        const std::uint32_t v = previous[i];
+#pragma GCC unroll 3
         for (std::uint32_t j = 0; j < 3; ++j) {
-            const std::uint32_t s = (j + 1) % 3;
-            const std::uint32_t t = (j + 2) % 3;
+            const std::uint32_t s = next[j];
+            const std::uint32_t t = previous[j];
+            const float scaled_gap =
+                std::abs(view.centre[v] * axes[j][u] - view.centre[u] * axes[j][v]) -
+                view.half[u] * std::abs(axes[j][v]) - view.half[v] * std::abs(axes[j][u]) -
+                view.other_half[s] * std::abs(axes[t][i]) -
+                view.other_half[t] * std::abs(axes[s][i]);
             const float sine_squared = axes[j][u] * axes[j][u] + axes[j][v] * axes[j][v];
-            if (sine_squared < least_sine_squared) {
-                continue;
-            }
-            const float gap = std::abs(centre[v] * axes[j][u] - centre[u] * axes[j][v]) -
-                              a.half[u] * std::abs(axes[j][v]) - a.half[v] * std::abs(axes[j][u]) -
-                              b.half[s] * std::abs(axes[t][i]) - b.half[t] * std::abs(axes[s][i]);
-            const float separation = gap / std::sqrt(sine_squared);
-            if (separation > best.separation) {
-                best = {.separation = separation, .own = i, .other = j};
+
+            // Signed squares keep the order, and spare most of the roots.
+            if (scaled_gap * std::abs(scaled_gap) > best.gap * std::abs(best.gap) * sine_squared &&
+                sine_squared >= least_sine_squared) {
+                best = {scaled_gap / std::sqrt(sine_squared), i, j};
             }
         }
     }
     return best;
 }
 
-Manifold edge_contact(const Box& a, const Box& b, const Axis& axis) {
-    const Vec3 along_a = a.axes[axis.own];
-    const Vec3 along_b = b.axes[axis.other];
-    const Vec3 across = cross(along_a, along_b);
-    const Vec3 normal = normalize(dot(across, b.centre) < 0 ? -across : across);
-
-    const Vec3 middle = a.edge_middle(axis.own, normal);
-    const Vec3 between = b.edge_middle(axis.other, -normal) - middle;
-    const float crossing = dot(cross(between, along_b), across) / dot(across, across);
-    const float half = a.half[axis.own];
-
-    Manifold manifold{.normal = normal};
-    manifold.add({middle + along_a * std::clamp(crossing, -half, half), axis.separation},
-                 static_cast<std::uint16_t>(edge_feature | (3 * axis.own + axis.other)));
-    return manifold;
+/// Where the first box's edge passes the second's. Both lead their boxes along `normal`.
+Vec3 edge_crossing(const View& view, const Mat3& turn, const EdgeAxis& axis, Vec3 normal) {
+    Triple middle = parts(normal);
+    Vec3 other{view.centre[0], view.centre[1], view.centre[2]};
+    for (std::uint32_t i = 0; i < 3; ++i) {
+        middle[i] = i == axis.own ? 0 : sign_of(middle[i]) * view.half[i];
+        if (i != axis.other) {
+            other -= column(turn, i) * (sign_of(dot(column(turn, i), normal)) * view.other_half[i]);
+        }
+    }
+    const Vec3 side = cross(column(turn, axis.other), normal);
+    const float crossing =
+        dot(other - Vec3{middle[0], middle[1], middle[2]}, side) / parts(side)[axis.own];
+    middle[axis.own] = std::clamp(crossing, -view.half[axis.own], view.half[axis.own]);
+    return {middle[0], middle[1], middle[2]};
 }
 
 /// A corner of the clipped face: x and y across the reference face, and z its height above it.
 /// Lines 0 to 3 are the incident face's edges, and 4 to 7 the sides of the reference face.
 struct Corner {
     Vec3 position;
-    std::uint32_t line_in = 0;
-    std::uint32_t line_out = 0;
+    std::uint16_t line_in = 0;
+    std::uint16_t line_out = 0;
 };
 
 /// Each of the four cuts adds at most one corner to a convex polygon.
-struct Polygon {
-    std::array<Corner, 8> corners;
-    std::uint32_t count = 0;
+using Polygon = FixedList<Corner, 8>;
 
-    void add(const Corner& corner) {
-        if (count < corners.size()) {
-            corners[count++] = corner;
+/// Keeps the part of `polygon` where `sign` times the coordinate is at most `limit`.
+template <float Vec3::* Part>
+void clip(Polygon*& polygon, Polygon*& spare, float sign, float limit, std::uint16_t line) {
+    spare->shorten(0);
+    if (!polygon->empty()) {
+        const Corner* from = polygon->end() - 1;
+        float excess = sign * from->position.*Part - limit;
+        for (const Corner& to : *polygon) {
+            const float next_excess = sign * to.position.*Part - limit;
+            if ((excess <= 0) != (next_excess <= 0)) {
+                const Vec3 cut = from->position +
+                                 (to.position - from->position) * (excess / (excess - next_excess));
+                spare->add(excess <= 0 ? Corner{cut, from->line_out, line}
+                                       : Corner{cut, line, from->line_out});
+            }
+            if (next_excess <= 0) {
+                spare->add(to);
+            }
+            from = &to;
+            excess = next_excess;
         }
     }
-};
-
-/// Keeps the part of `polygon` where `sign` times the coordinate `part` is at most `limit`.
-void clip(Polygon& polygon, float Vec3::* part, float sign, float limit, std::uint32_t line) {
-    const auto excess = [&](const Corner& corner) { return sign * corner.position.*part - limit; };
-    if (std::none_of(polygon.corners.begin(), polygon.corners.begin() + polygon.count,
-                     [&](const Corner& corner) { return excess(corner) > 0; })) {
-        return;
-    }
-
-    const Polygon whole = polygon;
-    polygon.count = 0;
-    for (std::uint32_t i = 0; i < whole.count; ++i) {
-        const Corner& from = whole.corners[i];
-        const Corner& to = whole.corners[i + 1 < whole.count ? i + 1 : 0];
-        const bool inside = excess(from) <= 0;
-        if (inside) {
-            polygon.add(from);
-        }
-        if (inside != (excess(to) <= 0)) {
-            const float share = excess(from) / (excess(from) - excess(to));
-            const Vec3 cut = from.position + (to.position - from.position) * share;
-            polygon.add(inside ? Corner{cut, from.line_out, line}
-                               : Corner{cut, line, from.line_out});
-        }
-    }
+    std::swap(polygon, spare);
 }
 
 /// Keeps the deepest corner, the one farthest from it, and the farthest on each side of those two.
 void keep_four(Polygon& polygon) {
-    Polygon kept;
+    Corner* first_free = polygon.begin();
     const auto take_highest = [&](const auto& score) {
-        const std::span corners(polygon.corners.data(), polygon.count);
-        Corner& best = *std::ranges::max_element(
-            corners, {}, [&](const Corner& corner) { return score(corner.position); });
-        kept.add(best);
-        best = polygon.corners[--polygon.count];
-        return kept.corners[kept.count - 1].position;
+        std::swap(*first_free, *std::ranges::max_element(
+                                   first_free, polygon.end(), {},
+                                   [&](const Corner& corner) { return score(corner.position); }));
+        return first_free++->position;
     };
 
     // The slight tilt picks the same corner of a level face on every tick.
@@ -185,107 +176,152 @@ void keep_four(Polygon& polygon) {
     const Vec3 second = take_highest([&](Vec3 p) { return dot(p - first, p - first); });
     take_highest([&](Vec3 p) { return cross(second - first, p - first).z; });
     take_highest([&](Vec3 p) { return -cross(second - first, p - first).z; });
-    polygon = kept;
+    polygon.shorten(max_manifold_points);
 }
 
-/// The axis of the face of `box` that most opposes `normal`.
-std::uint32_t incident_axis(const Box& box, Vec3 normal) {
-    return std::ranges::max({0U, 1U, 2U}, {}, [&](std::uint32_t axis) {
-        return std::abs(dot(box.axes[axis], normal));
-    });
-}
+/// The face of the box that has the view, on one of its axes, that looks at the other box.
+struct Reference {
+    const View& view;
+    std::uint32_t axis;
+    float side = sign_of(view.centre[axis]);
 
-/// A face of `box`, in the coordinates that `frame` spans from `origin`.
-Polygon face_in_frame(const Box& box, std::uint32_t axis, const Mat3& frame, Vec3 origin) {
-    const auto to_frame = [&](Vec3 v) {
-        return Vec3{dot(v, frame.x), dot(v, frame.y), dot(v, frame.z)};
-    };
-    const Vec3 middle = to_frame(box.centre + box.facing(axis, -frame.z) * box.half[axis] - origin);
-    const Vec3 u = to_frame(box.axes[(axis + 1) % 3] * box.half[(axis + 1) % 3]);
-    const Vec3 v = to_frame(box.axes[(axis + 2) % 3] * box.half[(axis + 2) % 3]);
-    return {{{{middle + u + v, 3, 0},
-              {middle - u + v, 0, 1},
-              {middle - u - v, 1, 2},
-              {middle + u - v, 2, 3}}},
-            4};
-}
+    [[nodiscard]] Vec3 across(const Triple& v) const {
+        return {v[next[axis]], v[previous[axis]], v[axis] * side};
+    }
 
-/// `flipped` says that `reference`, whose face gives the normal, is the second box.
-Manifold face_contact(const Box& reference, const Box& incident, const Axis& axis, bool flipped,
-                      float slack, float margin) {
-    const std::uint32_t u = (axis.own + 1) % 3;
-    const std::uint32_t v = (axis.own + 2) % 3;
-    const Mat3 frame{reference.axes[u], reference.axes[v], axis.normal};
-    const Vec3 origin = reference.centre + axis.normal * reference.half[axis.own];
-    const std::uint32_t opposed = incident_axis(incident, axis.normal);
+    /// Finds the part of the other box's nearest face that lies over this one, and returns it.
+    /// `incident` gets the number of that face. The slack keeps the corners of flush boxes from
+    /// being cut on one tick and not on the next.
+    Polygon& clip_other(float slack, std::array<Polygon, 2>& polygons,
+                        std::uint32_t& incident) const {
+        const auto slope = [&](std::uint32_t i) { return std::abs(view.axes[i][axis]); };
+        const auto spoke = [&](std::uint32_t i) {
+            return across(view.axes[i]) * view.other_half[i];
+        };
+        const std::uint32_t steeper = slope(1) > slope(0) ? 1 : 0;
+        const std::uint32_t opposed = slope(2) > slope(steeper) ? 2 : steeper;
+        const Vec3 out = spoke(opposed);
+        incident = 2 * opposed + (out.z > 0 ? 1 : 0);
 
-    // The slack keeps the corners of flush boxes from being cut on one tick and not on the next.
-    Polygon polygon = face_in_frame(incident, opposed, frame, origin);
-    clip(polygon, &Vec3::x, 1, reference.half[u] + slack, 4);
-    clip(polygon, &Vec3::x, -1, reference.half[u] + slack, 5);
-    clip(polygon, &Vec3::y, 1, reference.half[v] + slack, 6);
-    clip(polygon, &Vec3::y, -1, reference.half[v] + slack, 7);
+        const Vec3 middle =
+            across(view.centre) - Vec3{0, 0, view.half[axis]} - out * sign_of(out.z);
+        const Vec3 u = spoke(next[opposed]);
+        const Vec3 v = spoke(previous[opposed]);
+        Polygon* polygon = polygons.data();
+        Polygon* spare = polygon + 1;
+        polygon->add({middle + u + v, 3, 0});
+        polygon->add({middle - u + v, 0, 1});
+        polygon->add({middle - u - v, 1, 2});
+        polygon->add({middle + u - v, 2, 3});
 
-    const auto distant =
-        std::ranges::remove_if(std::span(polygon.corners.data(), polygon.count),
-                               [&](const Corner& corner) { return corner.position.z > margin; });
-    polygon.count -= static_cast<std::uint32_t>(distant.size());
-    if (polygon.count > max_manifold_points) {
+        const Vec3 spread = absolute(u) + absolute(v);
+        const float width = view.half[next[axis]] + slack;
+        const float depth = view.half[previous[axis]] + slack;
+        if (spread.x + middle.x > width) {
+            clip<&Vec3::x>(polygon, spare, 1, width, 4);
+        }
+        if (spread.x - middle.x > width) {
+            clip<&Vec3::x>(polygon, spare, -1, width, 5);
+        }
+        if (spread.y + middle.y > depth) {
+            clip<&Vec3::y>(polygon, spare, 1, depth, 6);
+        }
+        if (spread.y - middle.y > depth) {
+            clip<&Vec3::y>(polygon, spare, -1, depth, 7);
+        }
+        return *polygon;
+    }
+};
+
+/// `axes` are those of the box that has the reference face. `flipped` says that it is the second.
+void face_contact(const Reference& face, const Mat3& axes, bool flipped, const Encounter& encounter,
+                  float slack, Manifold& manifold) {
+    std::array<Polygon, 2> polygons;
+    std::uint32_t incident = 0;
+    Polygon& polygon = face.clip_other(slack, polygons, incident);
+    const float limit = encounter.margin + face.view.closing(face.axis);
+    const auto distant = std::ranges::remove_if(
+        polygon, [&](const Corner& corner) { return corner.position.z > limit; });
+    polygon.shorten(polygon.size() - static_cast<std::uint32_t>(distant.size()));
+    if (polygon.size() > max_manifold_points) {
         keep_four(polygon);
     }
 
-    const std::uint32_t faces = (reference.face(axis.own, axis.normal) + (flipped ? 8 : 0)) << 9U |
-                                incident.face(opposed, -axis.normal) << 6U;
-    Manifold manifold{.normal = flipped ? -axis.normal : axis.normal};
-    for (const Corner& corner : std::span(polygon.corners.data(), polygon.count)) {
+    const Mat3 frame{column(axes, next[face.axis]), column(axes, previous[face.axis]),
+                     column(axes, face.axis) * face.side};
+    const Vec3 origin = frame.z * face.view.half[face.axis] + (flipped ? encounter.offset : Vec3{});
+    const std::uint32_t reference = 2 * face.axis + (face.side < 0 ? 1 : 0) + (flipped ? 8 : 0);
+    const std::uint32_t faces = reference << 9U | incident << 6U;
+    restart(manifold, flipped ? -frame.z : frame.z);
+    for (const Corner& corner : polygon) {
         const auto [x, y, height] = corner.position;
         manifold.add({origin + frame * Vec3{x, y, flipped ? height : 0}, height},
                      static_cast<std::uint16_t>(faces | corner.line_in << 3U | corner.line_out));
     }
-    return manifold;
-}
-
-/// Whether `other` stays clear of a face of `box` all tick, and that is not the face along
-/// `normal`.
-bool skims_rim(const Box& box, const Box& other, Vec3 travel, Vec3 normal, float depth) {
-    return std::ranges::any_of(std::array{0U, 1U, 2U}, [&](std::uint32_t axis) {
-        if (std::abs(dot(box.axes[axis], normal)) > 0.5F) {
-            return false;
-        }
-        const Vec3 offset = other.centre - box.centre;
-        const Vec3 outward = box.facing(axis, offset);
-        const float gap = dot(offset, outward) - box.half[axis] - other.extent(outward);
-        return gap + std::min(dot(travel, outward), 0.0F) > -depth;
-    });
 }
 
 } // namespace
 
-Manifold collide_boxes(Vec3 half_a, Vec3 half_b, Quat rotation_b, const Encounter& encounter) {
-    const Mat3 axes = axes_of(rotation_b);
-    const Box a{{}, {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {half_a.x, half_a.y, half_a.z}};
-    const Box b{encounter.offset, {axes.x, axes.y, axes.z}, {half_b.x, half_b.y, half_b.z}};
-    const float size = std::min(std::ranges::min(a.half), std::ranges::min(b.half));
+std::uint32_t collide_boxes(const Posed& a, const Posed& b, const Encounter& encounter,
+                            Manifold& manifold) {
+    const Vec3 half_a = a.geometry.half_extents;
+    const Vec3 half_b = b.geometry.half_extents;
+    const Mat3 axes = axes_of(a.rotation);
+    const Mat3 turn = axes_of(inverse(a.rotation) * b.rotation);
+    const Encounter local = seen_from(axes, encounter);
+    const View from_a(half_a, half_b, turn, local.offset, local.travel);
+    const Vec3 least_a = from_a.least_gaps();
+    if (largest(least_a) > encounter.margin) {
+        return 0;
+    }
+    const Mat3 back = transposed(turn);
+    const View from_b(half_b, half_a, back, back * -local.offset, back * -local.travel);
+    const Vec3 least_b = from_b.least_gaps();
+    if (largest(least_b) > encounter.margin) {
+        return 0;
+    }
+
+    const float size = -largest(-lowest(half_a, half_b));
     const float slack = preference * size;
-
-    const Axis face_a = best_face_axis(a, b);
-    const Axis face_b = best_face_axis(b, a);
-    const bool flipped = face_b.separation > face_a.separation + slack;
-    const Axis& face = flipped ? face_b : face_a;
-    if (face.separation > encounter.margin ||
-        skims_rim(a, b, encounter.travel, face.normal, skimming_depth * size) ||
-        skims_rim(b, a, -encounter.travel, face.normal, skimming_depth * size)) {
-        return {};
+    const std::uint32_t axis_a = from_a.best_axis();
+    const std::uint32_t axis_b = from_b.best_axis();
+    const bool flipped = from_b.gaps[axis_b] > from_a.gaps[axis_a] + slack;
+    const Reference face{flipped ? from_b : from_a, flipped ? axis_b : axis_a};
+    const float gap = face.view.gaps[face.axis];
+    const Vec3 own = column(diagonal(all_parts(1)), face.axis);
+    const Vec3 other = column(flipped ? turn : back, face.axis);
+    if (skims_rim(least_a, flipped ? other : own, skimming_depth * size) ||
+        skims_rim(least_b, flipped ? own : other, skimming_depth * size)) {
+        return 0;
     }
 
-    const Axis edge = best_edge_axis(a, b);
-    if (edge.separation > encounter.margin) {
-        return {};
+    const EdgeAxis edge = best_edge_axis(from_a, gap + 2 * slack);
+    if (edge.own < 3) {
+        const Vec3 across =
+            normalize(cross(column(diagonal(all_parts(1)), edge.own), column(turn, edge.other)));
+        const Vec3 normal = across * sign_of(dot(across, local.offset));
+        const float closing = closing_along(local.travel, normal);
+        if (edge.gap > encounter.margin + closing) {
+            return 0;
+        }
+        if (edge.gap > 0 && closing > edge.gap && length(local.travel) > short_travel * size) {
+            return collide_convex(a, b, encounter, manifold);
+        }
+        restart(manifold, axes * normal);
+        manifold.add({axes * edge_crossing(from_a, turn, edge, normal), edge.gap},
+                     static_cast<std::uint16_t>(edge_feature | (3 * edge.own + edge.other)));
+        return 1;
     }
-    if (edge.separation > face.separation + 2 * slack) {
-        return edge_contact(a, b, edge);
+
+    // The clipped faces may be out of reach although a corner is about to meet an edge.
+    face_contact(face, flipped ? axes_of(b.rotation) : axes, flipped, encounter, slack, manifold);
+    const bool arrives = gap > 0 && face.view.closing(face.axis) > gap;
+    if (arrives &&
+        (manifold.count == 0 ? length(local.travel) > short_travel * size
+                             : needs_cast(encounter.travel, manifold.normal, gap, size))) {
+        return collide_convex(a, b, encounter, manifold);
     }
-    return face_contact(flipped ? b : a, flipped ? a : b, face, flipped, slack, encounter.margin);
+    return manifold.count > 0 ? 1 : 0;
 }
 
 } // namespace orrery::physics

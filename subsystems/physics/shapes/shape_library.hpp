@@ -4,7 +4,12 @@
 
 #include <orrery/resources.hpp>
 
+#include <array>
+#include <map>
+#include <mutex>
+#include <string>
 #include <string_view>
+#include <tuple>
 
 namespace orrery::physics {
 
@@ -19,7 +24,18 @@ public:
     Geometry geometry_of(const Collider& collider, std::string_view file, Vec3 scale);
 
 private:
+    using Key = std::tuple<std::string, Shape, float, float, float>;
+
+    std::shared_ptr<const ShapeData> share(Shape shape, std::string_view file, Vec3 scale);
+
     Resources resources_;
+    std::mutex mutex_;
+    std::map<Key, std::weak_ptr<const ShapeData>> prepared_;
+    std::size_t next_purge_ = 0; ///< The size of `prepared_` at which its dead entries go.
+
+    /// The latest outlive their colliders, which a rollback is likely to bring back.
+    std::array<std::shared_ptr<const ShapeData>, 8> latest_;
+    std::size_t made_ = 0;
 };
 
 } // namespace orrery::physics
