@@ -232,7 +232,7 @@ public:
                                     to_abi(name_),
                                     access.abi(),
                                     &calls_,
-                                    calls_.adjust_contact ? adjust_contacts : nullptr,
+                                    calls_.adjust_contact ? adjust_contact : nullptr,
                                     calls_.add_force ? add_forces : nullptr};
         call(*physics_, &orr_physics::add_hook, &hook);
     }
@@ -241,12 +241,9 @@ public:
     ~PhysicsHook() { physics_->remove_hook(physics_, to_abi(name_)); }
 
 private:
-    static orr_status adjust_contacts(void* calls, orr_contact* contacts, std::uint32_t count,
-                                      orr_error* error) {
+    static orr_status adjust_contact(void* calls, orr_contact* contact, orr_error* error) {
         return guard(error, [&] {
-            for (HookedContact& contact : std::span(same_layout<HookedContact>(contacts), count)) {
-                static_cast<Calls*>(calls)->adjust_contact(contact);
-            }
+            static_cast<Calls*>(calls)->adjust_contact(*same_layout<HookedContact>(contact));
         });
     }
 

@@ -1,5 +1,15 @@
-orrery_add_plugin(physics SOURCES
-    bounds_tree.cpp broadphase.cpp collide_boxes.cpp collide.cpp colouring.cpp contact_batch.cpp
-    contact_graph.cpp contact_solver.cpp contacts.cpp geometry.cpp motion.cpp objects.cpp
-    physics.cpp sleep.cpp solver.cpp)
+find_package(hwy CONFIG REQUIRED)
 add_subdirectory(shapes)
+
+orrery_add_plugin(physics
+    SOURCES hooks.cpp lines.cpp physics.cpp physics_interface.cpp queries.cpp simulation.cpp
+            broadphase/bounds_tree.cpp broadphase/broadphase.cpp broadphase/moving_tree.cpp
+            broadphase/pair_search.cpp
+            contacts/colours.cpp contacts/contact_graph.cpp contacts/contacts.cpp
+            contacts/events.cpp contacts/pair_check.cpp
+            solver/batching.cpp solver/contact_passes.cpp solver/poses.cpp solver/solver.cpp
+            solver/sweeps.cpp
+            world/activity.cpp world/edits.cpp world/forces.cpp world/mass.cpp world/motion.cpp
+            world/object_reader.cpp world/objects.cpp world/sleep.cpp
+    LINKS hwy::hwy orrery_physics_shapes)
+target_include_directories(physics_module PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

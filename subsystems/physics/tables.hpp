@@ -2,7 +2,7 @@
 // tables and the standard ones.
 #pragma once
 
-#include "collide.hpp"
+#include "shapes/collide.hpp"
 
 #include <orrery/components/physics.hpp>
 #include <orrery/table.hpp>
@@ -21,38 +21,48 @@ ORRERY_ENUM(Mobility, fixed, kinematic, dynamic);
 /// gone.
 struct ObjectRecord {
     Entity entity;
+    Entity body;
 
-    /// In the world's frame. A dynamic body keeps it current only while `still_seconds` is above
-    /// zero: until then an edit has nothing to wake, and a body in flight dirties no row here.
-    Transform transform;
+    /// A digest of the collider, the body and the pose. An awake dynamic body has nothing to be
+    /// woken from, so it keeps none, and one in flight dirties no row here.
+    std::uint64_t fingerprint = 0;
 
-    Collider collider;
-    Body body;
     Mobility mobility = Mobility::fixed;
     float still_seconds = 0;
-    bool solid = false; ///< It has a collider.
+    bool has_collider = false;
+    bool sensor = false;
+    bool disabled = false; ///< It is outside the world's bounds.
     bool asleep = false;
-    Padding<2> padding;
+    Padding<4> padding;
 };
-ORRERY_ROWS(ObjectRecord, "physics_object", entity, transform, collider, body, mobility,
-            still_seconds, solid, asleep, padding);
-
-struct PointRecord {
-    std::uint32_t feature = 0;
-    float force = 0;
-};
-ORRERY_STRUCT(PointRecord, feature, force);
+ORRERY_ROWS(ObjectRecord, "physics_object", entity, body, fingerprint, mobility, still_seconds,
+            has_collider, sensor, disabled, asleep, padding);
 
 /// Two colliders that touch or are about to, and the forces on `b` from which the solver starts
 /// next time. Forces, unlike impulses, stay right when the number of substeps changes.
 struct ContactRecord {
-    Entity a; ///< The one in the lower slot.
+    Entity a; ///< The sensor; else the one that is not dynamic; else the one in the lower slot.
     Entity b;
-    std::array<PointRecord, max_manifold_points> points;
+    std::array<float, max_manifold_points> forces{};
     Vec3 friction_force;
     float twist_torque = 0;
+    std::array<std::uint16_t, max_manifold_points> features{};
+    std::uint8_t manifold = 0; ///< Which of the pair's it is.
+    std::uint8_t colour = 0;
+    bool touching = false;
+    bool disabled = false; ///< By a hook.
+    Padding<4> padding;
 };
-ORRERY_ROWS(ContactRecord, "physics_contact", a, b, points, friction_force, twist_torque);
+ORRERY_ROWS(ContactRecord, "physics_contact", a, b, forces, friction_force, twist_torque, features,
+            manifold, colour, touching, disabled, padding);
+
+/// What `apply_force` has added for the next step. Rows are numbered by slot.
+struct PushRecord {
+    Entity body;
+    Vec3 force;
+    Vec3 torque;
+};
+ORRERY_ROWS(PushRecord, "physics_push", body, force, torque);
 
 /// The settings of the last step. A change in them wakes every body.
 struct SettingsRecord {
@@ -62,27 +72,38 @@ struct SettingsRecord {
 };
 ORRERY_SINGLETON(SettingsRecord, "physics_last_settings", gravity, sleep, padding);
 
-/// The tables that a step touches.
+/// The tables that a step or a call of the interface touches.
 struct Tables {
     explicit Tables(World in)
-        : world(in), occupants(in), parents(in), bodies(in), colliders(in), transforms(in),
-          velocities(in), objects(in), contacts(in), last_settings(in) {}
+        : world(in), clock(in), settings(in), occupants(in), parents(in), bodies(in), colliders(in),
+          transforms(in), velocities(in), forces(in), events(in), objects(in), contacts(in),
+          pushes(in), last_settings(in) {}
 
     [[nodiscard]] Access access() const {
-        return Access::of(bodies, colliders, transforms, velocities, objects, contacts,
-                          last_settings);
+        return Access::of(settings, bodies, colliders, transforms, velocities, forces, events,
+                          objects, contacts, pushes, last_settings);
     }
 
     World world;
+    Read<WorldClock> clock;
+    Read<PhysicsSettings> settings;
     Read<Occupant> occupants;
     Read<Parent> parents;
     Read<Body> bodies;
     Read<Collider> colliders;
     Write<Transform> transforms;
     Write<Velocity> velocities;
+    Write<Force> forces;
+    Write<ContactEvent> events;
     Write<ObjectRecord> objects;
     Write<ContactRecord> contacts;
+    Write<PushRecord> pushes;
     Write<SettingsRecord> last_settings;
 };
+
+/// An error that names the entity.
+inline Error error_at(World world, Entity entity, std::string_view cause) {
+    return Error("entity \"" + world.label(entity) + "\": " + std::string(cause));
+}
 
 } // namespace orrery::physics

@@ -26,6 +26,9 @@ ControlInterface::ControlInterface(Store& store)
 
 void ControlInterface::begin(const orr_scope* scope) {
     author_ = scope->author;
+
+    // The change cursor moves on, so that derived data can tell this scope from the time before it.
+    store_->tables.settle();
     store_->permissions.begin(*scope);
 }
 

@@ -109,9 +109,9 @@ typedef struct orr_physics_hook {
     orr_access access;
     void* user;
 
-    /// May be null. Gets the contacts of awake bodies in which a collider has the component.
-    orr_status (*adjust_contacts)(void* user, orr_contact* contacts, uint32_t count,
-                                  orr_error* error);
+    /// May be null. Gets each contact of an awake body, once for each of its two colliders that has
+    /// the component.
+    orr_status (*adjust_contact)(void* user, orr_contact* contact, orr_error* error);
 
     /// May be null. Gets the awake dynamic bodies that have the component, once for each substep.
     orr_status (*add_forces)(void* user, float seconds, orr_substep_body* bodies, uint32_t count,

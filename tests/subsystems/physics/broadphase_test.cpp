@@ -1,10 +1,11 @@
+#include "broadphase/pair_search.hpp"
 #include "draws.hpp"
-#include "subsystems/physics/broadphase.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <map>
+#include <set>
+#include <utility>
 #include <vector>
 
 namespace orrery::physics {
@@ -22,108 +23,138 @@ constexpr orr_jobs backwards_jobs{
         return status;
     }};
 
-struct Placed {
-    Bounds bounds;
-    bool dynamic = false;
-};
-using Colliders = std::map<std::uint32_t, Placed>;
-
-constexpr std::uint32_t slot_count = 200;
+using PairSet = std::multiset<std::pair<std::uint32_t, std::uint32_t>>;
 
 bool intervals_meet(const Bounds& a, const Bounds& b) {
-    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y &&
-           b.low.y <= a.high.y && a.low.z <= b.high.z && b.low.z <= a.high.z;
+    return std::max(a.low.x, b.low.x) <= std::min(a.high.x, b.high.x) &&
+           std::max(a.low.y, b.low.y) <= std::min(a.high.y, b.high.y) &&
+           std::max(a.low.z, b.low.z) <= std::min(a.high.z, b.high.z);
 }
 
-void change_one(Draws& draws, Colliders& colliders, Broadphase& broadphase) {
-    const std::uint32_t slot = draws.below(slot_count);
-    const std::uint32_t choice = draws.below(10);
-    if (choice == 0) {
-        colliders.erase(slot);
-        broadphase.remove(slot);
-        return;
-    }
-
-    const Vec3 travel = draws.vector(-0.2F, 0.2F);
-    if (choice > 2 && colliders.contains(slot)) {
-        Bounds& bounds = colliders[slot].bounds;
-        bounds = {bounds.low + widen(travel), bounds.high + widen(travel)};
-    } else {
-        const DVec3 centre = widen(draws.vector(-8, 8));
-        const DVec3 half = widen(draws.vector(0.01F, draws.below(20) == 0 ? 10 : 1));
-        colliders[slot] = {{centre - half, centre + half}, draws.below(4) != 0};
-    }
-    broadphase.place(slot, colliders[slot].bounds, travel, colliders[slot].dynamic);
-}
-
-/// The slots that pair with `slot`, if each collider has the bounds that `bounds_at` gives.
-template <class BoundsAt>
-std::vector<std::uint32_t> brute_force(const Colliders& colliders, std::uint32_t slot,
-                                       const BoundsAt& bounds_at) {
-    std::vector<std::uint32_t> partners;
-    const auto own = colliders.find(slot);
-    for (const auto& [other, placed] : colliders) {
-        if (own != colliders.end() && other != slot && (placed.dynamic || own->second.dynamic) &&
-            intervals_meet(bounds_at(slot), bounds_at(other))) {
-            partners.push_back(other);
+/// Objects, of which the first `moving` are in one tree and the rest in the other.
+struct Crowd {
+    Crowd(Draws& draws, std::uint32_t count, std::uint32_t moving_count)
+        : objects(count), moving(moving_count) {
+        for (std::uint32_t slot = 0; slot < count; ++slot) {
+            objects[slot].entity = {slot, 1};
+            scatter(draws, objects[slot]);
+            if (slot < moving) {
+                moving_tree.add(objects[slot]);
+            } else {
+                resting_tree.insert(objects[slot].bounds, slot);
+            }
         }
     }
-    return partners;
-}
 
-TEST(Broadphase, FindsExactlyThePairsThatBruteForceFinds) {
+    static void scatter(Draws& draws, Object& object) {
+        const Vec3 centre = draws.vector(-8, 8);
+        const Vec3 half = draws.vector(0.01F, draws.below(20) == 0 ? 10 : 1);
+        object.position = widen(centre);
+        object.bounds = {centre - half, centre + half};
+    }
+
+    PairSet search() {
+        moving_tree.fit(Jobs(backwards_jobs));
+        const std::span listed = moving_tree.objects();
+        search_pairs(moving_tree, resting_tree,
+                     {0, static_cast<std::uint32_t>(listed.size() + 7) / 8}, pairs);
+        PairSet found;
+        for (const auto [place, other] : pairs.moving) {
+            found.insert(std::minmax(listed[place]->entity.slot, listed[other]->entity.slot));
+        }
+        for (const auto [place, slot] : pairs.resting) {
+            found.emplace(listed[place]->entity.slot, slot);
+        }
+        return found;
+    }
+
+    [[nodiscard]] PairSet brute_force() const {
+        PairSet found;
+        for (std::uint32_t a = 0; a < moving; ++a) {
+            for (std::uint32_t b = a + 1; b < objects.size(); ++b) {
+                if (intervals_meet(objects[a].bounds, objects[b].bounds)) {
+                    found.emplace(a, b);
+                }
+            }
+        }
+        return found;
+    }
+
+    std::vector<Object> objects;
+    std::uint32_t moving;
+    MovingTree moving_tree;
+    BoundsTree resting_tree;
+    Pairs pairs;
+};
+
+TEST(Broadphase, FindsExactlyThePairsThatBruteForceFindsWhetherOrNotItIsSorted) {
     Draws draws(1);
-    Colliders colliders;
-    Broadphase broadphase;
-    const auto fat = [&](std::uint32_t slot) { return broadphase.fat_bounds(slot); };
-    const auto tight = [&](std::uint32_t slot) { return colliders.at(slot).bounds; };
+    for (const std::uint32_t moving : {0U, 1U, 7U, 8U, 9U, 64U, 65U, 300U, 513U, 700U}) {
+        Crowd crowd(draws, moving + draws.below(100), moving);
+        EXPECT_EQ(crowd.search(), crowd.brute_force()) << moving;
 
-    std::size_t pairs_seen = 0;
-    for (std::uint32_t done = 0; done < fuzz_operations();) {
-        for (std::uint32_t left = 1 + draws.below(300); left > 0; --left, ++done) {
-            change_one(draws, colliders, broadphase);
-        }
-        broadphase.update_pairs(Jobs(backwards_jobs));
+        crowd.moving_tree.sort(Jobs(backwards_jobs));
+        EXPECT_EQ(crowd.search(), crowd.brute_force()) << moving;
 
-        for (std::uint32_t slot = 0; slot < slot_count; ++slot) {
-            const std::span partners = broadphase.partners(slot);
-            const std::vector found(partners.begin(), partners.end());
-            ASSERT_EQ(found, brute_force(colliders, slot, fat)) << "after " << done;
-            ASSERT_TRUE(std::ranges::includes(found, brute_force(colliders, slot, tight)));
-            pairs_seen += found.size();
+        for (std::uint32_t place = 0; place < moving; place += 1 + draws.below(5)) {
+            Object& object = *crowd.moving_tree.objects()[place];
+            Crowd::scatter(draws, object);
+            if (draws.below(2) == 0) {
+                object.bounds = {};
+                crowd.moving_tree.remove(place);
+            }
         }
+        EXPECT_EQ(crowd.search(), crowd.brute_force()) << moving;
     }
-    EXPECT_GT(pairs_seen, 0U);
 }
 
-TEST(Broadphase, ForgetsThePairsOfAFastColliderOnceItStops) {
-    constexpr Bounds cube{{0, 0, 0}, {1, 1, 1}};
-    Broadphase broadphase;
-    broadphase.place(0, cube, {10, 0, 0}, true);
-    broadphase.place(1, {{20, 0, 0}, {21, 1, 1}}, {}, false);
-    broadphase.update_pairs(Jobs(backwards_jobs));
-    ASSERT_EQ(broadphase.partners(0).size(), 1U);
+TEST(MovingTree, AsksToBeSortedOnceItsOrderHasGrownCostly) {
+    Draws draws(2);
+    Crowd crowd(draws, 1000, 1000);
+    const auto shuffle = [&] {
+        for (Object& object : crowd.objects) {
+            const Vec3 centre = draws.vector(-50, 50);
+            object.position = widen(centre);
+            object.bounds = inflate({centre, centre}, 0.5F);
+        }
+    };
+    const auto work_of_a_tick = [&] {
+        crowd.search();
+        crowd.moving_tree.count_work(crowd.pairs.leaves_compared);
+        return crowd.pairs.leaves_compared;
+    };
 
-    broadphase.place(0, cube, {}, true);
-    broadphase.update_pairs(Jobs(backwards_jobs));
-    EXPECT_TRUE(broadphase.partners(0).empty());
+    shuffle();
+    crowd.moving_tree.sort(Jobs(backwards_jobs));
+    const std::uint64_t sorted = work_of_a_tick();
+    EXPECT_LT(sorted, 125U * 10);
+    EXPECT_FALSE(crowd.moving_tree.needs_sorting());
+
+    shuffle();
+    EXPECT_GT(work_of_a_tick(), 5 * sorted);
+    work_of_a_tick();
+    EXPECT_TRUE(crowd.moving_tree.needs_sorting());
 }
 
 TEST(BoundsTree, VisitsFewNodesEvenIfLeavesArriveInOrder) {
     constexpr std::uint32_t count = 4096;
-    const auto cube = [](std::uint32_t i) { return Bounds{{2.0 * i, 0, 0}, {2.0 * i + 1, 1, 1}}; };
+    const auto cube = [](std::uint32_t i) {
+        const auto x = static_cast<float>(2 * i);
+        return Bounds{{x, 0, 0}, {x + 1, 1, 1}};
+    };
     BoundsTree tree;
     for (std::uint32_t i = 0; i < count; ++i) {
         tree.insert(cube(i), i);
     }
 
     // A balanced tree visits 25 nodes, and a list up to 8,191.
-    std::vector<std::uint32_t> visited;
     for (std::uint32_t i = 0; i < count; ++i) {
+        std::uint32_t visited = 0;
         std::vector<std::uint32_t> items;
-        tree.query(cube(i), items, visited);
+        tree.each([&](const Bounds& bounds) { return ++visited, overlap(bounds, cube(i)); },
+                  [&](std::uint32_t item) { items.push_back(item); });
         ASSERT_EQ(items, std::vector{i});
-        ASSERT_LT(visited.size(), 50U);
+        ASSERT_LT(visited, 50U);
     }
 }
 

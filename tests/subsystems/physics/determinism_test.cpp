@@ -1,6 +1,6 @@
 #include "draws.hpp"
 #include "lab.hpp"
-#include "subsystems/physics/tables.hpp"
+#include "tables.hpp"
 
 #include <gtest/gtest.h>
 

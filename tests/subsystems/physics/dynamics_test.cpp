@@ -362,18 +362,27 @@ TEST(Extremes, AbsurdValuesStayFinite) {
     const std::vector<float> values{0, 1e-30F, 1e-3F, 1, 1e4F, 3e38F};
     Draws draws(4);
     const auto pick = [&] { return values[draws.below(6)]; };
+    const auto scale = [&] { return values[2 + draws.below(4)]; };
+    const auto size = [&] { return values[1 + draws.below(5)]; };
     for (std::uint32_t round = 0; round < fuzz_operations() / 25; ++round) {
         Lab lab({.settings = {.gravity = {0, -pick(), 0}}});
         lab.add(ground());
         for (int i = 0; i < 6; ++i) {
-            lab.add({{widen(draws.vector(-1, 1)), draws.rotation(), {pick(), -pick(), 1}},
-                     Collider{Shape{draws.below(2)},
-                              pick(),
-                              {pick(), pick(), pick()},
-                              pick(),
-                              pick(),
-                              draws.unit()},
-                     Body{BodyKind{draws.below(4) / 3}, pick(), pick()},
+            lab.add({{widen(draws.vector(-1, 1)), draws.rotation(), {scale(), -scale(), 1}},
+                     Collider{.shape = Shape{draws.below(2)},
+                              .radius = size(),
+                              .half_extents = {size(), size(), size()},
+                              .half_height = size(),
+                              .density = pick(),
+                              .friction = pick(),
+                              .restitution = draws.unit()},
+                     Body{.kind = BodyKind{draws.below(4) / 3},
+                          .plane = Plane{draws.below(3)},
+                          .mass = pick(),
+                          .gravity_scale = pick(),
+                          .linear_damping = pick(),
+                          .angular_damping = pick(),
+                          .bullet = draws.below(2) == 0},
                      Velocity{{pick(), -pick(), 0}, {pick(), 0, -pick()}}});
         }
         ASSERT_NO_THROW(lab.run(20)) << "in round " << round;

@@ -1,5 +1,5 @@
 #include "lab.hpp"
-#include "subsystems/physics/tables.hpp"
+#include "tables.hpp"
 
 #include <gtest/gtest.h>
 
@@ -50,8 +50,8 @@ TEST_F(Sleep, SleepingBodiesDirtyNoPage) {
 TEST_F(Sleep, ContactsKeepTheForcesThatCarryTheWeight) {
     std::vector<float> tonnes;
     lab.table<ContactRecord>().each([&](std::uint32_t, const ContactRecord& contact) {
-        const auto& [a, b, c, d] = contact.points;
-        tonnes.push_back((a.force + b.force + c.force + d.force) / (1000 * g));
+        const auto& [a, b, c, d] = contact.forces;
+        tonnes.push_back((a + b + c + d) / (1000 * g));
     });
     std::ranges::sort(tonnes);
     ASSERT_EQ(tonnes.size(), 4U);

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "bounds_tree.hpp"
+#include "moving_tree.hpp"
+
+#include <cstdint>
+#include <vector>
+
+namespace orrery::physics {
+
+/// Objects whose bounds overlap.
+struct Pairs {
+    struct Pair {
+        std::uint32_t place = 0; ///< In the moving tree.
+        std::uint32_t other = 0;
+    };
+
+    std::vector<Pair> moving;  ///< The other is a later place.
+    std::vector<Pair> resting; ///< The other is an item of the resting tree.
+    std::uint64_t leaves_compared = 0;
+};
+
+/// Replaces `pairs` with those of a run of the moving tree's leaves. Any thread.
+void search_pairs(const MovingTree& moving, const BoundsTree& resting, orr_run leaves,
+                  Pairs& pairs);
+
+} // namespace orrery::physics

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "contact.hpp"
+#include "contact_graph.hpp"
+#include "world/objects.hpp"
+
+#include <cstdint>
+#include <vector>
+
+namespace orrery::physics {
+
+/// What happened to one row of the contact table.
+struct Touch {
+    ContactEvent event; ///< Its kind is not set.
+    std::uint8_t manifold = 0;
+    std::int8_t change = 0; ///< One if it began to touch, and minus one if it ceased to.
+    bool hit = false;
+};
+
+/// What the solver did for a contact.
+struct Outcome {
+    float impulse = 0;
+    float closing_speed = 0;
+};
+
+/// Updates `touching` in a solved contact's record, and appends what is worth telling. Any thread.
+void note_outcome(const Contact& contact, Outcome outcome, const Step& step,
+                  std::vector<Touch>& touches);
+
+/// The touch that ends a record, whose objects must still have the records of the last step.
+Touch parting(const ContactRecord& record, const Objects& objects);
+
+/// The touch that begins when `b` enters the sensor `a`.
+Touch entry(const Object& a, const Object& b, DVec3 point, Vec3 normal);
+
+/// Emits the events of a step, in order of the pair's slots. A pair begins when the first of its
+/// manifolds touches, and ends with the last.
+void emit_events(std::span<const std::vector<Touch>> lists, const ContactGraph& graph,
+                 const Write<ContactEvent>& events);
+
+} // namespace orrery::physics

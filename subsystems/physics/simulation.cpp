@@ -1,0 +1,82 @@
+// The stages of a step.
+#include "simulation.hpp"
+
+#include "solver/poses.hpp"
+#include "world/edits.hpp"
+#include "world/sleep.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace orrery::physics {
+namespace {
+
+// The schema holds scenes and edits to some of these, but not a system or a save.
+constexpr std::uint32_t most_substeps = 64;
+constexpr float most_gravity = 1e6F;
+constexpr float most_bounds = 1e12F;
+
+Step step_of(const Tables& tables) {
+    const PhysicsSettings& settings = tables.settings.get();
+    return {.dt = 1.0F / static_cast<float>(tables.clock.get().tick_rate),
+            .substeps = std::clamp(settings.substeps, 1U, most_substeps),
+            .gravity = clamp_parts(settings.gravity, all_parts(most_gravity)),
+            .bounds = clamp_parts(settings.bounds, all_parts(most_bounds)),
+            .hit_speed = settings.hit_speed,
+            .sleep = settings.sleep};
+}
+
+} // namespace
+
+Simulation::Simulation(const Setup& setup, const Tables& tables, ShapeLibrary& shapes)
+    : host_(setup.abi()), jobs_(setup.jobs()), tables_(&tables), objects_(tables, shapes, jobs_),
+      broadphase_(objects_, jobs_), graph_(tables.contacts, jobs_),
+      activity_(objects_, graph_, jobs_), contacts_(tables, objects_, graph_, activity_, jobs_),
+      solver_(jobs_) {}
+
+void Simulation::refresh() {
+    step_ = step_of(*tables_);
+    broadphase_.update(
+        objects_.refresh(step_, std::exchange(cursor_, tables_->world.change_cursor())));
+}
+
+void Simulation::step(const Hooks& hooks) {
+    stage("load", [&] { load(); });
+    stage("contacts", [&] { contacts_.find(step_, broadphase_); });
+    stage("commit", [&] { contacts_.commit(); });
+    stage("solve", [&] { solve(hooks); });
+    stage("store", [&] { store(); });
+    stage("events", [&] { emit_events(touches_, graph_, tables_->events); });
+}
+
+void Simulation::load() {
+    refresh();
+    if (take_impulses(*tables_, objects_)) {
+        refresh();
+    }
+    graph_.refresh(std::exchange(graph_cursor_, cursor_));
+
+    activity_.begin(broadphase_.moving().objects());
+    take_edits(*tables_, step_, host_, objects_, activity_, contacts_);
+    loads_ = take_loads(*tables_, objects_, activity_);
+}
+
+void Simulation::solve(const Hooks& hooks) {
+    hooks.adjust(contacts_);
+    ForceHooks force_hooks(hooks, objects_);
+
+    solver_.load_bodies(step_, activity_.all(), loads_);
+    solver_.load_contacts(contacts_.findings());
+    solver_.run_substeps(force_hooks);
+
+    touches_.assign(1, contacts_.take_touches());
+    solver_.record_contacts(touches_);
+}
+
+void Simulation::store() {
+    const std::vector drowsy =
+        store_poses(*tables_, objects_, {step_, broadphase_, graph_, solver_.states()}, jobs_);
+    put_islands_to_sleep(*tables_, drowsy, activity_, contacts_);
+}
+
+} // namespace orrery::physics

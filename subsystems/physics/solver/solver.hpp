@@ -1,0 +1,63 @@
+#pragma once
+
+#include "batching.hpp"
+#include "bodies.hpp"
+#include "contact_passes.hpp"
+#include "hooks.hpp"
+#include "world/forces.hpp"
+
+#include <orrery/jobs.hpp>
+
+#include <array>
+#include <span>
+#include <vector>
+
+namespace orrery::physics {
+
+/// Moves the active bodies through one tick, in substeps, against their contacts. It carries
+/// nothing from one tick to the next but the capacity of its arrays.
+class Solver {
+public:
+    explicit Solver(Jobs jobs) : jobs_(jobs) {}
+
+    /// `active` is by `Object::index`.
+    void load_bodies(const Step& step, std::span<Object* const> active,
+                     std::span<const BodyLoad> loads);
+    void load_contacts(std::span<const Findings> findings);
+    void run_substeps(ForceHooks& hooks);
+
+    /// Writes each contact's forces to its record, and adds lists of what is worth telling.
+    void record_contacts(std::vector<std::vector<Touch>>& touches);
+
+    /// By `Object::index`.
+    [[nodiscard]] std::span<const BodyState> states() const { return states_; }
+
+private:
+    /// What a substep adds to each velocity before any contact acts, and how much of it is kept.
+    struct Drift {
+        Quad linear{{}, 1};
+        Quad angular{{}, 1};
+    };
+
+    struct alignas(64) CacheLine {
+        std::array<std::byte, 64> bytes;
+    };
+
+    void accelerate();
+    void advance();
+    void run_by_colour(ContactPasses::Pass pass);
+
+    Jobs jobs_;
+    Step step_;
+    ContactPasses passes_ = contact_passes();
+    Batching batching_;
+    std::vector<CacheLine> batches_; ///< It never shrinks.
+    Workspace work_;
+    bool may_bounce_ = false;
+
+    std::vector<BodyState> states_;
+    std::vector<BodyResponse> responses_;
+    std::vector<Drift> drifts_;
+};
+
+} // namespace orrery::physics

@@ -1,0 +1,102 @@
+#include "activity.hpp"
+
+namespace orrery::physics {
+namespace {
+
+constexpr std::uint32_t objects_per_job = 256;
+
+} // namespace
+
+void Activity::begin(std::span<Object* const> moving) {
+    active_.assign(1, nullptr);
+    active_.insert(active_.end(), moving.begin(), moving.end());
+    wave_start_ = active_.size();
+    wave_ = 2;
+
+    jobs_.parallel_for(
+        active_.size(), objects_per_job, [&](std::uint32_t begin, std::uint32_t end) {
+            for (std::uint32_t index = begin; index < end; ++index) {
+                if (active_[index] != nullptr && !active_[index]->is_part()) {
+                    each_member(*active_[index], [index](Object& member) { member.index = index; });
+                }
+            }
+        });
+}
+
+void Activity::disturb(std::uint32_t slot) {
+    const Object& object = objects_->at(slot);
+    if (object.is_dynamic() || !object.exists() || object.disabled) {
+        wake(slot);
+        return;
+    }
+    Object& body = objects_->edit(object.body_slot);
+    if (body.wave == 0) {
+        activate(body);
+    } else if (!object.is_part()) {
+        spreading_.push_back(&body);
+    }
+    spread();
+}
+
+void Activity::wake(std::uint32_t slot) {
+    const Object& object = objects_->at(slot);
+    if (!object.is_dynamic() || object.disabled) {
+        return;
+    }
+    Object& body = objects_->edit(object.body_slot);
+    body.still_seconds = 0;
+    if (body.asleep) {
+        activate(body);
+        spread();
+    }
+}
+
+void Activity::activate(Object& body) {
+    const auto index = static_cast<std::uint32_t>(active_.size());
+    each_member(body, [&](Object& member) {
+        active_.push_back(&objects_->edit(member.entity.slot));
+        member.asleep = false;
+        member.wave = wave_;
+        member.index = index;
+    });
+    spreading_.push_back(&body);
+}
+
+void Activity::spread() {
+    while (!spreading_.empty()) {
+        const Object& body = *spreading_.back();
+        spreading_.pop_back();
+        wake_neighbours(body);
+    }
+}
+
+void Activity::wake_neighbours(const Object& body) {
+    const auto stir = [this](std::uint32_t slot) {
+        const Object& other = objects_->at(slot);
+        if (other.is_dynamic() && !other.disabled) {
+            Object& neighbour = objects_->edit(other.body_slot);
+            neighbour.still_seconds = 0;
+            if (neighbour.asleep) {
+                activate(neighbour);
+            }
+        }
+    };
+
+    each_member(body, [&](const Object& member) {
+        graph_->each_link(member.entity.slot, [&](const ContactGraph::Link& link) {
+            if (member.is_solid() && objects_->at(link.other).is_solid()) {
+                stir(link.other);
+            }
+        });
+    });
+}
+
+std::vector<const Object*> Activity::take_wave() {
+    std::vector<const Object*> wave(active_.begin() + static_cast<std::ptrdiff_t>(wave_start_),
+                                    active_.end());
+    wave_start_ = active_.size();
+    ++wave_;
+    return wave;
+}
+
+} // namespace orrery::physics
