@@ -29,7 +29,8 @@ Choices verb_names() {
 
 Choices option_names(const Verb& verb) {
     Choices names{"--json "};
-    std::string_view rest = verb.parameters;
+    const std::string usage = verb.usage();
+    std::string_view rest = usage;
     for (std::size_t at = rest.find("--"); at != std::string_view::npos; at = rest.find("--")) {
         rest.remove_prefix(at);
         const std::string_view name = rest.substr(0, rest.find_first_of(" ]"));

@@ -12,7 +12,12 @@ namespace orrery::ctl {
 namespace {
 
 std::vector<std::vector<Verb>> groups() {
-    return {time_verbs(), world_verbs(), debug_verbs(), engine_verbs(), file_verbs()};
+    return {time_verbs(),  world_verbs(),  physics_verbs(),
+            debug_verbs(), engine_verbs(), file_verbs()};
+}
+
+std::string joined(std::string_view first, std::string_view second) {
+    return fmt::format("{}{}{}", first, second.empty() ? "" : " ", second);
 }
 
 void help(const Console& console, Arguments& arguments) {
@@ -27,7 +32,7 @@ void help(const Console& console, Arguments& arguments) {
 } // namespace
 
 std::string Verb::usage() const {
-    return fmt::format("{}{}{}", name, parameters.empty() ? "" : " ", parameters);
+    return joined(joined(name, parameters), rare_options);
 }
 
 std::vector<Verb> all_verbs() {
@@ -43,7 +48,7 @@ std::string verb_help() {
     std::vector<std::vector<std::string>> rows;
     for (const std::vector<Verb>& group : groups()) {
         for (const Verb& verb : group) {
-            rows.push_back({"  " + verb.usage(), std::string(verb.help)});
+            rows.push_back({"  " + joined(verb.name, verb.parameters), std::string(verb.help)});
         }
         rows.emplace_back();
     }

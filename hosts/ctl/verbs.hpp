@@ -29,12 +29,16 @@ struct Verb {
     void (*run)(const Console& console, Arguments& arguments);
     Operand operand = Operand::none;
 
+    /// More options, which its usage shows but the list of verbs has no room for.
+    std::string_view rare_options;
+
     [[nodiscard]] std::string usage() const;
 };
 
 /// Each group has a file of its name.
 std::vector<Verb> time_verbs();
 std::vector<Verb> world_verbs();
+std::vector<Verb> physics_verbs();
 std::vector<Verb> debug_verbs();
 std::vector<Verb> engine_verbs();
 std::vector<Verb> file_verbs();

@@ -1,6 +1,8 @@
 #include "inspector.hpp"
 
+#include "assignments.hpp"
 #include "catalogue.hpp"
+#include "physics_queries.hpp"
 #include "query.hpp"
 
 #include "engine/command_log.hpp"
@@ -21,10 +23,7 @@ constexpr std::uint32_t most_systems = 10000;
 SetValues values_of(const google::protobuf::RepeatedPtrField<api::Assignment>& assignments) {
     SetValues values;
     for (const api::Assignment& assignment : assignments) {
-        values.assignments.push_back(
-            {assignment.path(), assignment.has_text()
-                                    ? parse_assignment("value=" + assignment.text()).value
-                                    : from_wire(assignment.value())});
+        values.assignments.push_back({assignment.path(), value_of(assignment)});
     }
     return values;
 }
@@ -189,6 +188,18 @@ api::Values Inspector::handle(const api::GetRequest& request) const {
 
 api::QueryReply Inspector::handle(const api::QueryRequest& request) const {
     return with_status(run_query(engine().reader(), request));
+}
+
+api::HitsReply Inspector::handle(const api::CastRaysRequest& request) const {
+    return with_status(ask_physics(engine(), request));
+}
+
+api::HitsReply Inspector::handle(const api::CastShapesRequest& request) const {
+    return with_status(ask_physics(engine(), request));
+}
+
+api::HitsReply Inspector::handle(const api::OverlapRequest& request) const {
+    return with_status(ask_physics(engine(), request));
 }
 
 api::ProbeReply Inspector::handle(const api::ProbeRequest& request) const {

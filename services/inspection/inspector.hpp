@@ -42,6 +42,9 @@ public:
 
     [[nodiscard]] api::Values handle(const api::GetRequest& request) const;
     [[nodiscard]] api::QueryReply handle(const api::QueryRequest& request) const;
+    [[nodiscard]] api::HitsReply handle(const api::CastRaysRequest& request) const;
+    [[nodiscard]] api::HitsReply handle(const api::CastShapesRequest& request) const;
+    [[nodiscard]] api::HitsReply handle(const api::OverlapRequest& request) const;
     [[nodiscard]] api::ProbeReply handle(const api::ProbeRequest& request) const;
     api::Values handle(const api::SetRequest& request) const;
     api::SpawnReply handle(const api::SpawnRequest& request) const;

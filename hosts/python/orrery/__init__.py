@@ -21,9 +21,11 @@ from .errors import (
     Unreachable,
 )
 from .host import Host, start
+from .queries import Ray, Shape
 from .results import (
     Breakpoint,
     Change,
+    ColliderHit,
     Field,
     Hit,
     Module,
@@ -45,6 +47,7 @@ __all__ = [
     "Breakpoint",
     "Change",
     "Client",
+    "ColliderHit",
     "Fault",
     "Field",
     "Hit",
@@ -56,10 +59,12 @@ __all__ = [
     "Page",
     "ProbedRow",
     "Profile",
+    "Ray",
     "ReadOnly",
     "Reading",
     "Row",
     "Schema",
+    "Shape",
     "Span",
     "StartFailed",
     "Status",

@@ -2,23 +2,20 @@
 
 import contextlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from . import errors, replies, results
 from .connection import Connection
-from .values import Message, Value, encode
+from .queries import Ray, Shape
+from .values import Message, Value, assignments
 
 File: TypeAlias = str | os.PathLike[str]
 Self = TypeVar("Self", bound="Client")
 
 # Well below the 4 MiB at which gRPC refuses a message.
 CHUNK_BYTES = 1 << 20
-
-
-def assignments(values: Mapping[str, object]) -> list[dict[str, object]]:
-    return [{"path": path, "value": encode(value)} for path, value in values.items()]
 
 
 class Watch(Iterator[results.Reading]):
@@ -164,6 +161,25 @@ class Client:
         return replies.page(
             self._call("Query", components=components, where=where, start=start, limit=limit)
         )
+
+    def cast(self, query: Ray | Shape) -> results.ColliderHit | None:
+        """The first collider that a ray or a moving shape meets."""
+        return (self.cast_rays([query]) if isinstance(query, Ray) else self.cast_shapes([query]))[0]
+
+    def cast_rays(self, rays: Iterable[Ray]) -> list[results.ColliderHit | None]:
+        """The first hit of each of up to 10,000 rays, all in one tick."""
+        return replies.first_hits(self._call("CastRays", rays=[ray.wire() for ray in rays]))
+
+    def cast_shapes(self, shapes: Iterable[Shape]) -> list[results.ColliderHit | None]:
+        return replies.first_hits(self._call("CastShapes", shapes=[one.wire() for one in shapes]))
+
+    def cast_through(self, ray: Ray, *, limit: int = 0) -> list[results.ColliderHit]:
+        """Every collider along the ray, nearest first. A limit of zero means all."""
+        return replies.hits(self._call("CastRays", rays=[ray.wire()], all=True, limit=limit))[0]
+
+    def overlap(self, shape: Shape, *, limit: int = 0) -> list[results.ColliderHit]:
+        """Every collider that the shape overlaps or is within its `distance` of, deepest first."""
+        return replies.hits(self._call("Overlap", shapes=[shape.wire()], limit=limit))[0]
 
     def spawn(self, **components: object) -> str:
         """Makes an entity, as in `spawn(name="ball", body={})`, and returns its id."""

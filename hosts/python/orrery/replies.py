@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from . import results
-from .values import Message, decode, decode_members
+from .values import Message, decode, decode_members, shortest
 
 
 def status(wire: Message) -> results.Status:
@@ -37,6 +37,26 @@ def page(wire: Message) -> results.Page:
         for row in wire.rows
     ]
     return results.Page(status(wire.status), rows, wire.next if wire.HasField("next") else None)
+
+
+def collider_hit(wire: Message) -> results.ColliderHit:
+    return results.ColliderHit(
+        collider=wire.collider,
+        collider_name=wire.collider_name or None,
+        body=wire.body,
+        body_name=wire.body_name or None,
+        point=list(wire.point),
+        normal=[shortest(part) for part in wire.normal],
+        distance=shortest(wire.distance),
+    )
+
+
+def hits(wire: Message) -> list[list[results.ColliderHit]]:
+    return [[collider_hit(one) for one in result.hits] for result in wire.results]
+
+
+def first_hits(wire: Message) -> list[results.ColliderHit | None]:
+    return [found[0] if found else None for found in hits(wire)]
 
 
 def change(wire: Message) -> results.Change | None:

@@ -65,6 +65,19 @@ class Page:
 
 
 @dataclass(frozen=True)
+class ColliderHit:
+    """`distance` is how far a cast went; for an overlap it is the gap, negative if they overlap."""
+
+    collider: str
+    collider_name: str | None
+    body: str
+    body_name: str | None
+    point: list[float]
+    normal: list[float]
+    distance: float
+
+
+@dataclass(frozen=True)
 class Change:
     """For an edit the module is "journal", and the system "set", "spawn", "despawn" or "input"."""
 

@@ -61,3 +61,7 @@ def encode(value: object) -> dict[str, object]:
     if isinstance(value, Iterable):
         return {"list": {"items": [encode(item) for item in value]}}
     raise TypeError(f"a world cannot hold a {type(value).__name__}")
+
+
+def assignments(values: Mapping[str, object]) -> list[dict[str, object]]:
+    return [{"path": path, "value": encode(value)} for path, value in values.items()]

@@ -77,6 +77,7 @@ double depth_of(const Placed& a, const Placed& b) {
 
 Overlap measure_overlap(const layouts::Layout& layout, std::span<const Pose> poses) {
     std::vector<Placed> placed;
+    placed.reserve(layout.statics.size() + poses.size());
     for (const layouts::Solid& solid : layout.statics) {
         placed.emplace_back(solid, Pose{.position = widen(solid.position)});
     }
