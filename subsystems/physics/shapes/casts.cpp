@@ -1,5 +1,6 @@
 #include "casts.hpp"
 
+#include "distance.hpp"
 #include "proximity.hpp"
 #include "shape_data.hpp"
 
@@ -10,6 +11,9 @@ using Hit = std::optional<SurfaceHit>;
 
 /// A direction that dips below a plane by a smaller sine than this runs along it.
 constexpr float least_dip = 1e-5F;
+
+/// A hit that is steeper than this sine is too firm to be a mere brush.
+constexpr float brushing_dip = 0.1F;
 
 Hit turned(Hit hit, Quat rotation) {
     if (hit) {
@@ -96,12 +100,24 @@ bool glides_over(const Convex& owner, const Convex& shape, Vec3 start, Vec3 dire
     });
 }
 
+/// Whether a round shape would only brush an edge or another round shape, however far it went on.
+bool brushes(const Convex& target, const Convex& shape, Vec3 start, Vec3 direction,
+             const SurfaceHit& hit) {
+    const float radii = target.radius + shape.radius;
+    if (radii <= touching || dot(hit.normal, direction) < -brushing_dip) {
+        return false;
+    }
+    const DVec3 onward = widen(direction) * (hit.distance + radii + touching / least_dip);
+    return core_gap(target, shape, widen(start), onward).distance > radii - touching;
+}
+
 Hit shape_to_convex(const Convex& target, const Convex& shape, Vec3 start, Vec3 direction,
                     float distance) {
     const Hit hit = first_touch(target, shape, start, direction, distance);
     if (!hit || dot(hit->normal, direction) > -least_dip ||
         glides_over(target, shape, start, direction) ||
-        glides_over(shape, target, -start, -direction)) {
+        glides_over(shape, target, -start, -direction) ||
+        brushes(target, shape, start, direction, *hit)) {
         return std::nullopt;
     }
     return hit;

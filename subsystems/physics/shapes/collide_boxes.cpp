@@ -316,9 +316,9 @@ std::uint32_t collide_boxes(const Posed& a, const Posed& b, const Encounter& enc
     // The clipped faces may be out of reach although a corner is about to meet an edge.
     face_contact(face, flipped ? axes_of(b.rotation) : axes, flipped, encounter, slack, manifold);
     const bool arrives = gap > 0 && face.view.closing(face.axis) > gap;
-    if (arrives &&
-        (manifold.count == 0 ? length(local.travel) > short_travel * size
-                             : needs_cast(encounter.travel, manifold.normal, gap, size))) {
+    if (arrives && (manifold.count == 0 ? length(local.travel) > short_travel * size
+                                        : needs_cast(encounter.travel, manifold.normal, gap,
+                                                     short_travel * size))) {
         return collide_convex(a, b, encounter, manifold);
     }
     return manifold.count > 0 ? 1 : 0;

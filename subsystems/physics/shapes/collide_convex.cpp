@@ -6,24 +6,6 @@
 namespace orrery::physics {
 namespace {
 
-/// Whether `other` stays clear of a face of `owner` all tick, although they are nearest elsewhere:
-/// at `nearest` on `other`, along `normal`.
-bool skims_rim(const Convex& owner, const Convex& other, const Encounter& encounter, Vec3 nearest,
-               Vec3 normal) {
-    const float depth = skimming_depth * size_of(owner, other);
-
-    // A round shape meets a rim with nearly the face's normal. That matters only on the move, and
-    // at rest the rim must bear it.
-    const bool rolls = other.radius > 0 && closing_along(encounter.travel, normal) > depth / 16;
-    const float most_alignment = rolls ? 1 - 1e-6F : 0.5F;
-    return std::ranges::any_of(owner.faces, [&](const Face& face) {
-        const float least = closing_along(encounter.travel, face.normal) - depth;
-        return dot(face.normal, normal) < most_alignment &&
-               dot(face.normal, nearest) - face.offset > least &&
-               gap_above(face, other, encounter.offset) > least;
-    });
-}
-
 /// `a` is the larger, which keeps the rounding of a huge floor out of the work.
 std::uint32_t collide_ordered(const Posed& a, const Posed& b, const Encounter& encounter,
                               Manifold& manifold) {
@@ -31,7 +13,7 @@ std::uint32_t collide_ordered(const Posed& a, const Posed& b, const Encounter& e
     const Encounter local = seen_from(axes, encounter);
     const ConvexShape first(a.geometry);
     const ConvexShape second(b.geometry, inverse(a.rotation) * b.rotation);
-    const std::optional meeting = find_meeting(first, second, local);
+    const std::optional meeting = find_meeting(first, second, local, local.margin);
     if (!meeting) {
         return 0;
     }
@@ -49,7 +31,23 @@ std::uint32_t collide_ordered(const Posed& a, const Posed& b, const Encounter& e
 
 } // namespace
 
-std::optional<Meeting> find_meeting(const Convex& a, const Convex& b, const Encounter& encounter) {
+bool skims_rim(const Convex& owner, const Convex& other, const Encounter& encounter, Vec3 nearest,
+               Vec3 normal) {
+    const float depth = skimming_depth * size_of(owner, other);
+
+    const bool rolls =
+        other.radius > 0 && rolls_toward(encounter.travel, normal, size_of(owner, other));
+    const float most_alignment = rolls ? 1 - 2e-7F : 0.5F;
+    return std::ranges::any_of(owner.faces, [&](const Face& face) {
+        const float least = closing_along(encounter.travel, face.normal) - depth;
+        return dot(face.normal, normal) < most_alignment &&
+               dot(face.normal, nearest) - face.offset > least &&
+               gap_above(face, other, encounter.offset) > least;
+    });
+}
+
+std::optional<Meeting> find_meeting(const Convex& a, const Convex& b, const Encounter& encounter,
+                                    float drift) {
     const auto& [offset, travel, margin] = encounter;
     const SurfaceHit gap = gap_between(a, b, offset);
     if (gap.distance > margin + closing_along(travel, gap.normal) ||
@@ -57,7 +55,8 @@ std::optional<Meeting> find_meeting(const Convex& a, const Convex& b, const Enco
         skims_rim(b, a, reversed(encounter), gap.point - offset, -gap.normal)) {
         return std::nullopt;
     }
-    if (!needs_cast(travel, gap.normal, gap.distance, size_of(a, b))) {
+    if (!needs_cast(travel, gap.normal, gap.distance,
+                    std::min(drift, short_travel * size_of(a, b)))) {
         return Meeting{gap};
     }
 

@@ -64,7 +64,8 @@ std::uint32_t collide_spheres(float radius_a, float radius_b, const Encounter& e
     }
 
     const Vec3 normal = distance > least_distance ? offset / distance : up;
-    if (!needs_cast(travel, normal, distance - radii, std::min(radius_a, radius_b))) {
+    if (!needs_cast(travel, normal, distance - radii,
+                    short_travel * std::min(radius_a, radius_b))) {
         return single_point(normal, normal * radius_a, distance - radii, manifold);
     }
 
@@ -98,11 +99,12 @@ std::uint32_t collide_box_and_sphere(const Posed& box, const Posed& sphere,
 
     const float gap = distance - radius;
     const bool over_face = count_nonzero(away) == 1;
-    if (!over_face && gap > 0 && skims_rim(half, radius, centre, travel)) {
+    const Vec3 normal = away / distance;
+    if (!over_face && (gap > 0 || rolls_toward(travel, normal, radius)) &&
+        skims_rim(half, radius, centre, travel)) {
         return 0;
     }
-    const Vec3 normal = away / distance;
-    if (needs_cast(travel, normal, gap, radius)) {
+    if (needs_cast(travel, normal, gap, short_travel * radius)) {
         const Vec3 landing = centre + travel * (gap / closing_along(travel, normal));
         if (!over_face || count_nonzero(landing - clamp_parts(landing, half)) > 1) {
             return collide_convex(box, sphere, encounter, manifold);

@@ -17,8 +17,7 @@ class Groups {
 public:
     explicit Groups(float slack) : slack_(slack) {}
 
-    void add(Vec3 normal, std::span<const PatchPoint> points) {
-        const float least = std::ranges::min(points, {}, &PatchPoint::separation).separation;
+    void add(Vec3 normal, std::span<const PatchPoint> points, float least) {
         Group* group = group_for(normal, least);
         if (group == nullptr) {
             return;
@@ -90,79 +89,136 @@ bool lies_over(const Triangle& triangle, Vec3 point, Vec3 axis) {
     return least >= 0 || most <= 0;
 }
 
-/// Everything is along the surface's axes.
-struct Search {
-    const Surface& surface;
-    bool solid_beneath;
-    const Convex& shape;
-    Encounter encounter;
+/// To a shape beside it, a height field is a sheet with a rim, like a mesh.
+bool is_solid_beneath(const Geometry& surface, Vec3 point) {
+    return surface.shape == Shape::heightfield && std::abs(point.x) <= surface.half_extents.x &&
+           std::abs(point.z) <= surface.half_extents.z;
+}
 
-    /// Adds the points of one triangle, and says when and along what they meet.
-    std::optional<Meeting> examine(const Triangle& triangle, Patch& patch) const {
+/// Gathers the contacts of the triangles that it is shown. Everything is along the surface's axes.
+class Search {
+public:
+    Search(const Geometry& surface, const Convex& shape, const Encounter& encounter)
+        : surface_(*surface.data->surface), shape_(shape), encounter_(encounter),
+          solid_beneath_(is_solid_beneath(surface, encounter.offset + shape.ball.centre)),
+          groups_(preference / 2 * shape.ball.radius) {}
+
+    Groups& run() {
+        Bounds near = inflate(shape_.bounds(), encounter_.margin);
+        near.high.y += solid_beneath_ ? height_field_depth : 0;
+        const auto visit = [this](const Triangle& triangle) { examine(triangle); };
+        surface_.walk(Sweep::of(near, encounter_.offset, encounter_.travel, 1), std::cref(visit));
+
+        // Around a saddle, each triangle may hide the next one's way out.
+        if (hidden_gap_.distance < least_ - skimming_depth * shape_.ball.radius) {
+            add_meeting(ConvexTriangle(hidden_.corners), hidden_.number, {hidden_gap_});
+        }
+        return groups_;
+    }
+
+private:
+    void examine(const Triangle& triangle) {
         const ConvexTriangle flat(triangle.corners);
-        const Vec3 centre = encounter.offset + shape.ball.centre;
-        const bool behind = dot(flat.faces[0].normal, centre) < flat.faces[0].offset;
-        if (solid_beneath && behind && lies_over(triangle, centre, up)) {
-            return push_out(flat, flat.faces[0], triangle.number, {}, patch);
+        const Face& front = flat.faces[0];
+        const Vec3 centre = encounter_.offset + shape_.ball.centre;
+        const bool behind = dot(front.normal, centre) < front.offset;
+        if (solid_beneath_ && behind && lies_over(triangle, centre, up)) {
+            push_out(flat, front, triangle.number, {});
+            return;
         }
         const Face& near = flat.faces[behind ? 1 : 0];
-        if (gap_above(near, shape, encounter.offset) >
-            encounter.margin + closing_along(encounter.travel, near.normal)) {
-            return std::nullopt;
+        if (gap_above(near, shape_, encounter_.offset) >
+            encounter_.margin + closing_along(encounter_.travel, near.normal)) {
+            return;
         }
 
-        const std::optional meeting = find_meeting(flat, shape, encounter);
+        // A neighbour may hide the nearest point, so no drift can be let pass.
+        const std::optional meeting = find_meeting(flat, shape_, encounter_, 0);
         if (!meeting) {
-            return std::nullopt;
+            return;
         }
         const SurfaceHit& gap = meeting->gap;
         const bool downward =
-            solid_beneath && gap.normal.y < 0 && dot(gap.normal, flat.faces[0].normal) < 0;
-        if (downward || surface.hides(triangle, gap.point, gap.normal)) {
-            return use_face(triangle, flat, solid_beneath ? flat.faces[0] : near, *meeting, patch);
+            solid_beneath_ && gap.normal.y < 0 && dot(gap.normal, front.normal) < 0;
+        if (!downward && !surface_.hides(triangle, gap.point, gap.normal)) {
+            add_meeting(flat, triangle.number, *meeting);
+            return;
         }
-        find_patch(flat, shape, encounter.offset + meeting->moved, gap, triangle.number, patch);
-        return meeting;
+        if (!downward && gap.distance < hidden_gap_.distance) {
+            hidden_ = triangle;
+            hidden_gap_ = gap;
+        }
+        use_face(triangle, flat, solid_beneath_ ? front : near, *meeting);
+    }
+
+    void add_meeting(const Convex& flat, std::uint32_t number, const Meeting& meeting) {
+        Patch patch;
+        find_patch(flat, shape_, encounter_.offset + meeting.moved, meeting.gap, number, patch);
+        add(patch, meeting);
     }
 
     /// The shape has sunk into the face, and leaves along its normal.
-    Meeting push_out(const Convex& flat, const Face& face, std::uint32_t number, Vec3 moved,
-                     Patch& patch) const {
-        const Vec3 offset = encounter.offset + moved;
-        const float depth = gap_above(face, shape, offset);
+    void push_out(const Convex& flat, const Face& face, std::uint32_t number, Vec3 moved) {
+        const Vec3 offset = encounter_.offset + moved;
+        const float depth = gap_above(face, shape_, offset);
         const Vec3 lowest =
-            offset + shape.support(widen(-face.normal)) - face.normal * shape.radius;
+            offset + shape_.support(widen(-face.normal)) - face.normal * shape_.radius;
         const SurfaceHit gap{lowest - face.normal * depth, face.normal, depth};
-        if (!shape.edges.empty()) {
-            clip_faces(flat, shape, offset, gap, number, patch);
+        Patch patch;
+        if (!shape_.edges.empty()) {
+            clip_faces(flat, shape_, offset, gap, number, patch);
         }
         if (patch.empty()) {
             patch.add({gap.point, gap.distance, 1});
         }
-        return {gap, moved};
+        add(patch, {gap, moved});
     }
 
     /// The triangle's own way out would catch on an inner edge. Its face still bears those corners
-    /// of the shape that lie over it, unless they are far below: then the shape is beside a wall.
-    Meeting use_face(const Triangle& triangle, const Convex& flat, const Face& face,
-                     const Meeting& meeting, Patch& patch) const {
-        const Vec3 offset = encounter.offset + meeting.moved;
-        const float deep = deep_overlap * shape.ball.radius;
-        if (meeting.gap.distance < -deep &&
-            lies_over(triangle, offset + shape.ball.centre, face.normal)) {
-            return push_out(flat, face, triangle.number, meeting.moved, patch);
+    /// of the shape that lie over it, unless they are deeper than the overlap: then the shape is
+    /// beside a wall.
+    void use_face(const Triangle& triangle, const Convex& flat, const Face& face,
+                  const Meeting& meeting) {
+        const Vec3 offset = encounter_.offset + meeting.moved;
+        if (meeting.gap.distance < -deep_overlap * shape_.ball.radius &&
+            lies_over(triangle, offset + shape_.ball.centre, face.normal)) {
+            push_out(flat, face, triangle.number, meeting.moved);
+            return;
+        }
+        if (shape_.edges.empty() ||
+            skims_rim(shape_, flat, reversed(encounter_), meeting.gap.point - encounter_.offset,
+                      -face.normal)) {
+            return;
         }
 
-        const SurfaceHit gap{{}, face.normal, gap_above(face, shape, offset)};
-        if (!shape.edges.empty()) {
-            clip_faces(flat, shape, offset, gap, triangle.number, patch);
-        }
+        const SurfaceHit gap{{}, face.normal, gap_above(face, shape_, offset)};
+        Patch patch;
+        clip_faces(flat, shape_, offset, gap, triangle.number, patch);
+        const float least = meeting.gap.distance - skimming_depth * shape_.ball.radius;
         const auto dropped = std::ranges::remove_if(patch, [&](const PatchPoint& point) {
-            return !point.is_corner || point.separation < meeting.gap.distance - deep;
+            return !point.is_corner || point.separation < least;
         });
         patch.shorten(patch.size() - static_cast<std::uint32_t>(dropped.size()));
-        return {gap, meeting.moved};
+        add(patch, {gap, meeting.moved});
     }
+
+    void add(Patch& patch, const Meeting& meeting) {
+        rewind_patch(patch, meeting, encounter_);
+        if (!patch.empty()) {
+            const float least = std::ranges::min(patch, {}, &PatchPoint::separation).separation;
+            least_ = std::min(least_, least);
+            groups_.add(meeting.gap.normal, patch, least);
+        }
+    }
+
+    const Surface& surface_;
+    const Convex& shape_;
+    Encounter encounter_;
+    bool solid_beneath_;
+    Groups groups_;
+    float least_ = 0; ///< The separation of the deepest point, if any overlaps.
+    Triangle hidden_; ///< The deepest of those whose own way out was refused.
+    SurfaceHit hidden_gap_;
 };
 
 } // namespace
@@ -171,25 +227,9 @@ std::uint32_t collide_surface(const Posed& surface, const Posed& shape, const En
                               std::span<Manifold, max_manifolds> manifolds) {
     const Mat3 axes = axes_of(surface.rotation);
     const ConvexShape convex(shape.geometry, inverse(surface.rotation) * shape.rotation);
-    const Search search{*surface.geometry.data->surface,
-                        surface.geometry.shape == Shape::heightfield, convex,
-                        seen_from(axes, encounter)};
-
-    Groups groups(preference * convex.ball.radius);
-    const auto visit = [&](const Triangle& triangle) {
-        Patch patch;
-        if (const std::optional meeting = search.examine(triangle, patch)) {
-            rewind_patch(patch, *meeting, search.encounter);
-            if (!patch.empty()) {
-                groups.add(meeting->gap.normal, patch);
-            }
-        }
-    };
-    Bounds near = inflate(convex.bounds(), encounter.margin);
-    near.high.y += search.solid_beneath ? height_field_depth : 0;
-    search.surface.walk(Sweep::of(near, search.encounter.offset, search.encounter.travel, 1),
-                        std::cref(visit));
-    return groups.write(axes, manifolds);
+    return Search(surface.geometry, convex, seen_from(axes, encounter))
+        .run()
+        .write(axes, manifolds);
 }
 
 } // namespace orrery::physics

@@ -23,7 +23,7 @@ inline float size_of(const Convex& a, const Convex& b) {
 }
 
 inline float slack_of(const Convex& a, const Convex& b) {
-    return preference * size_of(a, b);
+    return preference / 2 * size_of(a, b);
 }
 
 /// How much of a gap along `normal` the travel closes.
@@ -31,14 +31,20 @@ inline float closing_along(Vec3 travel, Vec3 normal) {
     return std::max(-dot(travel, normal), 0.0F);
 }
 
-/// Whether the travel would carry a shape through the plane at the nearest points, and far enough
-/// from them that the other shape might not be there.
-inline bool needs_cast(Vec3 travel, Vec3 normal, float gap, float size) {
+/// A round shape meets a rim with nearly the face's normal. That makes it hop only if it moves
+/// toward the rim, and at rest the rim must bear it.
+inline bool rolls_toward(Vec3 travel, Vec3 normal, float size) {
+    return closing_along(travel, normal) > skimming_depth / 16 * size;
+}
+
+/// Whether the travel would carry a shape through the plane at the nearest points, and more than
+/// `drift` across it, where the other shape might not be.
+inline bool needs_cast(Vec3 travel, Vec3 normal, float gap, float drift) {
     if (gap <= 0 || closing_along(travel, normal) <= gap) {
         return false;
     }
     const Vec3 across = cross(travel, normal);
-    return dot(across, across) > short_travel * short_travel * size * size;
+    return dot(across, across) > drift * drift;
 }
 
 inline void restart(Manifold& manifold, Vec3 normal) {
@@ -78,9 +84,15 @@ struct Meeting {
     Vec3 moved; ///< By the second shape, until then.
 };
 
-/// Now, unless the travel is long: then it is the first touch, or the nearest approach of shapes
+/// Now, unless that needs a cast: then it is the first touch, or the nearest approach of shapes
 /// that pass within the margin. Nothing if they need no contact.
-std::optional<Meeting> find_meeting(const Convex& a, const Convex& b, const Encounter& encounter);
+std::optional<Meeting> find_meeting(const Convex& a, const Convex& b, const Encounter& encounter,
+                                    float drift);
+
+/// Whether `other` stays clear of a face of `owner` all tick, although they are nearest elsewhere:
+/// at `nearest` on `other`, along `normal`.
+bool skims_rim(const Convex& owner, const Convex& other, const Encounter& encounter, Vec3 nearest,
+               Vec3 normal);
 
 /// Takes the points of a meeting back to now, and drops those that are out of reach. They stay
 /// under the second shape, so that they give it no leverage that it will not have.

@@ -24,6 +24,7 @@ struct Facet {
     Corners corners;
     Point origin;
     Point normal;
+    double normal_length = 0;
     std::vector<Point> outside; ///< Each point is in the list of one facet that it lies above.
     Point peak;                 ///< The highest of those.
     double peak_height = 0;
@@ -31,7 +32,7 @@ struct Facet {
     [[nodiscard]] bool sees(Point point) const { return dot(normal, point - origin) > 0; }
 
     [[nodiscard]] double height(Point point) const {
-        return static_cast<double>(dot(normal, point - origin)) / length(real(normal));
+        return static_cast<double>(dot(normal, point - origin)) / normal_length;
     }
 
     void take(Point point) {
@@ -51,11 +52,13 @@ public:
     }
 
     bool grow() {
-        const Facet& highest = *std::ranges::max_element(facets_, {}, &Facet::peak_height);
-        if (highest.peak_height < tolerance) {
+        if (highest().peak_height < tolerance) {
+            share_out_again();
+        }
+        if (highest().peak_height < tolerance) {
             return false;
         }
-        add_vertex(highest.peak);
+        add_vertex(highest().peak);
         return true;
     }
 
@@ -63,6 +66,10 @@ public:
     [[nodiscard]] std::span<const Facet> facets() const { return facets_; }
 
 private:
+    [[nodiscard]] const Facet& highest() const {
+        return *std::ranges::max_element(facets_, {}, &Facet::peak_height);
+    }
+
     void add_tetrahedron(std::span<const Point> points) {
         const auto farthest = [&](const auto& distance) {
             return *std::ranges::max_element(points, {}, distance);
@@ -85,19 +92,30 @@ private:
 
     void add_facet(const Corners& corners) {
         const Point origin = vertices_[corners[0]];
-        facets_.push_back({corners, origin,
-                           cross(vertices_[corners[1]] - origin, vertices_[corners[2]] - origin)});
+        const Point normal = cross(vertices_[corners[1]] - origin, vertices_[corners[2]] - origin);
+        facets_.push_back({corners, origin, normal, length(real(normal))});
     }
 
     void share_out(std::span<const Point> points, std::size_t first_facet) {
         const std::span fresh = std::span(facets_).subspan(first_facet);
         for (const Point point : points) {
-            const auto facet =
-                std::ranges::find_if(fresh, [&](const Facet& one) { return one.sees(point); });
-            if (facet != fresh.end()) {
-                facet->take(point);
+            Facet& facet = *std::ranges::max_element(
+                fresh, {}, [&](const Facet& one) { return one.height(point); });
+            if (facet.sees(point)) {
+                facet.take(point);
             }
         }
+    }
+
+    /// A point that is barely above its own facet may be well above an older one.
+    void share_out_again() {
+        std::vector<Point> points;
+        for (Facet& facet : facets_) {
+            points.insert(points.end(), facet.outside.begin(), facet.outside.end());
+            facet.outside.clear();
+            facet.peak_height = 0;
+        }
+        share_out(points, 0);
     }
 
     /// Replaces the facets that see `apex` by a cone from their horizon.
