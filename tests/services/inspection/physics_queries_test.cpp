@@ -166,7 +166,7 @@ TEST_F(PhysicsQueries, RefuseABadShape) {
     EXPECT_THAT(with("transform.position.x", "nan"), HasSubstr("a finite number"));
     EXPECT_THAT(with("body.mass", "1"), HasSubstr("only a collider and a transform"));
     EXPECT_THAT(with("ball/collider.radius", "1"), HasSubstr("only a collider and a transform"));
-    EXPECT_THAT(with("collider.shape", "mesh"), HasSubstr("mesh"));
+    EXPECT_THAT(with("collider.shape", "hull"), HasSubstr("needs a file"));
     EXPECT_THAT(refusal<Casts>(shape_at("[0, 0, 0]")), HasSubstr("the direction must be 3"));
 }
 
@@ -227,6 +227,13 @@ TEST_F(HullQueries, TakeAFileInsideTheRootsAndNoOther) {
         EXPECT_THAT(error_of([&] { drop(engine, file); }), HasSubstr("is outside the folders"));
     }
     EXPECT_EQ(engine.hash(), hash);
+}
+
+TEST_F(HullQueries, RefuseTheSameFileAsATriangleMesh) {
+    const Engine engine = start("['gltf']");
+    const std::string mesh = field("collider.shape", "mesh") + field("collider.file", "spike.gltf");
+    EXPECT_THAT(error_of([&] { ask<Overlaps>(engine, shape_at("[0, 0, 0]", mesh)); }),
+                HasSubstr("must be a sphere, a box, a capsule or a hull"));
 }
 
 TEST_F(HullQueries, StartNoLoaderAndSayHowToGetOne) {
