@@ -26,8 +26,8 @@ constexpr Vec3 column(const Mat3& m, std::uint32_t axis) {
 constexpr std::array<std::uint32_t, 3> next{1, 2, 0};
 constexpr std::array<std::uint32_t, 3> previous{2, 0, 1};
 
-constexpr float sign_of(float value) {
-    return value < 0 ? -1 : 1;
+float sign_of(float value) {
+    return std::copysign(1.0F, value);
 }
 
 /// The other box, along the axes of one and from its centre.
@@ -47,7 +47,7 @@ struct View {
                      Mat3{absolute(turn.x), absolute(turn.y), absolute(turn.z)} * other)) {}
 
     [[nodiscard]] float closing(std::uint32_t axis) const {
-        return std::max(centre[axis] < 0 ? travel[axis] : -travel[axis], 0.0F);
+        return positive_part(-travel[axis] * sign_of(centre[axis]));
     }
 
     /// The least gap along each axis during the tick.
@@ -71,6 +71,11 @@ bool skims_rim(Vec3 least_gaps, Vec3 normal, float depth) {
     return (least_gaps.x > -depth && std::abs(normal.x) <= 0.5F) ||
            (least_gaps.y > -depth && std::abs(normal.y) <= 0.5F) ||
            (least_gaps.z > -depth && std::abs(normal.z) <= 0.5F);
+}
+
+/// Whether a gap closes in this tick, at a speed at which the best axis is too rough a normal.
+bool arrives_from_afar(Vec3 travel, float closing, float gap, float size) {
+    return gap > 0 && closing > gap && length(travel) > short_travel * size;
 }
 
 struct EdgeAxis {
@@ -304,7 +309,7 @@ std::uint32_t collide_boxes(const Posed& a, const Posed& b, const Encounter& enc
         if (edge.gap > encounter.margin + closing) {
             return 0;
         }
-        if (edge.gap > 0 && closing > edge.gap && length(local.travel) > short_travel * size) {
+        if (arrives_from_afar(local.travel, closing, edge.gap, size)) {
             return collide_convex(a, b, encounter, manifold);
         }
         restart(manifold, axes * normal);
@@ -315,10 +320,9 @@ std::uint32_t collide_boxes(const Posed& a, const Posed& b, const Encounter& enc
 
     // The clipped faces may be out of reach although a corner is about to meet an edge.
     face_contact(face, flipped ? axes_of(b.rotation) : axes, flipped, encounter, slack, manifold);
-    const bool arrives = gap > 0 && face.view.closing(face.axis) > gap;
-    if (arrives && (manifold.count == 0 ? length(local.travel) > short_travel * size
-                                        : needs_cast(encounter.travel, manifold.normal, gap,
-                                                     short_travel * size))) {
+    if (arrives_from_afar(local.travel, face.view.closing(face.axis), gap, size) &&
+        (manifold.count == 0 ||
+         needs_cast(encounter.travel, manifold.normal, gap, short_travel * size))) {
         return collide_convex(a, b, encounter, manifold);
     }
     return manifold.count > 0 ? 1 : 0;

@@ -26,7 +26,8 @@ Vec3 offset_at_meeting(const Encounter& encounter, float radii) {
 
 /// Whether a sphere that is beside an edge or a corner stays clear of one face's plane all tick.
 bool skims_rim(Vec3 half, float radius, Vec3 start, Vec3 travel) {
-    const Vec3 side{start.x < 0 ? -1.0F : 1, start.y < 0 ? -1.0F : 1, start.z < 0 ? -1.0F : 1};
+    const Vec3 side{std::copysign(1.0F, start.x), std::copysign(1.0F, start.y),
+                    std::copysign(1.0F, start.z)};
     const Vec3 now = start * side - half;
     const Vec3 least = lowest(now, now + travel * side);
     return std::max({least.x, least.y, least.z}) > radius * (1 - skimming_depth);

@@ -14,8 +14,8 @@ inline constexpr float skimming_depth = 0.005F;
 /// choose between near equals, anew on each tick.
 inline constexpr float preference = 0.002F;
 
-/// While the travel across the normal is within this part of the smaller shape's size, the plane at
-/// the nearest points stands in well for the shapes.
+/// Within this part of the smaller shape's size from the nearest points, the plane between them
+/// stands in well for the shapes.
 inline constexpr float short_travel = 0.25F;
 
 inline float size_of(const Convex& a, const Convex& b) {
@@ -26,9 +26,14 @@ inline float slack_of(const Convex& a, const Convex& b) {
     return preference / 2 * size_of(a, b);
 }
 
+/// Compilers turn `std::max` with zero into a branch, which a pile of bodies makes a coin toss.
+inline float positive_part(float value) {
+    return (std::abs(value) + value) / 2;
+}
+
 /// How much of a gap along `normal` the travel closes.
 inline float closing_along(Vec3 travel, Vec3 normal) {
-    return std::max(-dot(travel, normal), 0.0F);
+    return positive_part(-dot(travel, normal));
 }
 
 /// A round shape meets a rim with nearly the face's normal. That makes it hop only if it moves
@@ -37,13 +42,14 @@ inline bool rolls_toward(Vec3 travel, Vec3 normal, float size) {
     return closing_along(travel, normal) > skimming_depth / 16 * size;
 }
 
-/// Whether the travel would carry a shape through the plane at the nearest points, and more than
-/// `drift` across it, where the other shape might not be.
+/// Whether the travel would carry a shape through the plane at the nearest points, more than
+/// `drift` away from them, where the other shape might not be.
 inline bool needs_cast(Vec3 travel, Vec3 normal, float gap, float drift) {
-    if (gap <= 0 || closing_along(travel, normal) <= gap) {
+    const float closing = closing_along(travel, normal);
+    if (gap <= 0 || closing <= gap) {
         return false;
     }
-    const Vec3 across = cross(travel, normal);
+    const Vec3 across = cross(travel, normal) * (gap / closing);
     return dot(across, across) > drift * drift;
 }
 
