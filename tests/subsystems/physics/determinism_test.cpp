@@ -1,8 +1,10 @@
 #include "draws.hpp"
 #include "lab.hpp"
 #include "tables.hpp"
+#include "vector_targets.hpp"
 
 #include <gtest/gtest.h>
+#include <hwy/targets.h>
 
 #include <vector>
 
@@ -33,7 +35,7 @@ void step_with_edits(Lab& lab, std::uint32_t tick) {
     const Entity victim = lab.world().entity_at(1 + draws.below(18));
     const DVec3 above = DVec3{1, 3, 1} + widen(draws.vector(-1, 1));
     if (tick % 300 < 40 && victim != Entity{}) {
-        switch (draws.below(12)) {
+        switch (draws.below(16)) {
         case 0:
             lab.despawn(victim);
             break;
@@ -50,6 +52,17 @@ void step_with_edits(Lab& lab, std::uint32_t tick) {
         case 4:
             lab.detach<Body>(victim);
             lab.detach<Velocity>(victim);
+            break;
+        case 5:
+            lab.add(part_of(victim, cube({0.6, 0, 0})));
+            break;
+        case 6:
+            lab.set(
+                victim,
+                Collider{.shape = Shape::capsule, .radius = 0.3F, .sensor = draws.below(2) == 0});
+            break;
+        case 7:
+            lab.set(victim, Force{.impulse = draws.vector(-500, 500)});
             break;
         default:
             break;
@@ -83,19 +96,42 @@ std::vector<std::uint64_t> eventful_hashes() {
     return hashes;
 }
 
-TEST(Determinism, OneTwoAndEightThreadsGiveOneHash) {
-    const auto hash_with = [](std::uint32_t threads) {
-        Lab lab({.threads = threads});
-        add_pile(lab, 24, 3);
-        lab.run(60);
+std::uint64_t hash_of_a_large_pile(std::uint32_t threads) {
+    Lab lab({.threads = threads});
+    add_pile(lab, 24, 3);
+    lab.run(60);
 
-        // A job solves 256 contacts of one colour, and those with the ground alone are twice that.
-        EXPECT_GT(lab.table<ContactRecord>().size(), 2000U);
-        return lab.hash();
-    };
-    const std::uint64_t serial = hash_with(1);
-    EXPECT_EQ(hash_with(2), serial);
-    EXPECT_EQ(hash_with(8), serial);
+    // A job solves 128 contacts of one colour, and those with the ground alone are four times that.
+    EXPECT_GT(lab.table<ContactRecord>().size(), 2000U);
+    return lab.hash();
+}
+
+TEST(Determinism, OneTwoAndEightThreadsGiveOneHash) {
+    const std::uint64_t serial = hash_of_a_large_pile(1);
+    EXPECT_EQ(hash_of_a_large_pile(2), serial);
+    EXPECT_EQ(hash_of_a_large_pile(8), serial);
+}
+
+TEST(Determinism, EveryVectorWidthGivesOneHash) {
+    const std::uint64_t widest = hash_of_a_large_pile(1);
+    const std::vector eventful = eventful_hashes();
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        hwy::SetSupportedTargetsForTest(target);
+        EXPECT_EQ(hash_of_a_large_pile(1), widest) << hwy::TargetName(target);
+        EXPECT_EQ(eventful_hashes(), eventful) << hwy::TargetName(target);
+        hwy::SetSupportedTargetsForTest(0);
+    }
+}
+
+TEST(Determinism, QueriesBetweenTicksChangeNoHash) {
+    const std::vector hashes = eventful_hashes();
+    Lab lab;
+    add_pile(lab, 3, 2);
+    for (std::uint32_t tick = 0; tick < eventful_ticks; ++tick) {
+        ASSERT_TRUE(lab.physics().cast(Ray{{1, 50, 1}, -up}));
+        step_with_edits(lab, tick);
+        ASSERT_EQ(lab.hash(), hashes[tick]) << "at tick " << tick;
+    }
 }
 
 TEST(Determinism, DroppingDerivedDataOnEveryTickChangesNoHash) {
@@ -109,9 +145,8 @@ TEST(Determinism, DroppingDerivedDataOnEveryTickChangesNoHash) {
     }
 }
 
-// Fast bodies have the most pairs that only history explains, and strong gravity widens the margin
-// within which such a pair would make a contact.
-TEST(Determinism, FatBoundsDoNotReachAResult) {
+// Among fast bodies, the order of the moving tree is soon far from that of a new one.
+TEST(Determinism, TheOrderOfTheTreesDoesNotReachAResult) {
     const auto hash_of_swarm = [](bool forgetful) {
         Lab lab({.settings = {.gravity = {0, -300 * g, 0}}});
         Draws draws(8);

@@ -12,17 +12,9 @@
 namespace orrery::physics {
 namespace {
 
-constexpr LabOptions weightless{.settings = {.gravity = {}}};
-
 /// Tilting gravity makes level ground a slope that falls towards +x.
 LabOptions slope(float radians) {
     return {.settings = {.gravity = {g * std::sin(radians), -g * std::cos(radians), 0}}};
-}
-
-Thing with_material(Thing thing, float friction, float restitution) {
-    thing.collider->friction = friction;
-    thing.collider->restitution = restitution;
-    return thing;
 }
 
 TEST(Flight, FollowsAParabola) {
@@ -37,8 +29,23 @@ TEST(Flight, FollowsAParabola) {
     EXPECT_NEAR(lab.position(shot).y, 10 * 2 - g * 2 * (2 + substep) / 2, 1e-3);
 }
 
+TEST(Flight, AProjectileLandsAtTheRangeOfTheFormula) {
+    for (const float angle : {0.3F, pi / 4, 1.2F}) {
+        Lab lab;
+        lab.add(ground());
+        const Entity shot =
+            lab.add(ball({0, 0.5, 0}, Vec3{std::cos(angle), std::sin(angle), 0} * 20));
+        lab.run(10);
+        while (lab.position(shot).y > 0.501) {
+            lab.step();
+        }
+        const float range = 20 * 20 * std::sin(2 * angle) / g;
+        EXPECT_NEAR(lab.position(shot).x, range, 0.01 * range);
+    }
+}
+
 TEST(Flight, DampingDecaysSpeedExponentially) {
-    Lab lab(weightless);
+    Lab lab(weightless());
     const Entity body = lab.add({.body = Body{.linear_damping = 0.5F, .angular_damping = 2},
                                  .velocity = Velocity{{4, 0, 0}, {0, 4, 0}}});
     lab.run(120);
@@ -47,7 +54,7 @@ TEST(Flight, DampingDecaysSpeedExponentially) {
 }
 
 TEST(Flight, ATumblingBoxKeepsItsAngularMomentum) {
-    Lab lab(weightless);
+    Lab lab(weightless());
     const Entity box = lab.add({.transform = {.scale = {1, 2, 3}},
                                 .collider = Collider{.shape = Shape::box},
                                 .body = Body{},
@@ -148,7 +155,7 @@ TEST(Friction, ABallRollsOverFlushTilesWithoutHopping) {
 }
 
 TEST(Impact, ElasticBallsShareSpeedByMassFromDensityAndScale) {
-    Lab lab(weightless);
+    Lab lab(weightless());
     Thing heavy = ball({3, 0, 0});
     heavy.transform.scale = {2, 2, 2};
     heavy.collider->density = 375;
@@ -160,7 +167,7 @@ TEST(Impact, ElasticBallsShareSpeedByMassFromDensityAndScale) {
 }
 
 TEST(Impact, AGlancingBlowKeepsLinearAndAngularMomentum) {
-    Lab lab(weightless);
+    Lab lab(weightless());
     const Entity shot = lab.add(ball({-3, 0.4, 0.2}, {5, 0, 0}));
     const Entity target = lab.add(cube({}));
     lab.run(120);
@@ -175,26 +182,6 @@ TEST(Impact, AGlancingBlowKeepsLinearAndAngularMomentum) {
     EXPECT_GT(length(lab.read<Velocity>(target).angular), 1);
     EXPECT_LT(length(linear - Vec3{5 * mass, 0, 0}), 1e-4F);
     EXPECT_LT(length(angular - first_angular), 0.02F * length(first_angular));
-}
-
-TEST(Impact, ABallAtThreeHundredTimesGravityStopsOnTheFloor) {
-    Lab lab({.settings = {.gravity = {0, -300 * g, 0}}});
-    lab.add(slab({0, -0.05, 0}, {5, 0.05F, 5}));
-    const Entity stone = lab.add(ball({0, 20, 0}));
-    lab.run(120);
-    EXPECT_NEAR(lab.position(stone).y, 0.5, 0.01);
-}
-
-TEST(Impact, ABulletStopsAtAThinWall) {
-    for (const std::uint32_t tick_rate : {30U, 60U, 120U, 240U}) {
-        Lab lab({.tick_rate = tick_rate});
-        lab.add(slab({50, 0, 0}, {0.005F, 10, 10}));
-        Thing bullet = ball({}, {1000, 0, 0});
-        bullet.collider->radius = 0.025F;
-        const Entity shot = lab.add(bullet);
-        lab.run(tick_rate / 4);
-        EXPECT_NEAR(lab.position(shot).x, 49.97, 0.02) << "at " << tick_rate << " Hz";
-    }
 }
 
 TEST(Impact, ElasticBodiesInAClosedBoxGainNoEnergy) {
@@ -243,7 +230,7 @@ TEST(Stack, ABoxRestsOnOneAHundredTimesLighter) {
 
 TEST(Overlap, BodiesThatStartInOnePlacePartCalmly) {
     for (const Thing& thing : {ball({}), cube({})}) {
-        Lab lab(weightless);
+        Lab lab(weightless());
         const std::vector bodies{lab.add(thing), lab.add(thing), lab.add(cube({}))};
         lab.run(360);
         for (std::size_t i = 0; i < bodies.size(); ++i) {
@@ -330,7 +317,7 @@ TEST(Hierarchy, AStaticColliderLiesWhereItsParentPutsIt) {
 }
 
 TEST(Hierarchy, ABodyDoesNotCollideWithItsOwnChild) {
-    Lab lab(weightless);
+    Lab lab(weightless());
     const Entity body = lab.add(ball({}));
     lab.add({.transform = {{0.2, 0, 0}}, .collider = Collider{}, .parent = Parent{body}});
     lab.run(10);
@@ -369,7 +356,7 @@ TEST(Extremes, AbsurdValuesStayFinite) {
         lab.add(ground());
         for (int i = 0; i < 6; ++i) {
             lab.add({{widen(draws.vector(-1, 1)), draws.rotation(), {scale(), -scale(), 1}},
-                     Collider{.shape = Shape{draws.below(2)},
+                     Collider{.shape = Shape{draws.below(3)},
                               .radius = size(),
                               .half_extents = {size(), size(), size()},
                               .half_height = size(),

@@ -3,7 +3,7 @@
 
 #include "support/test_engine.hpp"
 
-#include <orrery/components/physics.hpp>
+#include <orrery/physics.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -38,11 +38,27 @@ inline Thing ground(DVec3 origin = {}) {
     return slab(origin - DVec3{0, 1, 0}, {100, 1, 100});
 }
 
+inline Thing with_material(Thing thing, float friction, float restitution) {
+    thing.collider->friction = friction;
+    thing.collider->restitution = restitution;
+    return thing;
+}
+
+/// The same collider as a part of `body`.
+inline Thing part_of(Entity body, const Thing& thing) {
+    return {.transform = thing.transform, .collider = thing.collider, .parent = Parent{body}};
+}
+
 struct LabOptions {
     PhysicsSettings settings;
     std::uint32_t tick_rate = 120;
     std::uint32_t threads = 1;
+    LogSink log = test::options_for("").log;
 };
+
+inline LabOptions weightless() {
+    return {.settings = {.gravity = {}}};
+}
 
 /// A tick fails if it writes a NaN or an infinity.
 class Lab : public Engine {
@@ -85,6 +101,8 @@ public:
 
     void run(std::uint32_t ticks) { test::step(*this, ticks); }
 
+    [[nodiscard]] Physics physics() const { return Physics(*find<orr_physics>()); }
+
     template <class T> [[nodiscard]] Read<T> table() const { return Read<T>(world()); }
     template <class T> [[nodiscard]] T read(Entity entity) const {
         return *table<T>().find(entity);
@@ -96,6 +114,7 @@ private:
     static EngineOptions engine_options(const LabOptions& lab) {
         EngineOptions options = test::options_for("tick_rate = " + std::to_string(lab.tick_rate));
         options.threads = lab.threads;
+        options.log = lab.log;
         return options;
     }
 };
