@@ -4,6 +4,8 @@
 
 #include "kernel/files.hpp"
 
+#include <orrery/name_list.hpp>
+
 namespace orrery {
 namespace {
 
@@ -26,19 +28,35 @@ Entity find_camera(const Engine& engine, const std::string& name) {
     }
 }
 
+void show_lines(Renderer renderer, const std::string& layers) {
+    try {
+        for (const std::string_view layer : split_names(layers)) {
+            renderer.show_lines(layer);
+        }
+    } catch (const Error& error) {
+        throw Error(std::string("--lines: ") + error.what());
+    }
+}
+
 } // namespace
 
 void PictureOptions::add_to(CommandLine& line) {
     line.option("--screenshot", "FILE.png", screenshot, "Draw the last tick into a PNG file");
     line.option("--size", "WxH", size, "The picture's size in pixels; 1280x720 by default");
     line.option("--camera", "ENTITY", camera, "Look from this entity");
+    line.option("--lines", "LAYER,...", lines,
+                "Draw these layers of debug lines, such as colliders, contacts and joints");
 }
 
 bool PictureOptions::asks_for_any() const {
-    if (screenshot.empty() && !(size.empty() && camera.empty())) {
-        throw Error(std::string(size.empty() ? "--camera" : "--size") +
-                    ": there is no picture without --screenshot");
-    }
+    const auto needs_picture = [this](const std::string& option, bool given) {
+        if (given && screenshot.empty()) {
+            throw Error(option + ": there is no picture without --screenshot");
+        }
+    };
+    needs_picture("--size", !size.empty());
+    needs_picture("--camera", !camera.empty());
+    needs_picture("--lines", !lines.empty());
     return !screenshot.empty();
 }
 
@@ -79,6 +97,9 @@ Pictures::Pictures(const PictureOptions& options, const Engine& engine)
         check_writable(screenshot_);
     }
     renderer_.look_through(camera_);
+    for (const std::string& layers : options.lines) {
+        show_lines(renderer_, layers);
+    }
 }
 
 void Pictures::finish() const {

@@ -7,6 +7,7 @@
 #include <orrery/renderer.hpp>
 
 #include <string>
+#include <vector>
 
 namespace orrery {
 
@@ -14,6 +15,7 @@ struct PictureOptions {
     std::string screenshot;
     std::string size;
     std::string camera;
+    std::vector<std::string> lines;
 
     void add_to(CommandLine& line);
 

@@ -10,6 +10,12 @@ constexpr float radians_per_height = pi;
 
 constexpr float zoom_per_notch = 0.2F;
 
+void toggle_lines(Renderer renderer, int index) {
+    if (const auto layer = renderer.line_layer_at(static_cast<std::uint32_t>(index))) {
+        renderer.show_lines(view(layer->name), !layer->shown);
+    }
+}
+
 } // namespace
 
 void Controls::operator()(const KeyEvent& event) const {
@@ -24,6 +30,8 @@ void Controls::operator()(const KeyEvent& event) const {
         session_->paused() ? session_->resume() : session_->pause();
     } else if (event.key == GLFW_KEY_HOME) {
         renderer_.look_through(camera_);
+    } else if (event.key >= GLFW_KEY_F1 && event.key <= GLFW_KEY_F12) {
+        toggle_lines(renderer_, event.key - GLFW_KEY_F1);
     } else if (event.key == GLFW_KEY_ESCAPE) {
         session_->quit();
     }

@@ -10,7 +10,7 @@
 
 namespace orrery::studio {
 
-/// The studio's own use of the keys and the mouse: they steer time and the camera, never the world.
+/// The studio's own use of the keys and the mouse: they steer time and the view, never the world.
 class Controls {
 public:
     /// `camera` is the entity whose view the Home key goes back to, if any.

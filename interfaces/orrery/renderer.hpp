@@ -6,6 +6,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <string_view>
 #include <vector>
 
 ORRERY_INTERFACE(orr_renderer, ORR_RENDERER_ID);
@@ -38,6 +40,16 @@ public:
     }
 
     [[nodiscard]] orr_draw_counts draw_counts() const { return renderer_->draw_counts(renderer_); }
+
+    void show_lines(std::string_view layer, bool shown = true) const {
+        call(*renderer_, &orr_renderer::show_lines, to_abi(layer), shown);
+    }
+
+    [[nodiscard]] std::optional<orr_line_layer_status> line_layer_at(std::uint32_t index) const {
+        orr_line_layer_status status{};
+        const bool found = renderer_->line_layer_at(renderer_, index, &status);
+        return found ? std::optional(status) : std::nullopt;
+    }
 
 private:
     const orr_renderer* renderer_;

@@ -2,8 +2,9 @@ include(Graphics)
 find_package(glm CONFIG REQUIRED)
 
 orrery_add_plugin(renderer
-    SOURCES batcher.cpp camera.cpp gl_objects.cpp gpu_model.cpp model_cache.cpp motion.cpp
-            occlusion_pass.cpp pipeline.cpp program.cpp renderer.cpp scene_reader.cpp
-            shadow_pass.cpp shapes.cpp sky_pass.cpp surface_pass.cpp tone_map_pass.cpp
+    SOURCES batcher.cpp camera.cpp gl_objects.cpp gpu_model.cpp line_layers.cpp line_pass.cpp
+            model_cache.cpp motion.cpp occlusion_pass.cpp pipeline.cpp program.cpp renderer.cpp
+            scene_reader.cpp shadow_pass.cpp shapes.cpp sky_pass.cpp surface_pass.cpp
+            tone_map_pass.cpp
     LINKS orrery_glad glm::glm)
 orrery_embed_shaders(renderer_module shaders)

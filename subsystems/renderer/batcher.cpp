@@ -8,7 +8,7 @@ namespace {
 
 /// The uniforms of shaders/mesh.vert.
 constexpr GLint to_clip_location = 0;
-constexpr GLint bevelled_location = 2;
+constexpr GLint fit_location = 2;
 
 } // namespace
 
@@ -103,7 +103,7 @@ void Batcher::draw(const Batch& batch, orr_draw_counts& counts) const {
     gl_->VertexArrayVertexBuffer(part.vertices, attribute::instance, buffer_,
                                  static_cast<GLintptr>(batch.first * sizeof(Instance)),
                                  sizeof(Instance));
-    gl_->Uniform1i(bevelled_location, part.bevelled ? 1 : 0);
+    gl_->Uniform1i(fit_location, static_cast<GLint>(part.fit));
     gl_->BindVertexArray(part.vertices);
     gl_->FrontFace(batch.mirrored ? GL_CW : GL_CCW);
     gl_->DrawElementsInstanced(part.mode, part.index_count, GL_UNSIGNED_INT, nullptr,

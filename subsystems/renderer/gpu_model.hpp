@@ -38,14 +38,17 @@ struct GpuMaterial {
     void bind(const Gl& gl) const;
 };
 
+/// How shaders/mesh.vert fits a mesh to an instance's scale.
+enum class Fit : GLint { stretch, bevelled_box, capsule };
+
 /// A primitive, with every place where its model shows it.
 struct Part {
     VertexArray vertices;
     Buffer indices;
     GLsizei index_count = 0;
     GLenum mode = GL_TRIANGLES;
-    bool lit = true;       ///< Points and lines with no normals are not.
-    bool bevelled = false; ///< Only for `bevelled_box_mesh`.
+    bool lit = true; ///< Points and lines with no normals are not.
+    Fit fit = Fit::stretch;
     const GpuMaterial* material = nullptr;
     std::vector<glm::mat4> placements;
 };

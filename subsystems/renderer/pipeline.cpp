@@ -63,7 +63,7 @@ void set_ground_state(const Gl& gl) {
 
 Pipeline::Pipeline(const Gl& gl)
     : gl_(&gl), block_(make_buffer(gl)), batcher_(gl), shadows_(gl), surfaces_(gl), sky_(gl),
-      occlusion_(gl), tone_map_(gl) {}
+      occlusion_(gl), tone_map_(gl), lines_(gl) {}
 
 orr_draw_counts Pipeline::draw_to_window(const Scene& scene, const View& view, orr_size size) {
     return draw(scene, view, size, 0);
@@ -107,6 +107,7 @@ orr_draw_counts Pipeline::draw(const Scene& scene, const View& view, orr_size si
     sky_.run(frame);
     occlusion_.run(frame);
     tone_map_.run(frame, framebuffer);
+    lines_.run(frame, framebuffer);
     return frame.counts;
 }
 

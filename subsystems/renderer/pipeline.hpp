@@ -1,5 +1,6 @@
 #pragma once
 
+#include "line_pass.hpp"
 #include "occlusion_pass.hpp"
 #include "shadow_pass.hpp"
 #include "sky_pass.hpp"
@@ -35,6 +36,7 @@ private:
     SkyPass sky_;
     OcclusionPass occlusion_;
     ToneMapPass tone_map_;
+    LinePass lines_;
 };
 
 } // namespace orrery::renderer

@@ -3,6 +3,7 @@
 #include "pipeline.hpp"
 #include "scene_reader.hpp"
 
+#include <orrery/physics.hpp>
 #include <orrery/plugin.hpp>
 #include <orrery/renderer.hpp>
 
@@ -21,13 +22,14 @@ class RendererModule {
 public:
     using Provides = Interfaces<orr_renderer>;
     using Needs = Interfaces<orr_gl>;
+    using CanUse = Interfaces<orr_physics>;
     static constexpr Kind kind = Kind::presentation;
 
     explicit RendererModule(Setup& setup)
         : world_(setup.world()), context_(setup.get<orr_gl>()), gl_(load_gl(context_)),
-          models_(gl_, setup), pipeline_(gl_), motion_(world_, setup.jobs()),
-          reader_(world_, setup.jobs(), motion_, models_), orbit_(world_),
-          capture_access_(Access::of(reader_, Read<Orbit>(world_))) {
+          models_(gl_, setup, world_), layers_(world_, setup.find<orr_physics>()), pipeline_(gl_),
+          motion_(world_, setup.jobs()), reader_(world_, setup.jobs(), motion_, models_, layers_),
+          orbit_(world_), capture_access_(Access::of(reader_, Read<Orbit>(world_))) {
         setup.system("observe", Phase::observe, [this](const Tick& tick) { motion_.observe(tick); },
                      {.access = Access::of(motion_)});
         setup.system("draw", Phase::present, [this](const Tick& tick) { present(tick); },
@@ -37,6 +39,10 @@ public:
         table_.steer = method<&RendererModule::queue_steering>;
         table_.capture = method<&RendererModule::capture>;
         table_.draw_counts = method<&RendererModule::draw_counts>;
+        table_.add_line_layer = method<&RendererModule::add_line_layer>;
+        table_.remove_line_layer = method<&RendererModule::remove_line_layer>;
+        table_.show_lines = method<&RendererModule::show_lines>;
+        table_.line_layer_at = method<&RendererModule::line_layer_at>;
         setup.provide(table_);
     }
     RendererModule(const RendererModule&) = delete;
@@ -108,10 +114,19 @@ private:
 
     [[nodiscard]] orr_draw_counts draw_counts() const { return counts_; }
 
+    void add_line_layer(const orr_line_layer* layer) { layers_.add(*layer); }
+    void remove_line_layer(std::string_view name) { layers_.remove(name); }
+    void show_lines(std::string_view name, bool shown) { layers_.show(name, shown); }
+
+    bool line_layer_at(std::uint32_t index, orr_line_layer_status* status) const {
+        return layers_.describe(index, *status);
+    }
+
     World world_;
     GlContext context_;
     Gl gl_;
     ModelCache models_;
+    LineLayers layers_;
     Pipeline pipeline_;
     Motion motion_;
     SceneReader reader_;

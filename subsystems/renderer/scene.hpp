@@ -62,6 +62,13 @@ struct Group {
     std::vector<Object> objects;
 };
 
+/// A debug line.
+struct Segment {
+    glm::dvec3 from;
+    glm::dvec3 to;
+    glm::vec4 color;
+};
+
 struct Sun {
     glm::vec3 direction; ///< Towards it.
     glm::vec3 color;     ///< One is daylight.
@@ -79,6 +86,7 @@ struct View {
 struct Scene {
     /// In order of their first entity, so that no picture depends on what was drawn before.
     std::vector<Group> groups;
+    std::vector<Segment> lines;
     Sun sun{};
     std::optional<View> camera;
 

@@ -40,9 +40,10 @@ template <class T> Entity first_with(const Read<T>& table) {
 
 } // namespace
 
-SceneReader::SceneReader(World world, Jobs jobs, Motion& motion, ModelCache& models)
+SceneReader::SceneReader(World world, Jobs jobs, Motion& motion, ModelCache& models,
+                         const LineLayers& layers)
     : world_(world), drawn_(world, jobs), colliders_(world), cameras_(world), lights_(world),
-      motion_(&motion), models_(&models) {}
+      motion_(&motion), models_(&models), layers_(&layers) {}
 
 void SceneReader::declare(Access& access) const {
     motion_->declare(access);
@@ -55,10 +56,10 @@ void SceneReader::declare(Access& access) const {
 const Scene& SceneReader::read(Entity camera, float lag) {
     models_->begin_frame();
     groups_.clear();
-    files_.clear();
     drawn_.each([&](const Model& model, Entity entity) { add_object(entity, model, lag); });
     scene_.groups.resize(groups_.size());
 
+    layers_->gather(scene_.lines);
     scene_.sun = read_sun(lag);
     scene_.camera = read_camera(camera, lag);
     return scene_;
@@ -66,35 +67,47 @@ const Scene& SceneReader::read(Entity camera, float lag) {
 
 void SceneReader::add_object(Entity entity, const Model& model, float lag) {
     const Transform transform = motion_->world_transform(entity, lag);
-    const glm::vec3 scale = to_glm(transform.scale);
     const auto add = [&](const GpuModel& shown, glm::vec3 size, Color color) {
         group_for(shown).objects.push_back(place(shown, transform, size, color));
     };
 
-    if (model.file) {
-        if (const GpuModel* file = find_file(model.file)) {
-            add(*file, scale, model.color);
-        } else {
-            // The entity's scale suits the file's units, and could hide the placeholder.
-            add(models_->placeholder(), glm::vec3(0.5F), Color{});
-        }
-    } else if (const Collider* collider = colliders_.at(entity.slot); collider == nullptr) {
-        add(models_->box(), scale * 0.5F, model.color);
-    } else if (collider->shape == Shape::sphere) {
-        const glm::vec3 size = glm::abs(scale);
-        add(models_->sphere(), glm::vec3(collider->radius * std::max({size.x, size.y, size.z})),
-            model.color);
+    const Look look = look_of(model, colliders_.at(entity.slot), to_glm(transform.scale));
+    if (look.model != nullptr) {
+        add(*look.model, look.scale, model.color);
     } else {
-        add(models_->box(), scale * to_glm(collider->half_extents), model.color);
+        // The entity's scale suits the file's units, and could hide the placeholder.
+        add(models_->placeholder(), glm::vec3(0.5F), Color{});
     }
 }
 
-const GpuModel* SceneReader::find_file(ResourceName file) {
-    const auto [found, is_new] = files_.try_emplace(file.name.blob);
-    if (is_new) {
-        found->second = models_->find(world_.text(file.name));
+SceneReader::Look SceneReader::look_of(const Model& model, const Collider* collider,
+                                       glm::vec3 scale) {
+    if (model.file) {
+        return {models_->find(model.file, std::nullopt), scale};
     }
-    return found->second;
+    return collider != nullptr ? look_of(*collider, scale) : Look{&models_->box(), scale * 0.5F};
+}
+
+SceneReader::Look SceneReader::look_of(const Collider& collider, glm::vec3 scale) {
+    const glm::vec3 size = glm::abs(scale);
+    switch (collider.shape) {
+    case Shape::sphere:
+        return {&models_->sphere(),
+                glm::vec3(collider.radius * std::max({size.x, size.y, size.z}))};
+    case Shape::box:
+        return {&models_->box(), scale * to_glm(collider.half_extents)};
+    case Shape::capsule: {
+        const float radius = collider.radius * std::max(size.x, size.z);
+        return {&models_->capsule(), {radius, radius + collider.half_height * size.y, radius}};
+    }
+    case Shape::heightfield:
+        scale *= to_glm(collider.half_extents);
+        break;
+    case Shape::hull:
+    case Shape::mesh:
+        break;
+    }
+    return {models_->find(collider.file, collider.shape), scale};
 }
 
 /// Takes over the last frame's groups one by one, to keep their memory.

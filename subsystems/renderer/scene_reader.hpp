@@ -1,5 +1,6 @@
 #pragma once
 
+#include "line_layers.hpp"
 #include "model_cache.hpp"
 #include "motion.hpp"
 #include "scene.hpp"
@@ -14,7 +15,8 @@ namespace orrery::renderer {
 /// Turns the world's tables into what a frame shows.
 class SceneReader {
 public:
-    SceneReader(World world, Jobs jobs, Motion& motion, ModelCache& models);
+    SceneReader(World world, Jobs jobs, Motion& motion, ModelCache& models,
+                const LineLayers& layers);
 
     void declare(Access& access) const;
 
@@ -23,8 +25,14 @@ public:
     const Scene& read(Entity camera, float lag);
 
 private:
+    struct Look {
+        const GpuModel* model; ///< Null if it could not be loaded.
+        glm::vec3 scale;
+    };
+
     void add_object(Entity entity, const Model& model, float lag);
-    const GpuModel* find_file(ResourceName file);
+    Look look_of(const Model& model, const Collider* collider, glm::vec3 scale);
+    Look look_of(const Collider& collider, glm::vec3 scale);
     Group& group_for(const GpuModel& model);
     Sun read_sun(float lag);
     std::optional<View> read_camera(Entity chosen, float lag);
@@ -36,10 +44,10 @@ private:
     Read<Light> lights_;
     Motion* motion_;
     ModelCache* models_;
+    const LineLayers* layers_;
 
     Scene scene_;
     std::unordered_map<const GpuModel*, std::size_t> groups_;
-    std::unordered_map<orr_blob, const GpuModel*> files_;
 };
 
 } // namespace orrery::renderer

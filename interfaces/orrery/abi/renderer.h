@@ -3,6 +3,7 @@
 #define ORRERY_ABI_RENDERER_H
 
 #include <orrery/abi/gl.h>
+#include <orrery/abi/system.h>
 
 ORR_BEGIN_C
 
@@ -31,6 +32,28 @@ typedef struct orr_draw_counts {
     uint64_t triangles;
 } orr_draw_counts;
 
+/// Defined in <orrery/abi/physics.h>.
+struct orr_line_sink;
+
+/// A named source of debug lines. It starts hidden.
+typedef struct orr_line_layer {
+    uint32_t struct_size;
+    uint32_t padding;
+    orr_str name; ///< Lower-case letters, digits and "_".
+    orr_access access;
+    void* user;
+
+    /// Called once for each picture while the layer is shown, on the simulation thread. It may read
+    /// the tables that it declares, and must not call this interface. Colours are linear.
+    orr_status (*draw)(void* user, const struct orr_line_sink* sink, orr_error* error);
+} orr_line_layer;
+
+typedef struct orr_line_layer_status {
+    orr_str name; ///< Lives until a layer is added or removed.
+    bool shown;
+    uint8_t padding[7];
+} orr_line_layer_status;
+
 typedef struct orr_renderer {
     uint32_t struct_size;
     uint32_t padding;
@@ -51,6 +74,23 @@ typedef struct orr_renderer {
 
     /// Describes the last picture, in the window or captured.
     orr_draw_counts (*draw_counts)(const struct orr_renderer* self);
+
+    /// During `start` or between ticks. The descriptor is copied; its `user` must live until the
+    /// layer is removed, which its module does when it stops. Fails if the name is taken, or if the
+    /// layer declares a write.
+    orr_status (*add_line_layer)(const struct orr_renderer* self, const orr_line_layer* layer,
+                                 orr_error* error);
+    void (*remove_line_layer)(const struct orr_renderer* self, orr_str name);
+
+    /// Between ticks. Shows or hides a layer in every later picture. The error for an unknown name
+    /// lists the layers.
+    orr_status (*show_lines)(const struct orr_renderer* self, orr_str name, bool shown,
+                             orr_error* error);
+
+    /// Between ticks. Layers count from 0, in the order in which they were added. Returns false and
+    /// leaves `status` alone past the last.
+    bool (*line_layer_at)(const struct orr_renderer* self, uint32_t index,
+                          orr_line_layer_status* status);
 } orr_renderer;
 
 ORR_END_C

@@ -7,7 +7,11 @@ layout(location = 5) in mat3x4 instance_rows;
 layout(location = 8) in vec4 instance_color;
 
 layout(location = 0) uniform mat4 to_clip;
-layout(location = 2) uniform bool bevelled;
+layout(location = 2) uniform int fit;
+
+// As `Fit` in gpu_model.hpp.
+const int fit_bevelled_box = 1;
+const int fit_capsule = 2;
 
 out vec3 position;
 out vec3 smooth_normal;
@@ -25,17 +29,31 @@ vec3 turn_normal(vec3 normal) {
     return turned * scale * inversesqrt(max(dot(turned, turned), 1e-37));
 }
 
-// Moves a corner of a box's face in from both its edges, by at most 3 cm.
-vec3 draw_back(vec3 corner) {
+vec3 instance_scale() {
     mat3 axes = transpose(mat3(instance_rows));
-    vec3 half_extents = max(vec3(length(axes[0]), length(axes[1]), length(axes[2])), 1e-18);
+    return max(vec3(length(axes[0]), length(axes[1]), length(axes[2])), 1e-18);
+}
+
+// Moves a corner of a box's face in from both its edges, by at most 3 cm.
+vec3 draw_back(vec3 corner, vec3 half_extents) {
     float width = min(0.12 * min(half_extents.x, min(half_extents.y, half_extents.z)), 0.03);
     return corner - (corner - vertex_normal) * width / half_extents;
 }
 
 void main() {
-    position = vec4(bevelled ? draw_back(vertex_position) : vertex_position, 1.0) * instance_rows;
-    smooth_normal = turn_normal(vertex_normal);
+    vec3 point = vertex_position;
+    vec3 normal = vertex_normal;
+    if (fit == fit_bevelled_box) {
+        point = draw_back(point, instance_scale());
+    } else if (fit == fit_capsule) {
+        // Each cap is squashed towards its pole, by as much as the instance then stretches it.
+        vec3 scale = instance_scale();
+        point.y = mix(sign(point.y), point.y, scale.x / scale.y);
+        normal.y *= scale.y / scale.x;
+    }
+
+    position = vec4(point, 1.0) * instance_rows;
+    smooth_normal = turn_normal(normal);
     tint = vertex_color * instance_color;
     uvs = vec4(vertex_uv0, vertex_uv1);
     gl_Position = to_clip * vec4(position, 1.0);

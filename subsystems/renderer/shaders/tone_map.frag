@@ -1,4 +1,5 @@
 #include "frame.glsl"
+#include "srgb.glsl"
 
 const int sample_count = 4;
 
@@ -16,11 +17,6 @@ vec3 compress(vec3 light) {
     float peak = max(max(light.r, light.g), max(light.b, knee));
     float bent = 1.0 - room * room / (peak - knee + room);
     return mix(vec3(bent), light * bent / peak, 1.0 / (1.0 + 0.15 * (peak - bent)));
-}
-
-vec3 encode_srgb(vec3 linear) {
-    vec3 curved = 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055;
-    return mix(curved, linear * 12.92, lessThan(linear, vec3(0.0031308)));
 }
 
 // An ordered pattern of less than one level, which hides the bands in a smooth sky.

@@ -60,6 +60,22 @@ TEST(Screenshot, LooksFromTheNamedEntity) {
     EXPECT_FALSE(png.is_red(20, 20));
 }
 
+TEST(Screenshot, DrawsTheLayersThatItIsGivenAndLeavesTheHashAlone) {
+    const TemporaryFolder folder;
+    const auto draw = [&](const std::string& layers) {
+        const Finished finished =
+            run_orrery({"run", "balls", "--ticks", "200", "--json", "--screenshot",
+                        folder / "a.png", "--size", "161x90", "--lines", layers});
+        EXPECT_EQ(finished.status, 0) << finished;
+        return std::pair(finished.text("hash"), read_file(folder / "a.png"));
+    };
+    const auto [plain_hash, plain] = draw("joints");
+    const auto [hash, lined] = draw("joints,colliders");
+
+    EXPECT_EQ(hash, plain_hash);
+    EXPECT_TRUE(lined != plain);
+}
+
 TEST(Screenshot, RefusesBadOptionsBeforeTheRun) {
     const TemporaryFolder folder;
     const std::string file = folder / "a.png";
@@ -69,6 +85,9 @@ TEST(Screenshot, RefusesBadOptionsBeforeTheRun) {
         {{"--screenshot", file, "--size", "10x99999"}, "--size"},
         {{"--screenshot", file, "--camera", "nobody"}, "nobody"},
         {{"--screenshot", folder / "gone/a.png"}, "gone/a.png"},
+        {{"--screenshot", file, "--lines", "contacts,colider"},
+         "there are colliders, contacts, joints"},
+        {{"--lines", "colliders"}, "--screenshot"},
         {{"--size", "10x10"}, "--screenshot"}};
 
     for (auto [arguments, cause] : cases) {

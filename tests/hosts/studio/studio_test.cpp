@@ -159,6 +159,24 @@ TEST_F(Studio, OrbitsAndZoomsWithTheMouseAndLeavesTheWorldAlone) {
     EXPECT_TRUE(eventually([&] { return number("orbit.yaw") == yaw; }));
 }
 
+TEST_F(Studio, TogglesALayerOfLinesByKey) {
+    open({"--paused", "--lines", "colliders"});
+    const auto picture = [this] {
+        EXPECT_EQ(ctl({"screenshot", folder / "now.png", "--size", "160x90"}).status, 0);
+        return read_file(folder / "now.png");
+    };
+    run_orrery(
+        {"run", "balls", "--ticks", "0", "--screenshot", folder / "plain.png", "--size", "160x90"});
+    const std::string plain = read_file(folder / "plain.png");
+    const std::string lined = picture();
+    ASSERT_TRUE(lined != plain);
+
+    xdotool({"key", "F1"});
+    EXPECT_TRUE(eventually([&] { return picture() == plain; }));
+    xdotool({"key", "F1"});
+    EXPECT_TRUE(eventually([&] { return picture() == lined; }));
+}
+
 TEST(StudioWithoutDisplay, PointsToTheHeadlessHost) {
     const Finished finished = run({program("orrery-studio")}, {"DISPLAY=", "WAYLAND_DISPLAY="});
 

@@ -1,1 +1,2 @@
-orrery_add_test(renderer SOURCES renderer_test.cpp LINKS orrery_graphics)
+orrery_add_test(renderer SOURCES colliders_test.cpp lines_test.cpp renderer_test.cpp
+                LINKS orrery_graphics)
