@@ -20,4 +20,4 @@ function(orrery_add_test name)
     gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()
 
-orrery_add_subdirectories(. subsystems services hosts)
+orrery_add_subdirectories(. subsystems services hosts examples)

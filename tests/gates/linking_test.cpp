@@ -66,7 +66,8 @@ TEST(Linking, NoModuleLinksTheKernelAnotherModuleOrAHostsLibraries) {
 }
 
 TEST(Linking, SimulationModulesDoNotUseTheCLibrarysMaths) {
-    for (const char* name : {"state.so", "input.so", "physics.so", "balls.so", "spinner.so"}) {
+    for (const char* name :
+         {"state.so", "input.so", "physics.so", "balls.so", "spinner.so", "playground.so"}) {
         for (const std::string& symbol :
              last_words({"nm", "--dynamic", "--undefined-only", module_folder() / name})) {
             EXPECT_THAT(symbol, Not(testing::ContainsRegex(

@@ -1,0 +1,1 @@
+orrery_add_test(playground SOURCES playground_test.cpp)
