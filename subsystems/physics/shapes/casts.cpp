@@ -111,15 +111,32 @@ bool brushes(const Convex& target, const Convex& shape, Vec3 start, Vec3 directi
     return core_gap(target, shape, widen(start), onward).distance > radii - touching;
 }
 
+/// A shape that lands on the very rim of a face of `owner` has landed on that face.
+Vec3 gentlest_normal(const Convex& owner, const Convex& shape, Vec3 offset, Vec3 direction,
+                     Vec3 normal) {
+    for (const Face& face : owner.faces) {
+        const float slope = dot(face.normal, direction);
+        if (slope <= -least_dip && slope > dot(normal, direction) &&
+            gap_above(face, shape, offset) > -touching) {
+            normal = face.normal;
+        }
+    }
+    return normal;
+}
+
 Hit shape_to_convex(const Convex& target, const Convex& shape, Vec3 start, Vec3 direction,
                     float distance) {
-    const Hit hit = first_touch(target, shape, start, direction, distance);
+    Hit hit = first_touch(target, shape, start, direction, distance);
     if (!hit || dot(hit->normal, direction) > -least_dip ||
         glides_over(target, shape, start, direction) ||
         glides_over(shape, target, -start, -direction) ||
         brushes(target, shape, start, direction, *hit)) {
         return std::nullopt;
     }
+
+    const Vec3 end = start + direction * hit->distance;
+    hit->normal = gentlest_normal(target, shape, end, direction, hit->normal);
+    hit->normal = -gentlest_normal(shape, target, -end, -direction, -hit->normal);
     return hit;
 }
 

@@ -63,7 +63,7 @@ struct View {
 };
 
 constexpr float largest(Vec3 v) {
-    return std::max(std::max(v.x, v.y), v.z);
+    return std::max({v.x, v.y, v.z});
 }
 
 /// Whether a box stays clear all tick of a face that is turned well away from `normal`.

@@ -13,7 +13,7 @@ std::uint32_t collide_ordered(const Posed& a, const Posed& b, const Encounter& e
     const Encounter local = seen_from(axes, encounter);
     const ConvexShape first(a.geometry);
     const ConvexShape second(b.geometry, inverse(a.rotation) * b.rotation);
-    const std::optional meeting = find_meeting(first, second, local, local.margin);
+    const std::optional meeting = find_meeting(first, second, local);
     if (!meeting) {
         return 0;
     }
@@ -46,23 +46,30 @@ bool skims_rim(const Convex& owner, const Convex& other, const Encounter& encoun
     });
 }
 
-std::optional<Meeting> find_meeting(const Convex& a, const Convex& b, const Encounter& encounter,
-                                    float drift) {
+std::optional<Meeting> find_meeting(const Convex& a, const Convex& b, const Encounter& encounter) {
     const auto& [offset, travel, margin] = encounter;
+    const auto skims = [&](Vec3 on_a, Vec3 on_b, Vec3 normal) {
+        return skims_rim(a, b, encounter, on_b, normal) ||
+               skims_rim(b, a, reversed(encounter), on_a - encounter.offset, -normal);
+    };
     const SurfaceHit gap = gap_between(a, b, offset);
     if (gap.distance > margin + closing_along(travel, gap.normal) ||
-        skims_rim(a, b, encounter, gap.point + gap.normal * gap.distance, gap.normal) ||
-        skims_rim(b, a, reversed(encounter), gap.point - offset, -gap.normal)) {
+        skims(gap.point, gap.point + gap.normal * gap.distance, gap.normal)) {
         return std::nullopt;
     }
-    if (!needs_cast(travel, gap.normal, gap.distance,
-                    std::min(drift, short_travel * size_of(a, b)))) {
+
+    // Between edges, the least drift can turn the normal by any angle.
+    if (!needs_cast(travel, gap.normal, gap.distance, touching)) {
         return Meeting{gap};
     }
 
     const Vec3 direction = normalize(travel);
     if (const std::optional hit = first_touch(a, b, offset, direction, length(travel))) {
-        return Meeting{{hit->point, hit->normal, 0}, direction * hit->distance};
+        const Vec3 moved = direction * hit->distance;
+        if (skims(hit->point, hit->point - moved, hit->normal)) {
+            return std::nullopt;
+        }
+        return Meeting{{hit->point, hit->normal, 0}, moved};
     }
     const CoreGap pass = core_gap(a, b, widen(offset), widen(travel));
     const auto clearance = static_cast<float>(pass.distance - a.radius - b.radius);

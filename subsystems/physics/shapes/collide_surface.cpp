@@ -110,7 +110,7 @@ public:
         surface_.walk(Sweep::of(near, encounter_.offset, encounter_.travel, 1), std::cref(visit));
 
         // Around a saddle, each triangle may hide the next one's way out.
-        if (hidden_gap_.distance < least_ - skimming_depth * shape_.ball.radius) {
+        if (hidden_gap_.distance < least_ - preference * shape_.ball.radius) {
             add_meeting(ConvexTriangle(hidden_.corners), hidden_.number, {hidden_gap_});
         }
         return groups_;
@@ -132,8 +132,7 @@ private:
             return;
         }
 
-        // A neighbour may hide the nearest point, so no drift can be let pass.
-        const std::optional meeting = find_meeting(flat, shape_, encounter_, 0);
+        const std::optional meeting = find_meeting(flat, shape_, encounter_);
         if (!meeting) {
             return;
         }

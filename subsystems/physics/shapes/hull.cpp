@@ -30,7 +30,7 @@ DVec3 area_of(const HullTriangles& hull, std::uint32_t triangle) {
 /// The corners among the vertices of a flat convex polygon, counter-clockwise.
 Indices outline_of(const HullTriangles& hull, Indices loop, DVec3 normal) {
     std::ranges::sort(loop);
-    loop.erase(std::unique(loop.begin(), loop.end()), loop.end());
+    loop.erase(std::ranges::unique(loop).begin(), loop.end());
     const DVec3 along = widen(perpendicular(narrow(normal)));
     const DVec3 across = cross(normal, along);
     std::ranges::sort(loop, {}, [&](std::uint32_t i) {

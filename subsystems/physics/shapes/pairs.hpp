@@ -92,8 +92,7 @@ struct Meeting {
 
 /// Now, unless that needs a cast: then it is the first touch, or the nearest approach of shapes
 /// that pass within the margin. Nothing if they need no contact.
-std::optional<Meeting> find_meeting(const Convex& a, const Convex& b, const Encounter& encounter,
-                                    float drift);
+std::optional<Meeting> find_meeting(const Convex& a, const Convex& b, const Encounter& encounter);
 
 /// Whether `other` stays clear of a face of `owner` all tick, although they are nearest elsewhere:
 /// at `nearest` on `other`, along `normal`.

@@ -123,7 +123,7 @@ ShapeData prepare(const Resources& resources, Shape shape, std::string_view file
 
 Geometry ShapeLibrary::geometry_of(const Collider& collider, std::string_view file, Vec3 scale) {
     const Vec3 factor = absolute(scale);
-    if (!(factor.x > 0 && factor.y > 0 && factor.z > 0)) {
+    if (const bool has_size = factor.x > 0 && factor.y > 0 && factor.z > 0; !has_size) {
         throw Error("the scale of a collider cannot be zero");
     }
 

@@ -80,7 +80,10 @@ TEST_F(Seams, GiveASliderNoContactThatSlowsOrLiftsIt) {
                  manifolds_of({tile.geometry}, slider, {offset, travel, 0.02F})) {
                 // Sliding on must leave no point deeper than the floor has it.
                 const float closing = std::max(-dot(travel, manifold.normal), 0.0F);
-                ASSERT_GT(deepest(manifold) - closing, std::min(gap, 0.0F) - 2e-4F);
+                ASSERT_GT(deepest(manifold) - closing, std::min(gap, 0.0F) - 2e-4F)
+                    << "gap " << deepest(manifold) << " along " << manifold.normal.x << ' '
+                    << manifold.normal.y << ' ' << manifold.normal.z << " at " << place.x << ' '
+                    << place.z;
                 least = std::min(least, deepest(manifold));
             }
         }
