@@ -1,6 +1,8 @@
 #include <orrery/abi/components.h>
+#include <orrery/abi/components/character.h>
 #include <orrery/abi/components/physics.h>
 #include <orrery/abi/components/rendering.h>
+#include <orrery/components/character.hpp>
 #include <orrery/physics.hpp>
 #include <orrery/standard_tables.hpp>
 
@@ -51,6 +53,13 @@ TEST(StandardTables, OfPhysicsHaveOneLayoutInBothLanguages) {
               C_LAYOUT(orr_physics_settings, gravity, substeps, sleep, bounds, hit_speed));
     EXPECT_EQ(layout_of<ContactEvent>(), C_LAYOUT(orr_contact_event, kind, sensor, a, b, body_a,
                                                   body_b, point, normal, impulse, speed));
+}
+
+TEST(CharacterComponent, HasOneLayoutInBothLanguages) {
+    EXPECT_EQ(layout_of<Character>(),
+              C_LAYOUT(orr_character, walk, jump, on_ground, ground, ground_normal, ground_velocity,
+                       velocity, acceleration, air_control, jump_speed, steepest_slope, step_height,
+                       snap_distance, mass, strength));
 }
 
 #define EXPECT_TWINS(Cpp, C, ...) EXPECT_EQ(C_LAYOUT(Cpp, __VA_ARGS__), C_LAYOUT(C, __VA_ARGS__))
