@@ -151,7 +151,7 @@ TEST_F(Collide, ABulletGetsItsContactWithAThinWall) {
     for (const Geometry& target : {wall, shop.from_points(Shape::mesh, triangles_of(wall))}) {
         for (const Vec3 travel : {Vec3{33, 0, 0}, Vec3{32, -6, 5}}) {
             for (const Vec3 start :
-                 {Vec3{-20, 1, 2}, Vec3{-20, 1, 2} + up * (travel.y < 0 ? 11 : -1)}) {
+                 {Vec3{-20, 1, 2}, Vec3{-20, 1, 2} + up * (travel.y < 0 ? 11.0F : -1)}) {
                 const Manifold manifold = only({target}, {ball(0.025F)}, {start, travel, 0.02F});
                 ASSERT_EQ(manifold.count, 1U);
                 EXPECT_NEAR(manifold.normal.x, -1, 1e-6);
