@@ -1,6 +1,7 @@
 #pragma once
 
 #include <orrery/components.hpp>
+#include <orrery/components/joint.hpp>
 #include <orrery/components/physics.hpp>
 #include <orrery/components/rendering.hpp>
 
@@ -17,7 +18,8 @@ inline constexpr std::array standard_tables{
 
     &schema_of<Body>,         &schema_of<Collider>,
     &schema_of<Force>,        &schema_of<PhysicsSettings>,
-    &schema_of<ContactEvent>,
+    &schema_of<ContactEvent>, &schema_of<Joint>,
+    &schema_of<JointState>,
 
     &schema_of<Model>,        &schema_of<Camera>,
     &schema_of<Light>,

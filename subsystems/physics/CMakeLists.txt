@@ -7,6 +7,9 @@ orrery_add_plugin(physics
             broadphase/pair_search.cpp
             contacts/colours.cpp contacts/contact_graph.cpp contacts/contacts.cpp
             contacts/events.cpp contacts/pair_check.cpp
+            joints/constraint.cpp joints/constraint_rows.cpp joints/frames.cpp
+            joints/joint_graph.cpp joints/joint_lines.cpp joints/joint_solver.cpp joints/joints.cpp
+            joints/rows.cpp
             solver/batching.cpp solver/contact_passes.cpp solver/poses.cpp solver/solver.cpp
             solver/sweeps.cpp
             world/activity.cpp world/edits.cpp world/forces.cpp world/mass.cpp world/motion.cpp

@@ -40,7 +40,7 @@ public:
     explicit Module(Setup& setup) : physics_(setup) {
         setup.provide(physics_.abi());
         setup.system("admit_scene", Phase::startup, admit_bodies);
-        setup.system("check_scene", Phase::startup, [this] { physics_.refresh(); },
+        setup.system("check_scene", Phase::startup, [this] { physics_.check_scene(); },
                      {.after = "admit_scene", .access = physics_.access()});
 
         setup.system("admit", Phase::physics, admit_bodies, {.before = "step"});

@@ -1,5 +1,6 @@
 #include "physics_interface.hpp"
 
+#include "joints/joint_lines.hpp"
 #include "lines.hpp"
 #include "world/forces.hpp"
 
@@ -80,6 +81,10 @@ void PhysicsInterface::step() {
 
 void PhysicsInterface::refresh() {
     update([](Simulation& simulation) { simulation.refresh(); });
+}
+
+void PhysicsInterface::check_scene() {
+    admit_joints(tables_, current().objects());
 }
 
 const Simulation& PhysicsInterface::current() {
@@ -171,6 +176,9 @@ void PhysicsInterface::draw_lines(std::uint32_t kinds, const orr_line_sink* sink
     }
     if ((kinds & ORR_LINES_CONTACTS) != 0) {
         draw_contacts(tables_, simulation.objects(), lines);
+    }
+    if ((kinds & ORR_LINES_JOINTS) != 0) {
+        draw_joints(tables_, simulation.objects(), lines);
     }
     sink->add(sink->user, same_layout<const orr_line>(lines.data()),
               static_cast<std::uint32_t>(lines.size()));

@@ -24,6 +24,9 @@ public:
 
     void step();
     void refresh();
+
+    /// Throws if a body, a collider or a joint is bad.
+    void check_scene();
     void drop_derived() { simulation_.reset(); }
 
 private:

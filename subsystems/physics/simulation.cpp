@@ -30,9 +30,11 @@ Step step_of(const Tables& tables) {
 
 Simulation::Simulation(const Setup& setup, const Tables& tables, ShapeLibrary& shapes)
     : host_(setup.abi()), jobs_(setup.jobs()), tables_(&tables), objects_(tables, shapes, jobs_),
-      broadphase_(objects_, jobs_), graph_(tables.contacts, jobs_),
-      activity_(objects_, graph_, jobs_), contacts_(tables, objects_, graph_, activity_, jobs_),
-      solver_(jobs_) {}
+      broadphase_(objects_, jobs_), graph_(tables.contacts, jobs_), joint_graph_(tables, objects_),
+      activity_(objects_, graph_, joint_graph_, jobs_),
+      joints_(tables, objects_, joint_graph_, activity_),
+      contacts_(tables, objects_, graph_, activity_, jobs_), solver_(jobs_),
+      joint_solver_(tables, jobs_) {}
 
 void Simulation::refresh() {
     step_ = step_of(*tables_);
@@ -54,10 +56,12 @@ void Simulation::load() {
     if (take_impulses(*tables_, objects_)) {
         refresh();
     }
-    graph_.refresh(std::exchange(graph_cursor_, cursor_));
+    const std::uint64_t last_step = std::exchange(graph_cursor_, cursor_);
+    graph_.refresh(last_step);
 
     activity_.begin(broadphase_.moving().objects());
-    take_edits(*tables_, step_, host_, objects_, activity_, contacts_);
+    joints_.take_edits(last_step, broadphase_.moving().objects());
+    take_edits(*tables_, step_, host_, objects_, activity_, contacts_, joints_);
     loads_ = take_loads(*tables_, objects_, activity_);
 }
 
@@ -67,16 +71,19 @@ void Simulation::solve(const Hooks& hooks) {
 
     solver_.load_bodies(step_, activity_.all(), loads_);
     solver_.load_contacts(contacts_.findings());
-    solver_.run_substeps(force_hooks);
+    joints_.gather();
+    solver_.load_joints(joints_.active(), joint_solver_);
+    solver_.run_substeps(force_hooks, joint_solver_);
+    joint_solver_.record();
 
     touches_.assign(1, contacts_.take_touches());
     solver_.record_contacts(touches_);
 }
 
 void Simulation::store() {
-    const std::vector drowsy =
-        store_poses(*tables_, objects_, {step_, broadphase_, graph_, solver_.states()}, jobs_);
-    put_islands_to_sleep(*tables_, drowsy, activity_, contacts_);
+    const std::vector drowsy = store_poses(
+        *tables_, objects_, {step_, broadphase_, graph_, joint_graph_, solver_.states()}, jobs_);
+    put_islands_to_sleep(*tables_, drowsy, activity_, contacts_, joints_.active());
 }
 
 } // namespace orrery::physics

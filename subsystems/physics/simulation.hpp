@@ -3,6 +3,7 @@
 #include "broadphase/broadphase.hpp"
 #include "contacts/contacts.hpp"
 #include "hooks.hpp"
+#include "joints/joint_solver.hpp"
 #include "solver/solver.hpp"
 #include "world/activity.hpp"
 #include "world/objects.hpp"
@@ -54,9 +55,12 @@ private:
     Objects objects_;
     Broadphase broadphase_;
     ContactGraph graph_;
+    JointGraph joint_graph_;
     Activity activity_;
+    Joints joints_;
     Contacts contacts_;
     Solver solver_;
+    JointSolver joint_solver_;
     std::vector<BodyLoad> loads_;
     std::vector<std::vector<Touch>> touches_;
 };

@@ -2,6 +2,7 @@
 // tables and the standard ones.
 #pragma once
 
+#include "joints/joint_record.hpp"
 #include "shapes/collide.hpp"
 
 #include <orrery/components/physics.hpp>
@@ -77,11 +78,12 @@ struct Tables {
     explicit Tables(World in)
         : world(in), clock(in), settings(in), occupants(in), parents(in), bodies(in), colliders(in),
           transforms(in), velocities(in), forces(in), events(in), objects(in), contacts(in),
-          pushes(in), last_settings(in) {}
+          pushes(in), last_settings(in), joints(in), joint_states(in), joint_records(in) {}
 
     [[nodiscard]] Access access() const {
         return Access::of(settings, bodies, colliders, transforms, velocities, forces, events,
-                          objects, contacts, pushes, last_settings);
+                          objects, contacts, pushes, last_settings, joints, joint_states,
+                          joint_records);
     }
 
     World world;
@@ -99,6 +101,9 @@ struct Tables {
     Write<ContactRecord> contacts;
     Write<PushRecord> pushes;
     Write<SettingsRecord> last_settings;
+    Read<Joint> joints;
+    Write<JointState> joint_states;
+    Write<JointRecord> joint_records;
 };
 
 /// An error that names the entity.

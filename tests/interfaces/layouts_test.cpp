@@ -1,5 +1,6 @@
 #include <orrery/abi/components.h>
 #include <orrery/abi/components/character.h>
+#include <orrery/abi/components/joint.h>
 #include <orrery/abi/components/physics.h>
 #include <orrery/abi/components/rendering.h>
 #include <orrery/components/character.hpp>
@@ -60,6 +61,18 @@ TEST(CharacterComponent, HasOneLayoutInBothLanguages) {
               C_LAYOUT(orr_character, walk, jump, on_ground, ground, ground_normal, ground_velocity,
                        velocity, acceleration, air_control, jump_speed, steepest_slope, step_height,
                        snap_distance, mass, strength));
+}
+
+TEST(StandardTables, OfJointsHaveOneLayoutInBothLanguages) {
+    EXPECT_EQ(layout_of<Joint>(), C_LAYOUT(orr_joint, kind, collide, body, base, anchor,
+                                           base_anchor, axis, limits, motor, spring));
+    EXPECT_EQ(layout_of<JointLimits>(), C_LAYOUT(orr_joint_limits, lower, upper, swing));
+    EXPECT_EQ(layout_of<JointMotor>(), C_LAYOUT(orr_joint_motor, speed, max_force));
+    EXPECT_EQ(layout_of<JointSpring>(),
+              C_LAYOUT(orr_joint_spring, frequency, damping_ratio, target));
+    EXPECT_EQ(layout_of<JointState>(),
+              C_LAYOUT(orr_joint_state, position, speed, swing, motor_force, force, torque, slack));
+    EXPECT_EQ(no_limit, ORR_NO_LIMIT);
 }
 
 #define EXPECT_TWINS(Cpp, C, ...) EXPECT_EQ(C_LAYOUT(Cpp, __VA_ARGS__), C_LAYOUT(C, __VA_ARGS__))

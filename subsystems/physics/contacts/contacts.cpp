@@ -77,7 +77,7 @@ void Contacts::search_moving(const Step& step, Broadphase& broadphase) {
         search_pairs(tree, broadphase.resting(), {first, std::min(leaves_per_job, leaves - first)},
                      pairs);
 
-        PairCheck check(step, *graph_, stamp_, found);
+        PairCheck check(step, *graph_, activity_->joints(), stamp_, found);
         for (const auto [place, other] : pairs.moving) {
             check.examine(*moving[place], *moving[other]);
         }
@@ -97,7 +97,7 @@ void Contacts::search_moving(const Step& step, Broadphase& broadphase) {
 void Contacts::search_disturbed(const Step& step, const Broadphase& broadphase,
                                 std::span<const Object* const> wave) {
     search_wave(pieces_of(wave.size(), objects_per_job), [&](std::size_t piece, Findings& found) {
-        PairCheck check(step, *graph_, stamp_, found);
+        PairCheck check(step, *graph_, activity_->joints(), stamp_, found);
         const std::span rest = wave.subspan(piece * objects_per_job);
         for (const Object* object :
              rest.first(std::min<std::size_t>(objects_per_job, rest.size()))) {

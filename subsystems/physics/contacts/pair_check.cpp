@@ -28,7 +28,7 @@ void PairCheck::examine(const Object& first, const Object& second) {
         }
         return;
     }
-    if (!first.is_dynamic() && !second.is_dynamic()) {
+    if ((!first.is_dynamic() && !second.is_dynamic()) || joints_.excuses(first, second)) {
         return;
     }
     const bool in_order = first.is_dynamic() == second.is_dynamic()

@@ -4,6 +4,7 @@
 #include "contact.hpp"
 #include "contact_graph.hpp"
 #include "events.hpp"
+#include "joints/joint_graph.hpp"
 #include "step.hpp"
 
 #include <array>
@@ -50,9 +51,10 @@ struct alignas(64) Findings {
 class PairCheck {
 public:
     /// It marks the links of the contacts that go on with `stamp`.
-    PairCheck(const Step& step, ContactGraph& graph, std::uint32_t stamp, Findings& findings)
+    PairCheck(const Step& step, ContactGraph& graph, const JointGraph& joints, std::uint32_t stamp,
+              Findings& findings)
         : step_(step), fall_(length(step.gravity) * step.dt * step.dt), graph_(graph),
-          stamp_(stamp), findings_(findings) {}
+          joints_(joints), stamp_(stamp), findings_(findings) {}
 
     void examine(const Object& first, const Object& second);
 
@@ -64,6 +66,7 @@ private:
     const Step& step_;
     float fall_; ///< One of two falling bodies may be held up, so gravity is not taken to cancel.
     ContactGraph& graph_;
+    const JointGraph& joints_;
     std::uint32_t stamp_;
     Findings& findings_;
     std::array<Manifold, max_manifolds> manifolds_;

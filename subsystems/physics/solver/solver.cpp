@@ -70,13 +70,16 @@ void Solver::load_contacts(std::span<const Findings> findings) {
     may_bounce_ = may_bounce;
 }
 
-void Solver::run_substeps(ForceHooks& hooks) {
+void Solver::run_substeps(ForceHooks& hooks, JointSolver& joints) {
     for (std::uint32_t substep = 0; substep < step_.substeps; ++substep) {
         hooks.apply(step_.substep_dt(), states_, responses_);
         accelerate();
+        joints.warm_start();
         run_by_colour(passes_.warm_start);
+        joints.pull_together();
         run_by_colour(passes_.push_apart);
         advance();
+        joints.relax();
         run_by_colour(passes_.relax);
     }
     if (may_bounce_) {

@@ -4,6 +4,7 @@
 #include "bodies.hpp"
 #include "contact_passes.hpp"
 #include "hooks.hpp"
+#include "joints/joint_solver.hpp"
 #include "world/forces.hpp"
 
 #include <orrery/jobs.hpp>
@@ -24,7 +25,10 @@ public:
     void load_bodies(const Step& step, std::span<Object* const> active,
                      std::span<const BodyLoad> loads);
     void load_contacts(std::span<const Findings> findings);
-    void run_substeps(ForceHooks& hooks);
+    void load_joints(std::span<const ActiveJoint> active, JointSolver& joints) {
+        joints.load(step_, active, states_, responses_);
+    }
+    void run_substeps(ForceHooks& hooks, JointSolver& joints);
 
     /// Writes each contact's forces to its record, and adds lists of what is worth telling.
     void record_contacts(std::vector<std::vector<Touch>>& touches);

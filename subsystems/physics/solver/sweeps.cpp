@@ -55,7 +55,8 @@ void sweep_collider(const Object& collider, const Object& body, Vec3 shift, Quat
     const auto passes = [&](const Bounds& bounds) { return overlap(bounds, reached); };
     const auto try_other = [&](const Object& other) {
         const bool counts = body.settings.bullet || (!other.is_dynamic() && other.wave != 1);
-        if (!counts || !other.is_solid() || !may_meet(collider, other)) {
+        if (!counts || !other.is_solid() || !may_meet(collider, other) ||
+            around.joints.excuses(collider, other)) {
             return;
         }
         const Vec3 carried = storable(around.states[other.index].shift.vector);

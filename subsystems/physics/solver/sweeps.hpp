@@ -5,6 +5,7 @@
 #include "bodies.hpp"
 #include "broadphase/broadphase.hpp"
 #include "contacts/contact_graph.hpp"
+#include "joints/joint_graph.hpp"
 
 #include <span>
 
@@ -14,6 +15,7 @@ struct Surroundings {
     const Step& step;
     const Broadphase& broadphase;
     const ContactGraph& graph;
+    const JointGraph& joints;
     std::span<const BodyState> states;
 };
 

@@ -89,6 +89,11 @@ void Activity::wake_neighbours(const Object& body) {
             }
         });
     });
+    joints_->each_link(body, [&](const JointGraph::Link& link) {
+        if (objects_->find(link.other) != nullptr) {
+            stir(link.other.slot);
+        }
+    });
 }
 
 std::vector<const Object*> Activity::take_wave() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "contacts/contact_graph.hpp"
+#include "joints/joint_graph.hpp"
 #include "objects.hpp"
 
 #include <cstdint>
@@ -12,8 +13,8 @@ namespace orrery::physics {
 /// The objects that take part in a step: those that move, and those that were disturbed.
 class Activity {
 public:
-    Activity(Objects& objects, const ContactGraph& graph, Jobs jobs)
-        : objects_(&objects), graph_(&graph), jobs_(jobs) {}
+    Activity(Objects& objects, const ContactGraph& graph, const JointGraph& joints, Jobs jobs)
+        : objects_(&objects), graph_(&graph), joints_(&joints), jobs_(jobs) {}
 
     /// Starts a step with the objects that move, in an order that keeps neighbours together.
     void begin(std::span<Object* const> moving);
@@ -32,6 +33,8 @@ public:
     /// all that is not active; there are other gaps, and parts have places that nothing refers to.
     [[nodiscard]] std::span<Object* const> all() const { return active_; }
 
+    [[nodiscard]] const JointGraph& joints() const { return *joints_; }
+
 private:
     void activate(Object& body);
     void wake_neighbours(const Object& body);
@@ -39,6 +42,7 @@ private:
 
     Objects* objects_;
     const ContactGraph* graph_;
+    const JointGraph* joints_;
     Jobs jobs_;
     std::vector<Object*> active_;
     std::vector<const Object*> spreading_; ///< Their neighbours have yet to be woken.

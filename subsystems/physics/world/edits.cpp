@@ -36,12 +36,13 @@ void renew_record(const Tables& tables, Host host, Objects& objects, std::uint32
 } // namespace
 
 void take_edits(const Tables& tables, const Step& step, Host host, Objects& objects,
-                Activity& activity, Contacts& contacts) {
+                Activity& activity, Contacts& contacts, Joints& joints) {
     const std::vector slots = objects.take_differences();
     for (const std::uint32_t slot : slots) {
         const Object& object = objects.at(slot);
         if (object.difference == Difference::replaced) {
             contacts.remove_all(slot);
+            joints.release(slot);
 
             // A body that loses a part has another mass and balance.
             if (objects.find(object.record.body) != nullptr) {

@@ -52,9 +52,13 @@ private:
     std::vector<bool> held_;
 };
 
-void mark_sleepers(const Tables& tables, std::span<Object* const> active, Contacts& contacts) {
+void mark_sleepers(const Tables& tables, std::span<Object* const> active, Contacts& contacts,
+                   std::span<const ActiveJoint> joints) {
     Islands islands(active.size());
     contacts.each([&](const Contact& contact) { islands.join(*contact.a, *contact.b); });
+    for (const ActiveJoint& joint : joints) {
+        islands.join(*joint.ends.body, *joint.ends.base);
+    }
 
     // Nothing would ever stop a body that touches nothing, however slowly it drifts.
     std::vector<bool> restless(active.size());
@@ -63,6 +67,11 @@ void mark_sleepers(const Tables& tables, std::span<Object* const> active, Contac
             (!is_ready(body) ||
              (!islands.is_held(*body) && is_moving(*tables.velocities.at(body->entity.slot))))) {
             restless[islands.of(*body)] = true;
+        }
+    }
+    for (const auto& [slot, ends, driven] : joints) {
+        if (driven) {
+            restless[islands.of(ends.body->is_dynamic() ? *ends.body : *ends.base)] = true;
         }
     }
 
@@ -88,9 +97,10 @@ void time_stillness(Object& body, const Velocity& velocity, const Velocity& move
 }
 
 void put_islands_to_sleep(const Tables& tables, std::span<Object* const> drowsy,
-                          const Activity& activity, Contacts& contacts) {
+                          const Activity& activity, Contacts& contacts,
+                          std::span<const ActiveJoint> joints) {
     if (std::ranges::any_of(drowsy, is_ready)) {
-        mark_sleepers(tables, activity.all(), contacts);
+        mark_sleepers(tables, activity.all(), contacts, joints);
     }
 
     for (const Object* body : drowsy) {

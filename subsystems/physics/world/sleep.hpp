@@ -3,6 +3,7 @@
 
 #include "activity.hpp"
 #include "contacts/contacts.hpp"
+#include "joints/joints.hpp"
 
 #include <span>
 
@@ -15,8 +16,9 @@ void time_stillness(Object& body, const Velocity& velocity, const Velocity& move
 
 /// Stops each island in which every body has been still for long enough, and writes the records of
 /// `drowsy`, which has all that are or were still. An island is the dynamic bodies that contacts
-/// join; it is found afresh, so there is none to store or to split.
+/// and joints join; it is found afresh, so there is none to store or to split.
 void put_islands_to_sleep(const Tables& tables, std::span<Object* const> drowsy,
-                          const Activity& activity, Contacts& contacts);
+                          const Activity& activity, Contacts& contacts,
+                          std::span<const ActiveJoint> joints);
 
 } // namespace orrery::physics
