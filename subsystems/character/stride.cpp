@@ -101,8 +101,7 @@ private:
         const Vec3 heading = normalize(motion);
         const Vec3 stretch = heading * std::max(length(motion), least_foothold);
         const Slide over = slide(around_, up_ * rise, stretch, Gait::walk);
-        const float gain = dot(over.end - blocked, heading);
-        if (gain <= length(stretch) - length(motion) + length(motion) / 100) {
+        if (dot(over.end - blocked, heading) <= length(stretch) - 0.99F * length(motion)) {
             return std::nullopt;
         }
 
@@ -110,6 +109,11 @@ private:
         const std::optional<Ground> tread = find_ground(around_, over.end, rise + skin);
         if (!foot || !tread || tread->footing != Footing::firm ||
             tread->height - foot->height > state_.step_height + leeway) {
+            return std::nullopt;
+        }
+
+        // Coming down beside a leaning wall can use up the sweep's clearance, which is no gain.
+        if (length(slide(around_, tread->place, {}, Gait::walk).end - tread->place) > leeway / 10) {
             return std::nullopt;
         }
         meet(walls_of(over));

@@ -1,5 +1,7 @@
 // Determinism, rest and bad input.
+#include "../physics/draws.hpp"
 #include "course.hpp"
+#include "support/files.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -77,6 +79,79 @@ TEST(Rest, OnTheFlatASlopeAnEdgeOrACrateWritesNothing) {
         Read<Velocity>(course.world()).changed_since(cursor, count);
         EXPECT_EQ(runs, 0) << ground;
     }
+}
+
+/// By brute force along the capsule's axis.
+double gap_to_boxes(const Course& course) {
+    const DVec3 centre = course.at();
+    double least = 1;
+    Read<Collider>(course.world()).each([&](std::uint32_t slot, const Collider& collider) {
+        const Transform pose = *Read<Transform>(course.world()).at(slot);
+        const Vec3 half = collider.half_extents;
+        if (collider.shape != Shape::box || length(centre - pose.position) > length(half) + 1) {
+            return;
+        }
+        for (int i = -6; i <= 6; ++i) {
+            const DVec3 p =
+                inverse(pose.rotation) * (centre + DVec3{0, i / 10.0, 0} - pose.position);
+            const DVec3 outside{std::max(std::abs(p.x) - half.x, 0.0),
+                                std::max(std::abs(p.y) - half.y, 0.0),
+                                std::max(std::abs(p.z) - half.z, 0.0)};
+            least = std::min(least, length(outside) - 0.3);
+        }
+    });
+    return least;
+}
+
+std::string rubble(physics::Draws& draws) {
+    std::string scene = level_floor();
+    for (int i = 0; i < 40; ++i) {
+        const DVec3 place = widen(draws.vector(-5, 5) * Vec3{1, 0.2F, 1});
+        const DVec3 half = widen(draws.vector(0.1F, 1));
+        scene += box("", place, half, "", widen(draws.vector(-180, 180)));
+    }
+    return scene;
+}
+
+TEST(Rubble, IsNeverEnteredAndLetsItComeToRest) {
+    for (std::uint32_t seed = 0; seed < test::fuzz_operations(4); ++seed) {
+        physics::Draws draws(seed);
+        Course course(rubble(draws) + hero({0, 3, 0}));
+        for (int leg = 0; leg < 10; ++leg) {
+            SCOPED_TRACE(fmt::format("seed {}, leg {}", seed, leg));
+            const DVec3 wanted = widen(draws.vector(-5, 5)) - course.at();
+            course.walk(wanted.x, wanted.z);
+            course.set(draws.below(3) == 0 ? "hero/character.jump=true"
+                                           : "hero/character.jump=false");
+            for (int tick = 0; tick < 100; ++tick) {
+                ASSERT_LT(course.run(1).path, 0.6);
+                ASSERT_GT(gap_to_boxes(course), 0.002) << tick;
+            }
+            course.walk(0);
+            course.run(240);
+            const Trace rest = course.run(10);
+            EXPECT_EQ(rest.path, 0);
+            EXPECT_EQ(rest.ticks_in_air, 0);
+        }
+    }
+}
+
+TEST(Rubble, HoldsItWithoutJitter) {
+    int stops = 0;
+    for (std::uint32_t seed = 0; seed < test::fuzz_operations(4); ++seed) {
+        physics::Draws draws(seed);
+        Course course(rubble(draws) + hero({0, 3, 0}));
+        for (int leg = 0; leg < 10; ++leg) {
+            const DVec3 wanted = normalize(widen(draws.vector(-3, 3)) - course.at()) * 3;
+            course.walk(wanted.x, wanted.z);
+            course.run(240);
+            if (const Trace held = course.run(60); length(held.moved) < 0.02) {
+                ++stops;
+                EXPECT_LT(held.path - length(held.moved), 0.01) << seed << ' ' << leg;
+            }
+        }
+    }
+    EXPECT_GT(stops, 5);
 }
 
 TEST(Placement, InsideTheFloorIsMendedWithoutAJump) {
