@@ -33,7 +33,8 @@ std::vector<std::string> needed_by(const std::string& file) {
 
 std::set<std::filesystem::path> our_modules() {
     std::set<std::filesystem::path> files{std::filesystem::directory_iterator(module_folder()), {}};
-    for (const char* name : {"state.so", "input.so", "physics.so", "renderer.so", "gltf.so"}) {
+    for (const char* name :
+         {"state.so", "input.so", "physics.so", "character.so", "renderer.so", "gltf.so"}) {
         EXPECT_TRUE(files.contains(module_folder() / name)) << name;
     }
     return files;
@@ -66,8 +67,8 @@ TEST(Linking, NoModuleLinksTheKernelAnotherModuleOrAHostsLibraries) {
 }
 
 TEST(Linking, SimulationModulesDoNotUseTheCLibrarysMaths) {
-    for (const char* name :
-         {"state.so", "input.so", "physics.so", "balls.so", "spinner.so", "playground.so"}) {
+    for (const char* name : {"state.so", "input.so", "physics.so", "character.so", "balls.so",
+                             "spinner.so", "playground.so"}) {
         for (const std::string& symbol :
              last_words({"nm", "--dynamic", "--undefined-only", module_folder() / name})) {
             EXPECT_THAT(symbol, Not(testing::ContainsRegex(

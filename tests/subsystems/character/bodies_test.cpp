@@ -139,6 +139,18 @@ TEST(SeeSaw, TipsTowardTheGreaterMoment) {
     EXPECT_NEAR(tilt(1.3), -0.1, 0.01);
 }
 
+TEST(SeeSaw, OnAHingeTipsAsItWalksAcross) {
+    Course course(level_floor() + box("plank", {0, 0.6, 0}, {3, 0.05, 0.5}, "body.mass = 40") +
+                  entity("", {}, "joint = { kind = 'hinge', body = 'plank', axis = [0, 0, 1] }") +
+                  hero({-2, 0.65, 0}));
+    const auto tilt = [&] { return (course.read<Transform>("plank").rotation * right).y; };
+    course.run(240);
+    EXPECT_NEAR(tilt(), 0.55 / 3, 0.005);
+    course.walk(1);
+    EXPECT_EQ(course.run(480).ticks_in_air, 0);
+    EXPECT_NEAR(tilt(), -0.55 / 3, 0.005);
+}
+
 TEST(Balls, BounceOffItAndDoNotMoveIt) {
     Course course("settings.physics.gravity = [0, 0, 0]\n" + hero() +
                   entity("ball", {2, 1, 0},
