@@ -8,9 +8,11 @@
 namespace orrery::physics {
 namespace {
 
-// A joint is an overdamped spring, as stiff as the substep allows.
-constexpr double phase_per_substep = 2 * ORR_PI / 3;
-constexpr double damping_ratio = 4;
+// A joint is an overdamped spring, as stiff as the substep allows. A light link learns of a heavy
+// load over many substeps, and that lag feeds a bounce which each solve damps. The damping wins
+// while the square of this phase is less than the number of solves in a substep, which is five.
+constexpr double phase_per_substep = 2.05;
+constexpr double damping_ratio = 2;
 
 /// A joint that is torn further than this, in metres or radians, is pulled no harder.
 constexpr double most_error = 0.5;

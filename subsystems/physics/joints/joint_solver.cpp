@@ -7,6 +7,10 @@ namespace {
 
 constexpr std::uint32_t joints_per_job = 48;
 
+/// How often each pass goes over the joints. The stiffness in constraint.cpp depends on it.
+constexpr int pulling_rounds = 2;
+constexpr int relaxing_rounds = 3;
+
 } // namespace
 
 void JointSolver::load(const Step& step, std::span<const ActiveJoint> joints,
@@ -93,14 +97,20 @@ void JointSolver::warm_start() {
 }
 
 void JointSolver::pull_together() {
-    run_by_colour([](Constraint& joint, const BodyPair& pair) { joint.pull_together(pair); });
+    for (int round = 0; round < pulling_rounds; ++round) {
+        run_by_colour([](Constraint& joint, const BodyPair& pair) { joint.pull_together(pair); });
+    }
 }
 
 void JointSolver::relax() {
-    run_by_colour([](Constraint& joint, const BodyPair& pair) {
-        joint.measure(pair);
-        joint.relax(pair);
-    });
+    for (int round = 0; round < relaxing_rounds; ++round) {
+        run_by_colour([round](Constraint& joint, const BodyPair& pair) {
+            if (round == 0) {
+                joint.measure(pair);
+            }
+            joint.relax(pair);
+        });
+    }
 }
 
 void JointSolver::record() const {

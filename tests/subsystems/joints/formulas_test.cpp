@@ -293,6 +293,17 @@ TEST(Chain, OfTwentyLinksHoldsAnEndFiftyTimesAsHeavy) {
     EXPECT_LT(stretch_with_end(50, true), 0.04);
 }
 
+TEST(Chain, WithAHeavyEndStopsBouncingAndSleeps) {
+    for (const float kilograms : {10.0F, 30.0F, 100.0F, 200.0F}) {
+        Rig rig;
+        const Entity last = rig.add_chain({}, 20, false).back();
+        const Entity weight = rig.add(bar({0, -5.5, 0}, {0.5F, 0.5F, 0.5F}, kilograms));
+        rig.join({.body = weight, .base = last, .anchor = {0, 0.5, 0}});
+        rig.run(1200);
+        EXPECT_TRUE(rig.asleep(weight)) << "with " << kilograms << " kg";
+    }
+}
+
 TEST(Chain, SwingsTwentyKilometresFromTheOriginAsItDoesThere) {
     const auto tip_from = [](DVec3 origin) {
         Rig rig;
