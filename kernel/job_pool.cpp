@@ -1,10 +1,8 @@
 #include "job_pool.hpp"
 
-#include <orrery/interface.hpp>
+#include "crew.hpp"
 
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
+#include <orrery/interface.hpp>
 
 #include <algorithm>
 #include <mutex>
@@ -56,24 +54,14 @@ private:
 
 } // namespace
 
-struct JobPool::Workers {
-    explicit Workers(std::uint32_t threads) : arena(static_cast<int>(threads)) {}
-
-    // oneTBB otherwise stops at one thread a core. Every pool asks for the same limit, because the
-    // lowest one holds for the whole process.
-    tbb::global_control limit{tbb::global_control::max_allowed_parallelism, max_threads};
-    tbb::task_arena arena;
-};
-
 JobPool::JobPool(std::uint32_t threads)
-    : threads_(threads != 0 ? threads
-                            : static_cast<std::uint32_t>(tbb::info::default_concurrency())),
+    : threads_(threads != 0 ? threads : std::min(Crew::default_threads(), max_threads)),
       abi_(table_for<orr_jobs>(*this)) {
     if (threads > max_threads) {
         throw Error("the job pool has at most " + std::to_string(max_threads) + " threads");
     }
     if (threads_ > 1) {
-        workers_ = std::make_unique<Workers>(threads_);
+        crew_ = std::make_unique<Crew>(threads_, max_threads);
     }
     abi_.parallel_for = method<&JobPool::parallel_for>;
     abi_.position = method<&JobPool::position>;
@@ -91,13 +79,16 @@ void JobPool::parallel_for(std::uint32_t count, std::uint32_t grain, orr_job job
         return;
     }
 
-    const auto run = [&](std::uint32_t turn) {
-        current_piece = scrambled_ ? loop.pieces() - 1 - turn : turn;
+    auto run = [&loop, last = loop.pieces() - 1, scrambled = scrambled_](std::uint32_t turn) {
+        current_piece = scrambled ? last - turn : turn;
         loop.run(current_piece);
     };
     ++stretch_;
-    if (workers_ != nullptr && loop.pieces() > 1) {
-        workers_->arena.execute([&] { tbb::parallel_for(0U, loop.pieces(), run); });
+    if (crew_ != nullptr && loop.pieces() > 1) {
+        const Crew::Work work = [](void* body, std::uint32_t turn) {
+            (*static_cast<decltype(run)*>(body))(turn);
+        };
+        crew_->run(loop.pieces(), work, &run);
     } else {
         for (std::uint32_t piece = 0; piece < loop.pieces(); ++piece) {
             run(piece);

@@ -8,7 +8,9 @@
 
 namespace orrery {
 
-/// Implements `orr_jobs` on oneTBB.
+class Crew;
+
+/// Implements `orr_jobs`.
 class JobPool {
 public:
     static constexpr std::uint32_t max_threads = 256;
@@ -30,14 +32,12 @@ public:
     void restart_positions() { stretch_ = 0; }
 
 private:
-    struct Workers;
-
     void parallel_for(std::uint32_t count, std::uint32_t grain, orr_job job, std::byte* user);
     [[nodiscard]] std::uint64_t position() const;
 
     std::uint32_t threads_;
     bool scrambled_ = false;
-    std::unique_ptr<Workers> workers_;
+    std::unique_ptr<Crew> crew_;
 
     /// Goes up when a loop starts and when it ends, so it is odd during one.
     std::uint64_t stretch_ = 0;

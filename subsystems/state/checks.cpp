@@ -8,6 +8,8 @@
 namespace orrery::state {
 namespace {
 
+constexpr std::uint32_t pages_per_job = 16;
+
 /// As a float or a double it is a NaN, so that reading through a stale pointer shows too.
 constexpr std::byte poison{0xff};
 
@@ -144,18 +146,34 @@ const FiniteCheck::Probe& FiniteCheck::probe_for(const Table& table) {
     return probe;
 }
 
-void FiniteCheck::run(const TableSet& tables) {
+void FiniteCheck::run(const TableSet& tables, Jobs jobs) {
     for (const auto& table : tables.all()) {
         const PageTree& pages = table->pages();
-        for (const std::uint32_t index : pages.opened()) {
-            const Probe& probe = probe_for(*table);
-            const Page& page = *pages.find(index);
-            each_bit(page.stale_blocks, [&](std::uint32_t block) {
-                if (probe.has_tagged ||
-                    may_be_non_finite(page.rows + block * pages.block_bytes(), probe.exponents)) {
-                    check_rows_are_finite(
-                        *table, {(index << pages.page_shift()) + block * block_rows, block_rows});
-                }
+        const std::vector<std::uint32_t>& opened = pages.opened();
+        if (opened.empty()) {
+            continue;
+        }
+
+        const Probe& probe = probe_for(*table);
+        suspects_.assign(opened.size(), 0);
+        jobs.parallel_for(opened.size(), pages_per_job,
+                          [&](std::uint32_t begin, std::uint32_t end) {
+                              for (std::uint32_t i = begin; i < end; ++i) {
+                                  const Page& page = *pages.find(opened[i]);
+                                  each_bit(page.stale_blocks, [&](std::uint32_t block) {
+                                      if (probe.has_tagged ||
+                                          may_be_non_finite(page.rows + block * pages.block_bytes(),
+                                                            probe.exponents)) {
+                                          suspects_[i] |= bit(block);
+                                      }
+                                  });
+                              }
+                          });
+
+        for (std::size_t i = 0; i < opened.size(); ++i) {
+            each_bit(suspects_[i], [&](std::uint32_t block) {
+                check_rows_are_finite(
+                    *table, {(opened[i] << pages.page_shift()) + block * block_rows, block_rows});
             });
         }
     }

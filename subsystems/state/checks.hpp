@@ -4,6 +4,8 @@
 #include "permissions.hpp"
 #include "table_set.hpp"
 
+#include <orrery/jobs.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -19,7 +21,7 @@ Violation locate_change(const Violation& violation, const Table& table, const Ro
 /// Looks for a NaN or an infinity.
 class FiniteCheck {
 public:
-    void run(const TableSet& tables);
+    void run(const TableSet& tables, Jobs jobs);
 
 private:
     struct Probe {
@@ -31,6 +33,7 @@ private:
     const Probe& probe_for(const Table& table);
 
     std::deque<Probe> probes_;
+    std::vector<std::uint64_t> suspects_; ///< For each opened page, the blocks to look at closely.
 };
 
 /// Looks for writes through a pointer that outlived its system, or was only for reading.

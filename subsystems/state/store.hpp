@@ -12,9 +12,10 @@ namespace orrery::state {
 
 /// The parts of one world, which its two interfaces share.
 struct Store {
-    explicit Store(Jobs jobs)
-        : permissions(tables, jobs), barrier(permissions, entities, events, jobs) {}
+    explicit Store(Jobs pool)
+        : jobs(pool), permissions(tables, jobs), barrier(permissions, entities, events, jobs) {}
 
+    Jobs jobs;
     TableSet tables;
     BlobStore blobs;
     History history{tables};

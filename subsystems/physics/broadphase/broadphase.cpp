@@ -3,6 +3,17 @@
 #include <utility>
 
 namespace orrery::physics {
+namespace {
+
+constexpr std::uint32_t objects_per_job = 512;
+
+void number(Object& object, std::uint32_t place) {
+    if (!object.is_part()) {
+        each_member(object, [place](Object& member) { member.index = place + 1; });
+    }
+}
+
+} // namespace
 
 void Broadphase::update(std::span<const std::uint32_t> displaced) {
     for (const std::uint32_t slot : displaced) {
@@ -11,10 +22,14 @@ void Broadphase::update(std::span<const std::uint32_t> displaced) {
 
     if (moving_.needs_sorting()) {
         moving_.sort(jobs_);
-        std::uint32_t place = 0;
-        for (const Object* object : moving_.objects()) {
-            proxies_[object->entity.slot].place = place++;
-        }
+        const std::span objects = moving_.objects();
+        jobs_.parallel_for(objects.size(), objects_per_job,
+                           [&](std::uint32_t begin, std::uint32_t end) {
+                               for (std::uint32_t place = begin; place < end; ++place) {
+                                   proxies_.existing(objects[place]->entity.slot).place = place;
+                                   number(*objects[place], place);
+                               }
+                           });
     }
     moving_.fit(jobs_);
 }
@@ -28,6 +43,10 @@ void Broadphase::place(std::uint32_t slot) {
         proxy.place = moving_.add(objects_->moving(slot));
     } else if (!moves && proxy.place != none) {
         moving_.remove(std::exchange(proxy.place, none));
+    }
+
+    if (moves) {
+        number(objects_->moving(slot), proxy.place);
     }
 
     const bool rests = !moves && object.bounds != Bounds{};

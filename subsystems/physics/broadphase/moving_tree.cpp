@@ -130,6 +130,13 @@ void MovingTree::fit(Jobs jobs) {
     std::vector<Bounds> below(levels_[1].size());
     jobs.parallel_for(below.size(), 4, [&](std::uint32_t begin, std::uint32_t end) {
         for (std::size_t node = begin; node < end; ++node) {
+            const std::size_t first = node * node_width * node_width;
+            for (std::size_t place = first; place < std::min(first + 64, objects_.size());
+                 ++place) {
+                if (const Object* object = objects_[place]) {
+                    __builtin_prefetch(&object->bounds);
+                }
+            }
             below[node] = fill(levels_[1][node], [&](std::uint32_t lane) {
                 const std::size_t leaf = node * node_width + lane;
                 return leaf < levels_[0].size() ? fit_leaf(leaf) : Bounds{};

@@ -1,5 +1,7 @@
 #include "contacts.hpp"
 
+#include "prefetch.hpp"
+
 #include <algorithm>
 #include <tuple>
 
@@ -74,13 +76,17 @@ void Contacts::search_moving(const Step& step, Broadphase& broadphase) {
     search_wave(pairs_.size(), [&](std::uint32_t piece, Findings& found) {
         const std::uint32_t first = piece * leaves_per_job;
         Pairs& pairs = pairs_[piece];
+        const std::span own = moving.subspan(std::size_t{piece} * objects_per_job);
+        for (const Object* object : own.first(std::min<std::size_t>(objects_per_job, own.size()))) {
+            if (object != nullptr) {
+                prefetch(object, &object->bounds);
+            }
+        }
         search_pairs(tree, broadphase.resting(), {first, std::min(leaves_per_job, leaves - first)},
                      pairs);
 
         PairCheck check(step, *graph_, activity_->joints(), stamp_, found);
-        for (const auto [place, other] : pairs.moving) {
-            check.examine(*moving[place], *moving[other]);
-        }
+        check.examine_all(pairs.moving, moving);
         for (const auto [place, slot] : pairs.resting) {
             check.examine(*moving[place], objects_->at(slot));
         }
@@ -128,6 +134,11 @@ void Contacts::remove_lost() {
     jobs_.parallel_for(active.size(), grain, [&](std::uint32_t begin, std::uint32_t end) {
         std::vector<std::uint32_t>& lost = lost_[begin / grain];
         lost.clear();
+        for (const Object* object : active.subspan(begin, end - begin)) {
+            if (object != nullptr) {
+                __builtin_prefetch(graph_->as_b(object->entity.slot).data());
+            }
+        }
         for (const Object* object : active.subspan(begin, end - begin)) {
             if (object == nullptr) {
                 continue;

@@ -1,5 +1,6 @@
 #include "pair_check.hpp"
 
+#include "prefetch.hpp"
 #include "shapes/casts.hpp"
 
 #include <algorithm>
@@ -14,6 +15,26 @@ void Findings::clear() {
     blocks.clear();
     sleepers.clear();
     entries.clear();
+}
+
+// A pair leads from object to slot to links, and each is fetched some pairs before the next is
+// needed.
+void PairCheck::examine_all(std::span<const Pairs::Pair> pairs, std::span<Object* const> objects) {
+    const auto slot_of_b = [&](std::size_t pair) {
+        return std::max(objects[pairs[pair].place]->entity.slot,
+                        objects[pairs[pair].other]->entity.slot);
+    };
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        if (i + 12 < pairs.size()) {
+            const Object* far = objects[pairs[i + 12].other];
+            prefetch(far, &far->bounds);
+        }
+        if (i + 6 < pairs.size()) {
+            graph_.prefetch_slot(slot_of_b(i + 6));
+            __builtin_prefetch(graph_.as_b(slot_of_b(i + 3)).data());
+        }
+        examine(*objects[pairs[i].place], *objects[pairs[i].other]);
+    }
 }
 
 void PairCheck::examine(const Object& first, const Object& second) {

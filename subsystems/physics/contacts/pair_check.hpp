@@ -1,6 +1,7 @@
 // The work on one pair of colliders whose bounds overlap. It runs on any thread.
 #pragma once
 
+#include "broadphase/pair_search.hpp"
 #include "contact.hpp"
 #include "contact_graph.hpp"
 #include "events.hpp"
@@ -9,6 +10,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace orrery::physics {
@@ -57,6 +59,9 @@ public:
           joints_(joints), stamp_(stamp), findings_(findings) {}
 
     void examine(const Object& first, const Object& second);
+
+    /// The same for pairs of places in `objects`.
+    void examine_all(std::span<const Pairs::Pair> pairs, std::span<Object* const> objects);
 
 private:
     void find_contacts(const Object& a, const Object& b);

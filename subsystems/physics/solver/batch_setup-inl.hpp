@@ -275,7 +275,7 @@ private:
 
 /// The contacts of a colour lie far apart in memory. This fetches those of a later batch, and the
 /// records of a nearer one, whose addresses have arrived by now.
-HWY_INLINE void prefetch(const Contact* const* lanes, std::size_t batches_left) {
+HWY_INLINE void fetch_contacts(const Contact* const* lanes, std::size_t batches_left) {
     for (std::size_t lane = 0; lane < lane_count && batches_left > 2; ++lane) {
         const Contact* later = lanes[2 * lane_count + lane];
         __builtin_prefetch(later);
@@ -290,7 +290,7 @@ inline bool prepare(const Workspace& work, orr_run run) {
     std::size_t left = run.count;
     bool may_bounce = false;
     for (ContactBatch& batch : batches_of(work, run)) {
-        prefetch(lanes, left--);
+        fetch_contacts(lanes, left--);
         BatchBuilder builder(batch, lanes, work);
         builder.set_bodies();
         builder.set_points();
@@ -343,7 +343,7 @@ inline void record(const Workspace& work, orr_run run, std::vector<Touch>& touch
     const Contact* const* lanes = work.lanes + run.first * lane_count;
     std::size_t left = run.count;
     for (ContactBatch& batch : batches_of(work, run)) {
-        prefetch(lanes, left--);
+        fetch_contacts(lanes, left--);
         record_batch(batch, lanes, *work.step, touches);
         lanes += lane_count;
     }

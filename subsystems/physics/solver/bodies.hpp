@@ -13,6 +13,14 @@ struct alignas(16) Quad {
     float number = 0;
 };
 
+template <class T> float* floats_in(T& quads) {
+    return reinterpret_cast<float*>(&quads);
+}
+
+template <class T> const float* floats_in(const T& quads) {
+    return reinterpret_cast<const float*>(&quads);
+}
+
 /// All of a body that the substeps change, in one cache line. Positions are kept as the change
 /// since the tick began, so that floats serve anywhere in the world.
 struct alignas(64) BodyState {
@@ -33,6 +41,12 @@ struct alignas(64) BodyResponse {
         return angular[0].vector * impulse.x + angular[1].vector * impulse.y +
                angular[2].vector * impulse.z;
     }
+};
+
+/// What a substep adds to each velocity before any contact acts, and how much of it is kept.
+struct Drift {
+    Quad linear{{}, 1};
+    Quad angular{{}, 1};
 };
 
 } // namespace orrery::physics

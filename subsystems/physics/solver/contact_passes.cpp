@@ -1,6 +1,7 @@
 // The passes of a substep. Highway compiles this file once for each instruction set.
 #include "contact_passes.hpp"
 
+#include "prefetch.hpp"
 #include "vector_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -116,8 +117,41 @@ HWY_INLINE void resist_sliding(ContactBatch& batch, Lanes limit, Motions& veloci
     batch.sliding_impulse = impulse;
 }
 
+void accelerate(const Workspace& work, orr_run bodies) {
+    const hn::CappedTag<float, 4> tag;
+    const auto apply_drift = [tag](Quad& velocity, const Quad& drift) HWY_ATTR {
+        for (std::size_t i = 0; i < 4; i += hn::Lanes(tag)) {
+            const auto sum = hn::Add(hn::Load(tag, floats_in(velocity) + i),
+                                     hn::Load(tag, floats_in(drift) + i));
+            hn::Store(hn::Mul(sum, hn::Set(tag, drift.number)), tag, floats_in(velocity) + i);
+        }
+    };
+    for (std::uint32_t index = bodies.first; index < bodies.first + bodies.count; ++index) {
+        apply_drift(work.states[index].linear, work.drifts[index].linear);
+        apply_drift(work.states[index].angular, work.drifts[index].angular);
+    }
+}
+
+void advance(const Workspace& work, orr_run bodies) {
+    const Lanes dt = work.step->substep_dt();
+    for (BodyState& state : std::span(work.states + bodies.first, bodies.count)) {
+        for (std::size_t i = 0; i < 8; i += lane_count) {
+            float* moved = floats_in(state) + 8 + i;
+            const Lanes velocity = hn::Load(LaneTag(), floats_in(state) + i);
+            hn::Store((hn::Load(LaneTag(), moved) + velocity * dt).value, LaneTag(), moved);
+        }
+    }
+}
+
+/// A large world's batches come from main memory, in strides that the processor does not foresee.
+HWY_INLINE void fetch_ahead(const ContactBatch& batch) {
+    const ContactBatch& later = (&batch)[batches_ahead];
+    prefetch(&later, later.points.data() + batch.point_count);
+}
+
 void warm_start(const Workspace& work, orr_run run) {
     for (ContactBatch& batch : batches_of(work, run)) {
+        fetch_ahead(batch);
         const Vec3Lanes twist = batch.normal * batch.twist_impulse;
         Vec3Lanes angular_a = cross(batch.friction.anchor_a, batch.sliding_impulse) + twist;
         Vec3Lanes angular_b = cross(batch.friction.anchor_b, batch.sliding_impulse) + twist;
@@ -141,6 +175,7 @@ void push_apart(const Workspace& work, orr_run run) {
     const Spring on_ground = spring_of(2 * cycles_per_substep, dt);
 
     for (ContactBatch& batch : batches_of(work, run)) {
+        fetch_ahead(batch);
         const LaneMask both_move = batch.a.inverse_mass.x > 0;
         const Lanes bias_rate = select(both_move, between_bodies.bias_rate, on_ground.bias_rate);
         const Lanes impulse_scale =
@@ -165,6 +200,7 @@ void push_apart(const Workspace& work, orr_run run) {
 void relax(const Workspace& work, orr_run run) {
     const Lanes rate = 1 / work.step->substep_dt();
     for (ContactBatch& batch : batches_of(work, run)) {
+        fetch_ahead(batch);
         Motions velocity = velocities(batch, work.states);
         const Motions moved = displacements(batch, work.states);
         Lanes load = 0;
@@ -252,8 +288,8 @@ void bounce(const Workspace& work, orr_run run) {
 }
 
 ContactPasses passes() {
-    return {lane_count, sizeof(ContactBatch), prepare, warm_start, push_apart, relax, bounce,
-            record};
+    return {lane_count, sizeof(ContactBatch), prepare, accelerate, advance,
+            warm_start, push_apart,           relax,   bounce,     record};
 }
 
 } // namespace

@@ -11,6 +11,9 @@
 
 namespace orrery::physics {
 
+/// The passes look this far beyond the last batch, which must leave room for that.
+inline constexpr std::uint32_t batches_ahead = 2;
+
 /// What the passes of one tick share.
 struct Workspace {
     const Step* step = nullptr;
@@ -18,6 +21,7 @@ struct Workspace {
     const Contact* const* lanes = nullptr;
     BodyState* states = nullptr;
     const BodyResponse* responses = nullptr;
+    const Drift* drifts = nullptr;
 };
 
 /// Each takes a run of batches, on any thread. A contact's result is the same in any lane of any
@@ -31,6 +35,11 @@ struct ContactPasses {
     /// Fills the batches from the manifolds, and from their forces of the last tick. Returns
     /// whether any of them may bounce.
     bool (*prepare)(const Workspace& work, orr_run batches) = nullptr;
+
+    /// These two take a run of bodies instead. They add `Drift` to the velocities, and the
+    /// velocities to the positions.
+    Pass accelerate = nullptr;
+    Pass advance = nullptr;
 
     /// Applies the impulses of the substep before, as the first guess for this one.
     Pass warm_start = nullptr;

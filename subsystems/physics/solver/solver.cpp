@@ -1,5 +1,7 @@
 #include "solver.hpp"
 
+#include "prefetch.hpp"
+
 #include <algorithm>
 #include <atomic>
 
@@ -9,7 +11,7 @@ namespace {
 // Each is a few microseconds of work.
 constexpr std::uint32_t contacts_per_job = 128;
 constexpr std::uint32_t objects_per_job = 256;
-constexpr std::uint32_t states_per_job = 1024;
+constexpr std::uint32_t states_per_job = 512;
 
 } // namespace
 
@@ -23,6 +25,10 @@ void Solver::load_bodies(const Step& step, std::span<Object* const> active,
     const float dt = step.substep_dt();
     jobs_.parallel_for(active.size(), objects_per_job, [&](std::uint32_t begin, std::uint32_t end) {
         for (std::uint32_t index = begin; index < end; ++index) {
+            if (const Object* later = index + 8 < end ? active[index + 8] : nullptr) {
+                prefetch(later, &later->record);
+                prefetch(&later->settings, &later->body_reach);
+            }
             const Object* body = active[index];
             const bool is_body = body != nullptr && !body->is_part();
             states_[index] = is_body ? BodyState{{body->velocity.linear}, {body->velocity.angular}}
@@ -53,12 +59,17 @@ void Solver::load_bodies(const Step& step, std::span<Object* const> active,
 
 void Solver::load_contacts(std::span<const Findings> findings) {
     batching_.arrange(findings, passes_.lanes, jobs_);
-    const std::size_t lines = batching_.batch_count() * passes_.batch_bytes / sizeof(CacheLine);
+    const std::size_t lines =
+        (batching_.batch_count() + batches_ahead) * passes_.batch_bytes / sizeof(CacheLine);
     if (lines > batches_.size()) {
         batches_ = std::vector<CacheLine>(lines + lines / 8);
     }
-    work_ = {&step_, reinterpret_cast<std::byte*>(batches_.data()), batching_.lanes().data(),
-             states_.data(), responses_.data()};
+    work_ = {&step_,
+             reinterpret_cast<std::byte*>(batches_.data()),
+             batching_.lanes().data(),
+             states_.data(),
+             responses_.data(),
+             drifts_.data()};
 
     std::atomic<bool> may_bounce = false;
     jobs_.parallel_for(batching_.batch_count(), 2 * contacts_per_job / passes_.lanes,
@@ -73,12 +84,12 @@ void Solver::load_contacts(std::span<const Findings> findings) {
 void Solver::run_substeps(ForceHooks& hooks, JointSolver& joints) {
     for (std::uint32_t substep = 0; substep < step_.substeps; ++substep) {
         hooks.apply(step_.substep_dt(), states_, responses_);
-        accelerate();
+        run_on_bodies(passes_.accelerate);
         joints.warm_start();
         run_by_colour(passes_.warm_start);
         joints.pull_together();
         run_by_colour(passes_.push_apart);
-        advance();
+        run_on_bodies(passes_.advance);
         joints.relax();
         run_by_colour(passes_.relax);
     }
@@ -87,24 +98,9 @@ void Solver::run_substeps(ForceHooks& hooks, JointSolver& joints) {
     }
 }
 
-void Solver::accelerate() {
+void Solver::run_on_bodies(ContactPasses::Pass pass) {
     jobs_.parallel_for(states_.size(), states_per_job, [&](std::uint32_t begin, std::uint32_t end) {
-        for (std::uint32_t index = begin; index < end; ++index) {
-            BodyState& state = states_[index];
-            const auto& [linear, angular] = drifts_[index];
-            state.linear.vector = (state.linear.vector + linear.vector) * linear.number;
-            state.angular.vector = (state.angular.vector + angular.vector) * angular.number;
-        }
-    });
-}
-
-void Solver::advance() {
-    const float dt = step_.substep_dt();
-    jobs_.parallel_for(states_.size(), states_per_job, [&](std::uint32_t begin, std::uint32_t end) {
-        for (BodyState& state : std::span(states_).subspan(begin, end - begin)) {
-            state.shift.vector += state.linear.vector * dt;
-            state.turn.vector += state.angular.vector * dt;
-        }
+        pass(work_, {begin, end - begin});
     });
 }
 

@@ -37,18 +37,11 @@ public:
     [[nodiscard]] std::span<const BodyState> states() const { return states_; }
 
 private:
-    /// What a substep adds to each velocity before any contact acts, and how much of it is kept.
-    struct Drift {
-        Quad linear{{}, 1};
-        Quad angular{{}, 1};
-    };
-
     struct alignas(64) CacheLine {
         std::array<std::byte, 64> bytes;
     };
 
-    void accelerate();
-    void advance();
+    void run_on_bodies(ContactPasses::Pass pass);
     void run_by_colour(ContactPasses::Pass pass);
 
     Jobs jobs_;

@@ -1,26 +1,12 @@
 #include "activity.hpp"
 
 namespace orrery::physics {
-namespace {
-
-constexpr std::uint32_t objects_per_job = 256;
-
-} // namespace
 
 void Activity::begin(std::span<Object* const> moving) {
     active_.assign(1, nullptr);
     active_.insert(active_.end(), moving.begin(), moving.end());
     wave_start_ = active_.size();
     wave_ = 2;
-
-    jobs_.parallel_for(
-        active_.size(), objects_per_job, [&](std::uint32_t begin, std::uint32_t end) {
-            for (std::uint32_t index = begin; index < end; ++index) {
-                if (active_[index] != nullptr && !active_[index]->is_part()) {
-                    each_member(*active_[index], [index](Object& member) { member.index = index; });
-                }
-            }
-        });
 }
 
 void Activity::disturb(std::uint32_t slot) {

@@ -13,8 +13,8 @@ namespace orrery::physics {
 /// The objects that take part in a step: those that move, and those that were disturbed.
 class Activity {
 public:
-    Activity(Objects& objects, const ContactGraph& graph, const JointGraph& joints, Jobs jobs)
-        : objects_(&objects), graph_(&graph), joints_(&joints), jobs_(jobs) {}
+    Activity(Objects& objects, const ContactGraph& graph, const JointGraph& joints)
+        : objects_(&objects), graph_(&graph), joints_(&joints) {}
 
     /// Starts a step with the objects that move, in an order that keeps neighbours together.
     void begin(std::span<Object* const> moving);
@@ -43,7 +43,6 @@ private:
     Objects* objects_;
     const ContactGraph* graph_;
     const JointGraph* joints_;
-    Jobs jobs_;
     std::vector<Object*> active_;
     std::vector<const Object*> spreading_; ///< Their neighbours have yet to be woken.
     std::size_t wave_start_ = 0;

@@ -41,7 +41,8 @@ struct alignas(64) Object {
     Geometry geometry;
     Vec3 drift; ///< The velocity of its origin.
 
-    /// Its body's place among the active objects, which is zero for one that is not active.
+    /// Its body's place among the active objects: zero if it is not active, and one more than its
+    /// place in the moving tree if it is there.
     std::uint32_t index = 0;
 
     Vec3 arm; ///< From its body's centre of mass to its origin.

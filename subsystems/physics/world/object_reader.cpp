@@ -58,7 +58,7 @@ void carry(const Object& body, Object& part) {
     part.disabled = body.disabled;
     part.asleep = body.asleep;
     part.wave = body.wave;
-    part.index = 0;
+    part.index = body.index;
 }
 
 void predict(Object& collider, const Object& body, const Step& step) {
@@ -237,7 +237,7 @@ void assemble(Object& body, const Step& step, bool reshaped) {
     body.still_seconds = replaced ? 0 : body.record.still_seconds;
     const bool moves = body.is_dynamic() ? !body.asleep : is_moving(body.velocity);
     body.wave = moves && !body.disabled ? 1 : 0;
-    body.index = 0;
+    body.index = body.wave == 1 ? body.index : 0;
 
     each_member(body, [&](Object& member) {
         if (member.is_part()) {
