@@ -4,12 +4,20 @@
 
 namespace orrery::physics {
 
-/// Starts to fetch the cache lines from `first` up to `end`. Unless it is inlined first, GCC takes
-/// it for a function without effect and drops the call.
+/// Starts to fetch a cache line. Without the empty statement, GCC takes a function or a loop that
+/// does nothing else for one without effect, and drops it.
+[[gnu::always_inline]] inline void prefetch(const void* address) {
+    __builtin_prefetch(address);
+    asm volatile("");
+}
+
+/// The same for all from `first` up to `end`.
 [[gnu::always_inline]] inline void prefetch(const void* first, const void* end) {
-    for (const auto* line = static_cast<const std::byte*>(first); line < end; line += 64) {
-        __builtin_prefetch(line);
+    const auto* last = static_cast<const std::byte*>(end) - 1;
+    for (const auto* line = static_cast<const std::byte*>(first); line < last; line += 64) {
+        prefetch(line);
     }
+    prefetch(last);
 }
 
 } // namespace orrery::physics

@@ -61,6 +61,11 @@ void Simulation::load() {
     activity_.begin(broadphase_.moving().objects());
     joints_.take_edits(last_step, broadphase_.moving().objects());
     take_edits(*tables_, step_, host_, objects_, activity_, contacts_, joints_);
+
+    // A pair that an edit has parted may meet again as something else, so it ends first.
+    touches_.assign(1, contacts_.take_touches());
+    emit_events(touches_, graph_, tables_->events);
+
     loads_ = take_loads(*tables_, objects_, activity_);
 }
 

@@ -1,5 +1,7 @@
 #include "moving_tree.hpp"
 
+#include "prefetch.hpp"
+
 #include <algorithm>
 
 namespace orrery::physics {
@@ -134,7 +136,7 @@ void MovingTree::fit(Jobs jobs) {
             for (std::size_t place = first; place < std::min(first + 64, objects_.size());
                  ++place) {
                 if (const Object* object = objects_[place]) {
-                    __builtin_prefetch(&object->bounds);
+                    prefetch(&object->bounds);
                 }
             }
             below[node] = fill(levels_[1][node], [&](std::uint32_t lane) {

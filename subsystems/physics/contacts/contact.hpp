@@ -42,4 +42,6 @@ struct alignas(16) Contact {
     }
 };
 
+inline constexpr Contact no_contact;
+
 } // namespace orrery::physics

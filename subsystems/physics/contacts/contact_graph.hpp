@@ -1,5 +1,6 @@
 #pragma once
 
+#include "prefetch.hpp"
 #include "tables.hpp"
 #include "world/slot_array.hpp"
 
@@ -44,9 +45,7 @@ public:
         }
     }
 
-    [[gnu::always_inline]] void prefetch_slot(std::uint32_t slot) const {
-        __builtin_prefetch(&slots_.at(slot).as_b);
-    }
+    void prefetch_slot(std::uint32_t slot) const { prefetch(&slots_.at(slot).as_b); }
 
     /// The link on the side of `b`; null if there is none. Any thread.
     Link* find(std::uint32_t a, std::uint32_t b, std::uint32_t manifold) {

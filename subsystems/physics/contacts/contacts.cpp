@@ -22,6 +22,22 @@ bool takes_pair(const Object& object, const Object& other) {
            (other.wave == object.wave && object.entity.slot < other.entity.slot);
 }
 
+/// Each loop's loads wait on nothing but the loop before.
+void fetch_links(std::span<Object* const> objects, const ContactGraph& graph) {
+    for (const Object* object : objects) {
+        prefetch(object);
+    }
+    for (const Object* object : objects) {
+        graph.prefetch_slot(object != nullptr ? object->entity.slot : 0);
+    }
+    for (const Object* object : objects) {
+        const std::span links = graph.as_b(object != nullptr ? object->entity.slot : 0);
+        if (!links.empty()) {
+            prefetch(links.data(), links.data() + links.size());
+        }
+    }
+}
+
 } // namespace
 
 void Contacts::remove_all(std::uint32_t slot) {
@@ -134,11 +150,7 @@ void Contacts::remove_lost() {
     jobs_.parallel_for(active.size(), grain, [&](std::uint32_t begin, std::uint32_t end) {
         std::vector<std::uint32_t>& lost = lost_[begin / grain];
         lost.clear();
-        for (const Object* object : active.subspan(begin, end - begin)) {
-            if (object != nullptr) {
-                __builtin_prefetch(graph_->as_b(object->entity.slot).data());
-            }
-        }
+        fetch_links(active.subspan(begin, end - begin), *graph_);
         for (const Object* object : active.subspan(begin, end - begin)) {
             if (object == nullptr) {
                 continue;

@@ -2,13 +2,10 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 namespace orrery::physics {
 namespace {
-
-/// Colliders that bear no load touch within the first of these gaps, and go on within the second.
-constexpr float touching_gap = 0.001F;
-constexpr float parting_gap = 0.005F;
 
 struct Listed {
     std::uint64_t slots = 0;
@@ -60,14 +57,18 @@ void tell_of_pair(std::span<const Listed> touches, const ContactGraph& graph,
         event.impulse = kind == ContactKind::end ? 0 : impulse;
         events.push_back(event);
     };
-    if (strongest != nullptr && change > 0 && manifolds_touching(graph, *strongest) == change) {
+    const Touch& first = *touches[0].touch;
+    const auto were_all = [&](int count) {
+        return first.alone || manifolds_touching(graph, first.event) == count;
+    };
+    if (strongest != nullptr && change > 0 && were_all(change)) {
         tell(*strongest, ContactKind::begin);
     }
     if (strongest != nullptr && hit) {
         tell(*strongest, ContactKind::hit);
     }
-    if (change < 0 && manifolds_touching(graph, touches[0].touch->event) == 0) {
-        tell(touches[0].touch->event, ContactKind::end);
+    if (change < 0 && were_all(0)) {
+        tell(first.event, ContactKind::end);
     }
 }
 
@@ -79,40 +80,46 @@ ContactEvent between(const Object& a, const Object& b) {
             .body_b = b.record.body};
 }
 
+/// The points of a face that lands flat are equally deep, and it strikes at their middle.
+Vec3 middle_of_deepest(const Contact& contact) {
+    const float reach = contact.deepest().separation + parting_gap;
+    Vec3 sum;
+    float count = 0;
+    for (const ManifoldPoint& point : std::span(contact.points).first(contact.count)) {
+        if (point.separation <= reach) {
+            sum += point.anchor;
+            ++count;
+        }
+    }
+    return sum / count;
+}
+
 } // namespace
 
-void note_outcome(const Contact& contact, Outcome outcome, const Step& step,
-                  std::vector<Touch>& touches) {
-    ContactRecord& record = *contact.record;
-    const bool pressed = outcome.impulse > 0;
-    const bool touching =
-        pressed || (contact.point_count > 0 &&
-                    contact.deepest().separation < (record.touching ? parting_gap : touching_gap));
-    const bool hit = pressed && outcome.closing_speed > step.hit_speed;
-    if (touching == record.touching && !hit) {
-        return;
+std::vector<Touch> take_outcomes(std::span<const Outcome> outcomes) {
+    for (const Outcome& outcome : outcomes) {
+        for (const Object* object : {outcome.contact->a, outcome.contact->b}) {
+            prefetch(object, &object->difference);
+        }
     }
 
-    Touch touch{between(*contact.a, *contact.b), contact.manifold,
-                static_cast<std::int8_t>((touching ? 1 : 0) - (record.touching ? 1 : 0)), hit};
-    record.touching = touching;
-    if (touching) {
-        // The points of a face that lands flat are equally deep, and it strikes at their middle.
-        const float reach = contact.deepest().separation + parting_gap;
-        Vec3 sum;
-        float count = 0;
-        for (const ManifoldPoint& point : std::span(contact.points).first(contact.count)) {
-            if (point.separation <= reach) {
-                sum += point.anchor;
-                ++count;
-            }
+    std::vector<Touch> touches;
+    touches.reserve(outcomes.size());
+    for (const Outcome& outcome : outcomes) {
+        const Contact& contact = *outcome.contact;
+        const bool touched = std::exchange(contact.record->touching, outcome.touching);
+        Touch touch{between(*contact.a, *contact.b), contact.manifold,
+                    static_cast<std::int8_t>((outcome.touching ? 1 : 0) - (touched ? 1 : 0)),
+                    outcome.hit, contact.a->geometry.is_convex()};
+        if (outcome.touching) {
+            touch.event.point = contact.a->centre() + widen(middle_of_deepest(contact));
+            touch.event.normal = contact.normal;
+            touch.event.impulse = outcome.impulse;
+            touch.event.speed = outcome.closing_speed;
         }
-        touch.event.point = contact.a->centre() + widen(sum / count);
-        touch.event.normal = contact.normal;
-        touch.event.impulse = outcome.impulse;
-        touch.event.speed = std::max(outcome.closing_speed, 0.0F);
+        touches.push_back(touch);
     }
-    touches.push_back(touch);
+    return touches;
 }
 
 Touch parting(const ContactRecord& record, const Objects& objects) {
@@ -127,7 +134,7 @@ Touch parting(const ContactRecord& record, const Objects& objects) {
 }
 
 Touch entry(const Object& a, const Object& b, DVec3 point, Vec3 normal) {
-    Touch touch{between(a, b), 0, 1};
+    Touch touch{.event = between(a, b), .change = 1, .alone = true};
     touch.event.point = point;
     touch.event.normal = normal;
     touch.event.speed = std::max(dot(a.drift - b.drift, normal), 0.0F);

@@ -5,6 +5,7 @@
 #include "world/objects.hpp"
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace orrery::physics {
@@ -15,17 +16,24 @@ struct Touch {
     std::uint8_t manifold = 0;
     std::int8_t change = 0; ///< One if it began to touch, and minus one if it ceased to.
     bool hit = false;
+    bool alone = false; ///< The pair has no other manifold.
 };
 
-/// What the solver did for a contact.
+/// Colliders that bear no load touch within the first of these gaps, and go on within the second.
+inline constexpr float touching_gap = 0.001F;
+inline constexpr float parting_gap = 0.005F;
+
+/// What the solver did for a contact that began to touch, ceased to, or was struck.
 struct Outcome {
+    const Contact* contact = nullptr;
     float impulse = 0;
     float closing_speed = 0;
+    bool touching = false;
+    bool hit = false;
 };
 
-/// Updates `touching` in a solved contact's record, and appends what is worth telling. Any thread.
-void note_outcome(const Contact& contact, Outcome outcome, const Step& step,
-                  std::vector<Touch>& touches);
+/// Updates `touching` in the contacts' records. Any thread.
+std::vector<Touch> take_outcomes(std::span<const Outcome> outcomes);
 
 /// The touch that ends a record, whose objects must still have the records of the last step.
 Touch parting(const ContactRecord& record, const Objects& objects);

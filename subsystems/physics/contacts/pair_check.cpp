@@ -31,7 +31,7 @@ void PairCheck::examine_all(std::span<const Pairs::Pair> pairs, std::span<Object
         }
         if (i + 6 < pairs.size()) {
             graph_.prefetch_slot(slot_of_b(i + 6));
-            __builtin_prefetch(graph_.as_b(slot_of_b(i + 3)).data());
+            prefetch(graph_.as_b(slot_of_b(i + 3)).data());
         }
         examine(*objects[pairs[i].place], *objects[pairs[i].other]);
     }
@@ -70,7 +70,7 @@ void PairCheck::find_contacts(const Object& a, const Object& b) {
 
 void PairCheck::add_contact(const Object& a, const Object& b, Vec3 offset, std::uint32_t number) {
     const Manifold& manifold = manifolds_[number];
-    Contact& contact = findings_.contacts.emplace_back();
+    Contact& contact = findings_.contacts.emplace_back(no_contact);
     contact.normal = manifold.normal;
     contact.point_count = static_cast<float>(manifold.count);
     contact.offset = offset + (a.arm - b.arm);

@@ -11,6 +11,7 @@
 #include "contact_batch-inl.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 HWY_BEFORE_NAMESPACE();
@@ -70,6 +71,7 @@ public:
         for (std::size_t lane = 0; lane < lane_count; ++lane) {
             const Contact& contact = *contacts[lane];
             places_[lane] = reinterpret_cast<const float*>(&contact);
+            batch.impact.records[lane] = contact.record;
             records_[lane] = contact.record != nullptr ? contact.record : &no_record;
             batch.a.bodies[lane] = contact.index_a;
             batch.b.bodies[lane] = contact.index_b;
@@ -150,12 +152,28 @@ public:
         batch_.twist_impulse = or_zero(batch_.impact.point_count > 1, last.number * dt_);
     }
 
-    HWY_INLINE void set_bounce() {
+    HWY_INLINE void set_impact() {
+        BatchImpact& impact = batch_.impact;
         Lanes fastest = 0;
+        Lanes least = std::numeric_limits<float>::max();
         for (std::uint32_t i = 0; i < batch_.point_count; ++i) {
-            fastest = min(fastest, batch_.impact.first_speeds[i]);
+            fastest = min(fastest, impact.first_speeds[i]);
+            least = select(impact.point_count > static_cast<float>(i),
+                           min(least, batch_.points[i].separation), least);
         }
-        batch_.may_bounce = any(both(batch_.impact.restitution > 0, fastest < -least_bounce_speed));
+        impact.closing_speed = storable(-fastest);
+        impact.least_separation = least;
+        batch_.may_bounce = any(both(impact.restitution > 0, fastest < -least_bounce_speed));
+    }
+
+    /// Writes what the solver will not change, while the records are in the cache.
+    HWY_INLINE void renew_records() const {
+        for (std::size_t lane = 0; lane < lane_count && contacts_[lane]->record != nullptr;
+             ++lane) {
+            const Contact& contact = *contacts_[lane];
+            contact.record->features = contact.features;
+            contact.record->disabled = contact.point_count == 0;
+        }
     }
 
 private:
@@ -273,50 +291,48 @@ private:
     std::array<Vec3Lanes, max_manifold_points> anchors_;
 };
 
-/// The contacts of a colour lie far apart in memory. This fetches those of a later batch, and the
-/// records of a nearer one, whose addresses have arrived by now.
-HWY_INLINE void fetch_contacts(const Contact* const* lanes, std::size_t batches_left) {
-    for (std::size_t lane = 0; lane < lane_count && batches_left > 2; ++lane) {
-        const Contact* later = lanes[2 * lane_count + lane];
-        __builtin_prefetch(later);
-        __builtin_prefetch(&later->record);
-        __builtin_prefetch(&later->points[1]);
-        __builtin_prefetch(lanes[lane_count + lane]->record);
+/// The contacts of a colour lie far apart in memory. This fetches those of a later batch, the
+/// records of a nearer one, whose addresses have arrived by now, and the place of the next.
+HWY_INLINE void fetch_to_prepare(const ContactBatch& batch, const Contact* const* lanes) {
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+        const Contact* later = lanes[batches_ahead * lane_count + lane];
+        prefetch(later, later + 1);
+        prefetch(lanes[lane_count + lane]->record);
     }
+    const ContactBatch& next = (&batch)[1];
+    prefetch(&next, next.points.data() + lanes[lane_count]->count);
+    prefetch(&next.impact, &next.impact.first_speeds[1]);
 }
 
 inline bool prepare(const Workspace& work, orr_run run) {
     const Contact* const* lanes = work.lanes + run.first * lane_count;
-    std::size_t left = run.count;
     bool may_bounce = false;
     for (ContactBatch& batch : batches_of(work, run)) {
-        fetch_contacts(lanes, left--);
+        fetch_to_prepare(batch, lanes);
         BatchBuilder builder(batch, lanes, work);
         builder.set_bodies();
         builder.set_points();
         builder.set_friction();
-        builder.set_bounce();
+        builder.set_impact();
+        builder.renew_records();
         may_bounce = may_bounce || batch.may_bounce;
         lanes += lane_count;
     }
     return may_bounce;
 }
 
-HWY_INLINE void record_batch(ContactBatch& batch, const Contact* const* contacts, const Step& step,
-                             std::vector<Touch>& touches) {
+HWY_INLINE void record_forces(const ContactBatch& batch, const Step& step) {
     const Lanes rate = 1 / step.substep_dt();
     std::array<Lanes, max_manifold_points> forces{0, 0, 0, 0};
-    Lanes fastest = 0;
     for (std::uint32_t i = 0; i < batch.point_count; ++i) {
         forces[i] = storable(batch.points[i].impulse * rate);
-        fastest = min(fastest, batch.impact.first_speeds[i]);
     }
 
     ContactRecord unused;
     Places<float> places;
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
-        ContactRecord* record = contacts[lane]->record;
-        places[lane] = reinterpret_cast<float*>(record != nullptr ? record : &unused);
+        ContactRecord* record = batch.impact.records[lane];
+        places[lane] = floats_in(record != nullptr ? *record : unused);
     }
     const Vec3Lanes sliding = batch.sliding_impulse * rate;
     scatter({{forces[0], forces[1], forces[2]}, forces[3]}, places,
@@ -324,27 +340,43 @@ HWY_INLINE void record_batch(ContactBatch& batch, const Contact* const* contacts
     scatter({{storable(sliding.x), storable(sliding.y), storable(sliding.z)},
              storable(batch.twist_impulse * rate)},
             places, offsetof(ContactRecord, friction_force) / sizeof(float));
+}
 
+HWY_INLINE void record_touches(const ContactBatch& batch, const Contact* const* contacts,
+                               const Step& step, std::vector<Outcome>& outcomes) {
     const std::array impulses = floats_of(storable(batch.total_impulse));
-    const std::array speeds = floats_of(storable(-fastest));
-    for (std::size_t lane = 0; lane < lane_count && contacts[lane]->record != nullptr; ++lane) {
-        const Contact& contact = *contacts[lane];
-        contact.record->features = contact.features;
-        contact.record->disabled = contact.point_count == 0;
-        const bool rests =
-            contact.record->touching && impulses[lane] > 0 && speeds[lane] <= step.hit_speed;
-        if (!rests) {
-            note_outcome(contact, {impulses[lane], speeds[lane]}, step, touches);
+    const std::array speeds = floats_of(batch.impact.closing_speed);
+    const std::array gaps = floats_of(batch.impact.least_separation);
+    for (std::size_t lane = 0; lane < lane_count && batch.impact.records[lane] != nullptr; ++lane) {
+        const bool touched = batch.impact.records[lane]->touching;
+        const bool pressed = impulses[lane] > 0;
+        const bool touches = pressed || gaps[lane] < (touched ? parting_gap : touching_gap);
+        const bool hit = pressed && speeds[lane] > step.hit_speed;
+        if (touches != touched || hit) {
+            prefetch(contacts[lane], contacts[lane] + 1);
+            outcomes.push_back({contacts[lane], impulses[lane], speeds[lane], touches, hit});
         }
     }
 }
 
-inline void record(const Workspace& work, orr_run run, std::vector<Touch>& touches) {
+inline void record(const Workspace& work, orr_run run, std::vector<Outcome>& outcomes) {
+    const std::span batches = batches_of(work, run);
+    for (const ContactBatch& batch : batches) {
+        prefetch(&batch);
+        prefetch(&batch.sliding_impulse, &batch.friction);
+        prefetch(&batch.points[0].impulse);
+        prefetch(&batch.impact, &batch.impact.point_count);
+    }
+    for (const ContactBatch& batch : batches) {
+        for (const ContactRecord* record : batch.impact.records) {
+            prefetch(record);
+        }
+    }
+
     const Contact* const* lanes = work.lanes + run.first * lane_count;
-    std::size_t left = run.count;
-    for (ContactBatch& batch : batches_of(work, run)) {
-        fetch_contacts(lanes, left--);
-        record_batch(batch, lanes, *work.step, touches);
+    for (const ContactBatch& batch : batches) {
+        record_forces(batch, *work.step);
+        record_touches(batch, lanes, *work.step, outcomes);
         lanes += lane_count;
     }
 }

@@ -6,8 +6,6 @@
 namespace orrery::physics {
 namespace {
 
-constexpr Contact no_contact;
-
 /// A colour is ordered by region before it is by number of points. A thread that takes the same
 /// part of each colour then keeps to the same bodies, which stay in its cache.
 constexpr std::size_t contacts_per_region = 3000;
@@ -52,6 +50,7 @@ void Batching::arrange(std::span<const Findings> findings, std::uint32_t lanes, 
         }
     });
     spread_uncoloured(next, lanes);
+    lanes_.insert(lanes_.end(), std::size_t{batches_ahead} * lanes, &no_contact);
 }
 
 /// Gives the colour the lanes from `next` on, and returns the first after them.

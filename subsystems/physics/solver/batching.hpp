@@ -1,9 +1,11 @@
 #pragma once
 
+#include "contact_passes.hpp"
 #include "contacts/pair_check.hpp"
 
 #include <orrery/jobs.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -15,7 +17,8 @@ class Batching {
 public:
     void arrange(std::span<const Findings> findings, std::uint32_t lanes, Jobs jobs);
 
-    /// The lanes of all batches. One that is not used has a contact with no points and no objects.
+    /// The lanes of all batches. One that is not used has a contact with no points and no objects,
+    /// and so have those of `batches_ahead` more.
     [[nodiscard]] std::span<const Contact* const> lanes() const { return lanes_; }
 
     [[nodiscard]] std::uint32_t batch_count() const {
@@ -28,7 +31,26 @@ public:
     /// The batches for which no colour was left. Each has one contact, and they must go in order.
     [[nodiscard]] orr_run uncoloured() const { return uncoloured_; }
 
+    /// For work that needs no order. A slice is the same part of every colour, and so about one
+    /// part of the world.
+    [[nodiscard]] std::uint32_t slice_count() const {
+        return batch_count() / batches_per_slice + 1;
+    }
+
+    template <class Visit> void each_run_of(std::uint32_t slice, const Visit& visit) const {
+        const auto visit_part = [&](orr_run whole) {
+            const auto border = [&](std::uint64_t number) {
+                return static_cast<std::uint32_t>(number * whole.count / slice_count());
+            };
+            visit(orr_run{whole.first + border(slice), border(slice + 1) - border(slice)});
+        };
+        std::ranges::for_each(colours_, visit_part);
+        visit_part(uncoloured_);
+    }
+
 private:
+    static constexpr std::uint32_t batches_per_slice = 128;
+
     using Places = std::array<std::uint32_t, bucket_count>;
 
     std::uint32_t place_colour(std::uint32_t colour, std::span<const Findings> findings,

@@ -10,7 +10,9 @@
 
 #include "contact_passes.hpp"
 #include "lanes-inl.hpp"
+#include "prefetch.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -52,9 +54,14 @@ struct BatchFriction {
 
 /// What the substeps do not read.
 struct BatchImpact {
-    Lanes restitution;
-    Lanes closing_acceleration; ///< From gravity.
+    std::array<ContactRecord*, lane_count> records; ///< Null in a lane that is not used.
+    Lanes closing_speed;                            ///< The highest of any point.
+    Lanes least_separation;
     Lanes point_count;
+
+    // Only a bounce reads the rest.
+    Lanes restitution;
+    Lanes closing_acceleration;                          ///< From gravity.
     std::array<Lanes, max_manifold_points> first_speeds; ///< Of parting.
 };
 
@@ -88,6 +95,13 @@ HWY_INLINE std::span<ContactBatch> batches_of(const Workspace& work, orr_run run
 
 HWY_INLINE std::span<BatchPoint> points_of(ContactBatch& batch) {
     return {batch.points.data(), batch.point_count};
+}
+
+/// A large world's batches come from main memory, in strides that the processor does not foresee.
+HWY_INLINE void fetch_ahead(const ContactBatch& batch) {
+    const ContactBatch& later = (&batch)[batches_ahead - 1];
+    prefetch(&later + 1);
+    prefetch(&later, later.points.data() + std::min(later.point_count, max_manifold_points));
 }
 
 /// The velocity of one body in each lane, or how far it has moved.

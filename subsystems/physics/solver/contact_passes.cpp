@@ -1,7 +1,6 @@
 // The passes of a substep. Highway compiles this file once for each instruction set.
 #include "contact_passes.hpp"
 
-#include "prefetch.hpp"
 #include "vector_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -141,12 +140,6 @@ void advance(const Workspace& work, orr_run bodies) {
             hn::Store((hn::Load(LaneTag(), moved) + velocity * dt).value, LaneTag(), moved);
         }
     }
-}
-
-/// A large world's batches come from main memory, in strides that the processor does not foresee.
-HWY_INLINE void fetch_ahead(const ContactBatch& batch) {
-    const ContactBatch& later = (&batch)[batches_ahead];
-    prefetch(&later, later.points.data() + batch.point_count);
 }
 
 void warm_start(const Workspace& work, orr_run run) {

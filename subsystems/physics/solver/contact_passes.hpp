@@ -12,7 +12,7 @@
 namespace orrery::physics {
 
 /// The passes look this far beyond the last batch, which must leave room for that.
-inline constexpr std::uint32_t batches_ahead = 2;
+inline constexpr std::uint32_t batches_ahead = 3;
 
 /// What the passes of one tick share.
 struct Workspace {
@@ -54,8 +54,9 @@ struct ContactPasses {
     /// After the last substep, gives the points that struck their speed of rebound.
     Pass bounce = nullptr;
 
-    /// Writes the forces to the contacts' records.
-    void (*record)(const Workspace& work, orr_run batches, std::vector<Touch>& touches) = nullptr;
+    /// Writes the forces to the contacts' records, and appends the outcomes that are news.
+    void (*record)(const Workspace& work, orr_run batches,
+                   std::vector<Outcome>& outcomes) = nullptr;
 };
 
 ContactPasses contact_passes();

@@ -1,5 +1,6 @@
 #include "poses.hpp"
 
+#include "prefetch.hpp"
 #include "world/motion.hpp"
 #include "world/sleep.hpp"
 
@@ -43,11 +44,14 @@ void store_block(OpenBlock& block, Objects& objects, const Surroundings& around)
     const std::uint64_t slots =
         objects.occupied(block.number) & block.transforms.present() & block.velocities.present();
     each_bit(slots, [&](std::uint32_t bit) {
-        __builtin_prefetch(&around.states[objects.at(block.number * block_size + bit).index]);
+        prefetch(&around.states[objects.at(block.number * block_size + bit).index]);
     });
     each_bit(slots, [&](std::uint32_t bit) {
         const std::uint32_t slot = block.number * block_size + bit;
         Object& object = objects.moving(slot);
+        if (bit + 3 < block_size) {
+            prefetch(&object + 3, &object + 4);
+        }
         if (object.wave == 0 || object.is_part() || !object.has_body) {
             return;
         }

@@ -59,25 +59,19 @@ void Solver::load_bodies(const Step& step, std::span<Object* const> active,
 
 void Solver::load_contacts(std::span<const Findings> findings) {
     batching_.arrange(findings, passes_.lanes, jobs_);
-    const std::size_t lines =
-        (batching_.batch_count() + batches_ahead) * passes_.batch_bytes / sizeof(CacheLine);
-    if (lines > batches_.size()) {
-        batches_ = std::vector<CacheLine>(lines + lines / 8);
-    }
-    work_ = {&step_,
-             reinterpret_cast<std::byte*>(batches_.data()),
-             batching_.lanes().data(),
-             states_.data(),
-             responses_.data(),
+    std::byte* memory =
+        batches_.reserve((batching_.batch_count() + batches_ahead) * passes_.batch_bytes);
+    work_ = {&step_,        memory, batching_.lanes().data(), states_.data(), responses_.data(),
              drifts_.data()};
 
     std::atomic<bool> may_bounce = false;
-    jobs_.parallel_for(batching_.batch_count(), 2 * contacts_per_job / passes_.lanes,
-                       [&](std::uint32_t begin, std::uint32_t end) {
-                           if (passes_.prepare(work_, {begin, end - begin})) {
-                               may_bounce.store(true, std::memory_order_relaxed);
-                           }
-                       });
+    jobs_.parallel_for(batching_.slice_count(), 1, [&](std::uint32_t slice, std::uint32_t /*end*/) {
+        batching_.each_run_of(slice, [&](orr_run batches) {
+            if (passes_.prepare(work_, batches)) {
+                may_bounce.store(true, std::memory_order_relaxed);
+            }
+        });
+    });
     may_bounce_ = may_bounce;
 }
 
@@ -86,7 +80,7 @@ void Solver::run_substeps(ForceHooks& hooks, JointSolver& joints) {
         hooks.apply(step_.substep_dt(), states_, responses_);
         run_on_bodies(passes_.accelerate);
         joints.warm_start();
-        run_by_colour(passes_.warm_start);
+        warm_start();
         joints.pull_together();
         run_by_colour(passes_.push_apart);
         run_on_bodies(passes_.advance);
@@ -104,26 +98,43 @@ void Solver::run_on_bodies(ContactPasses::Pass pass) {
     });
 }
 
-void Solver::run_by_colour(ContactPasses::Pass pass) {
+void Solver::run_colour(ContactPasses::Pass pass, orr_run colour) {
     const std::uint32_t grain = contacts_per_job / passes_.lanes;
+    if (colour.count <= grain) {
+        pass(work_, colour);
+        return;
+    }
+    jobs_.parallel_for(colour.count, grain,
+                       [work = work_, pass, colour](std::uint32_t begin, std::uint32_t end) {
+                           pass(work, {colour.first + begin, end - begin});
+                       });
+}
+
+void Solver::run_by_colour(ContactPasses::Pass pass) {
     pass(work_, batching_.uncoloured());
     for (const orr_run colour : batching_.colours()) {
-        if (colour.count <= grain) {
-            pass(work_, colour);
-            continue;
-        }
-        jobs_.parallel_for(colour.count, grain, [&](std::uint32_t begin, std::uint32_t end) {
-            pass(work_, {colour.first + begin, end - begin});
-        });
+        run_colour(pass, colour);
     }
 }
 
+/// It goes through the colours backwards, so that it starts with the batches that the last pass
+/// left in the cache, and ends with those that the next one starts with.
+void Solver::warm_start() {
+    const std::span colours = batching_.colours();
+    for (auto colour = colours.rbegin(); colour != colours.rend(); ++colour) {
+        run_colour(passes_.warm_start, *colour);
+    }
+    passes_.warm_start(work_, batching_.uncoloured());
+}
+
 void Solver::record_contacts(std::vector<std::vector<Touch>>& touches) {
-    const std::uint32_t grain = 4 * contacts_per_job / passes_.lanes;
     const std::size_t first = touches.size();
-    touches.resize(first + batching_.batch_count() / grain + 1);
-    jobs_.parallel_for(batching_.batch_count(), grain, [&](std::uint32_t begin, std::uint32_t end) {
-        passes_.record(work_, {begin, end - begin}, touches[first + begin / grain]);
+    touches.resize(first + batching_.slice_count());
+    jobs_.parallel_for(batching_.slice_count(), 1, [&](std::uint32_t slice, std::uint32_t /*end*/) {
+        std::vector<Outcome> outcomes;
+        batching_.each_run_of(slice,
+                              [&](orr_run batches) { passes_.record(work_, batches, outcomes); });
+        touches[first + slice] = take_outcomes(outcomes);
     });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "batch_memory.hpp"
 #include "batching.hpp"
 #include "bodies.hpp"
 #include "contact_passes.hpp"
@@ -9,7 +10,6 @@
 
 #include <orrery/jobs.hpp>
 
-#include <array>
 #include <span>
 #include <vector>
 
@@ -37,18 +37,16 @@ public:
     [[nodiscard]] std::span<const BodyState> states() const { return states_; }
 
 private:
-    struct alignas(64) CacheLine {
-        std::array<std::byte, 64> bytes;
-    };
-
     void run_on_bodies(ContactPasses::Pass pass);
+    void run_colour(ContactPasses::Pass pass, orr_run colour);
     void run_by_colour(ContactPasses::Pass pass);
+    void warm_start();
 
     Jobs jobs_;
     Step step_;
     ContactPasses passes_ = contact_passes();
     Batching batching_;
-    std::vector<CacheLine> batches_; ///< It never shrinks.
+    BatchMemory batches_;
     Workspace work_;
     bool may_bounce_ = false;
 

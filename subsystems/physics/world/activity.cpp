@@ -11,6 +11,11 @@ void Activity::begin(std::span<Object* const> moving) {
 
 void Activity::disturb(std::uint32_t slot) {
     const Object& object = objects_->at(slot);
+    if (object.is_dynamic() && object.record.asleep && object.wave == 1) {
+        // It has been replaced, which woke it without its island.
+        spreading_.push_back(&objects_->body_of(object));
+        spread();
+    }
     if (object.is_dynamic() || !object.exists() || object.disabled) {
         wake(slot);
         return;

@@ -8,16 +8,16 @@ void give_impulse(const Tables& tables, const Object& body, Vec3 linear, Vec3 an
     if (!body.is_dynamic()) {
         return;
     }
-    const InverseMass ease = inverse_mass_of(body);
-    Velocity* row = tables.velocities.edit(body.entity);
-    const Velocity before = row != nullptr ? *row : Velocity{};
-    const Velocity after = limit_speed({storable(before.linear + ease.linear * linear),
-                                        storable(before.angular + ease.angular * angular)});
-    if (row != nullptr) {
-        *row = after;
-    } else {
-        tables.velocities.attach(body.entity, after);
+    Velocity* velocity = tables.velocities.edit(body.entity);
+    if (velocity == nullptr) {
+        // The body is new, and gets its row when the step begins. A force then has the same effect.
+        const auto rate = static_cast<float>(tables.clock.get().tick_rate);
+        add_force(tables, body, linear * rate, angular * rate);
+        return;
     }
+    const InverseMass ease = inverse_mass_of(body);
+    *velocity = limit_speed({storable(velocity->linear + ease.linear * linear),
+                             storable(velocity->angular + ease.angular * angular)});
 }
 
 void add_force(const Tables& tables, const Object& body, Vec3 force, Vec3 torque) {

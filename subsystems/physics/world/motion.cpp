@@ -3,18 +3,10 @@
 namespace orrery::physics {
 namespace {
 
-constexpr float most_speed = 1e5F;
-constexpr float most_radians_per_second = 1e4F;
-
 /// Up to this squared half angle, the fraction in `turned` gives a tangent as well as a float can.
 constexpr float small_half_angle_squared = 1;
 
 } // namespace
-
-Velocity limit_speed(const Velocity& velocity) {
-    return {clamp_parts(velocity.linear, all_parts(most_speed)),
-            clamp_parts(velocity.angular, all_parts(most_radians_per_second))};
-}
 
 Quat turned(Quat rotation, Vec3 turn) {
     const Vec3 half = turn * 0.5F;

@@ -19,7 +19,12 @@ inline Vec3 storable(Vec3 v) {
 }
 
 /// Holds a velocity within what the solver can square without overflow.
-Velocity limit_speed(const Velocity& velocity);
+constexpr Velocity limit_speed(const Velocity& velocity) {
+    constexpr float most_speed = 1e5F;
+    constexpr float most_radians_per_second = 1e4F;
+    return {clamp_parts(velocity.linear, all_parts(most_speed)),
+            clamp_parts(velocity.angular, all_parts(most_radians_per_second))};
+}
 
 /// `rotation`, and then a turn around `turn` by its length in radians.
 Quat turned(Quat rotation, Vec3 turn);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 #include <utility>
 
 namespace orrery::physics {
@@ -14,6 +15,40 @@ constexpr float most_gravity_scale = 1000;
 
 template <class T> T value_or_default(const T* row) {
     return row != nullptr ? *row : T{};
+}
+
+/// One that the last step left is passed as it is, which saves a square root and four divisions.
+Quat unit(Quat q) {
+    const float excess = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1;
+    return std::abs(excess) < 1e-6F ? q : normalize(q);
+}
+
+/// A part is held this near its body, as a size is held, so that its bounds stay finite.
+Vec3 held_near(DVec3 offset) {
+    const auto part = [](double value) { return std::max(-1e7, std::min(1e7, value)); };
+    return narrow({part(offset.x), part(offset.y), part(offset.z)});
+}
+
+/// How the velocities of an entity and its ancestors, each in its parent's frame, carry `point`.
+/// Nothing if none of them has one.
+std::optional<Velocity> carrying_velocity(const Tables& tables, Entity entity, DVec3 point) {
+    std::optional<Velocity> sum;
+    while (tables.world.alive(entity)) {
+        const Entity parent = value_or_default(tables.parents.at(entity.slot)).entity;
+        if (const Velocity* row = tables.velocities.at(entity.slot)) {
+            const Transform frame =
+                tables.world.alive(parent) ? tables.world.world_transform(parent) : Transform{};
+            const Velocity own = limit_speed(*row);
+            const Vec3 angular = frame.rotation * own.angular;
+            const Vec3 arm = held_near(point - tables.world.world_transform(entity).position);
+            const Velocity before = sum.value_or(Velocity{});
+            sum = {before.linear + storable(frame.rotation * (frame.scale * own.linear)) +
+                       cross(angular, arm),
+                   before.angular + angular};
+        }
+        entity = parent;
+    }
+    return sum;
 }
 
 Mobility mobility_of(const Body* body, const Velocity* velocity) {
@@ -131,11 +166,11 @@ bool ObjectReader::read(Object& object, std::uint32_t slot, bool rebuilt) {
                              mobility_of(bodies_.at(slot), velocities_.at(slot))};
     object.mobility = mobility;
     if (object.is_part()) {
-        object.local_position = narrow(transform.position);
-        object.local_rotation = normalize(transform.rotation);
+        object.local_position = held_near(transform.position);
+        object.local_rotation = unit(transform.rotation);
     } else {
         object.position = transform.position;
-        object.rotation = normalize(transform.rotation);
+        object.rotation = unit(transform.rotation);
         object.velocity = limit_speed(velocity);
     }
 
@@ -172,11 +207,10 @@ ObjectReader::Placement ObjectReader::follow_ancestors(Object& object, const Tra
         const Vec3 scale = tables_.world.world_transform(owner).scale;
         return {compose({.scale = scale}, in_body), {}, mobility_of(body, nullptr)};
     }
-    const Transform frame = tables_.world.world_transform(parent);
-    const Velocity velocity = limit_speed(value_or_default(velocities_.at(slot)));
-    return {compose(frame, own),
-            {frame.rotation * (frame.scale * velocity.linear), frame.rotation * velocity.angular},
-            mobility_of(body, velocities_.at(slot))};
+    const Transform placed = compose(tables_.world.world_transform(parent), own);
+    const std::optional velocity = carrying_velocity(tables_, object.entity, placed.position);
+    return {placed, velocity.value_or(Velocity{}),
+            mobility_of(body, velocity ? &*velocity : nullptr)};
 }
 
 bool ObjectReader::read_shape(Object& object, Vec3 scale) const {

@@ -1,6 +1,7 @@
 #include "objects.hpp"
 
 #include "object_reader.hpp"
+#include "prefetch.hpp"
 
 #include <utility>
 
@@ -104,6 +105,9 @@ void Objects::read_block(std::uint32_t block, std::vector<Note>& notes) {
     each_bit(slots, [&](std::uint32_t bit) {
         const std::uint32_t slot = block * block_size + bit;
         Object& object = objects_.existing(slot);
+        if (bit + 3 < block_size) {
+            prefetch(&object + 3, &object + 4);
+        }
         const Note note{slot, object.exists() ? object.body_slot : slot};
         if ((reader.occupied() >> bit & 1U) == 0) {
             reader.clear(object, slot);

@@ -61,11 +61,14 @@ void mark_sleepers(const Tables& tables, std::span<Object* const> active, Contac
     }
 
     // Nothing would ever stop a body that touches nothing, however slowly it drifts.
+    const auto drifts = [&](const Object& body) {
+        const Velocity* velocity = tables.velocities.at(body.entity.slot);
+        return velocity == nullptr || is_moving(*velocity);
+    };
     std::vector<bool> restless(active.size());
     for (const Object* body : active) {
         if (is_dynamic_body(body) &&
-            (!is_ready(body) ||
-             (!islands.is_held(*body) && is_moving(*tables.velocities.at(body->entity.slot))))) {
+            (!is_ready(body) || (!islands.is_held(*body) && drifts(*body)))) {
             restless[islands.of(*body)] = true;
         }
     }

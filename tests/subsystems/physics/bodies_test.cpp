@@ -91,6 +91,42 @@ TEST(Compound, TheKinematicKindCarriesALoadOnAPart) {
     EXPECT_LT(length(lab.velocity(load) - Vec3{1, 0, 0}), 1e-3F);
 }
 
+TEST(Compound, APartAtAnAbsurdDistanceDisturbsNothing) {
+    for (const BodyKind kind : {BodyKind::kinematic, BodyKind::dynamic}) {
+        Lab lab;
+        lab.add(ground());
+        const Entity box = lab.add(cube({0, 1, 0}));
+        const Entity hub = lab.add({.transform = {{0, 1e5, 0}},
+                                    .body = Body{.kind = kind},
+                                    .velocity = Velocity{.angular = {0, 1e-3F, 0}}});
+        lab.add(part_of(hub, ball({1e39, 0, 0})));
+        lab.run(120);
+        EXPECT_NEAR(lab.position(box).y, 0.5, 1e-3);
+    }
+}
+
+TEST(Compound, ThatChangesItsKindOfColliderAsleepWakesWhatLayOnItsParts) {
+    Lab lab;
+    lab.add(ground());
+    const Dumbbell dumbbell(lab, {0, 0.5, 0});
+    const Entity rider = lab.add(cube({2, 1.5, 0}));
+    lab.run(240);
+    lab.set(dumbbell.body, Collider{.sensor = true});
+    lab.set(dumbbell.body, Transform{{0, 0.5, 20}});
+    lab.run(120);
+    EXPECT_NEAR(lab.position(rider).y, 0.5, 1e-3);
+}
+
+TEST(Hierarchy, ADeckThatItsParentMovesAndTurnsCarriesItsLoad) {
+    Lab lab;
+    const Entity ship = lab.add({.velocity = Velocity{{1, 0, 0}, {0, 0.2F, 0}}});
+    lab.add(part_of(ship, slab({0, -0.5, -3}, {2, 0.5F, 2})));
+    const Entity load = lab.add(cube({0, 0.5, -3}, {0.4F, 0, 0}));
+    lab.run(240);
+    const DVec3 carried{2 - 3 * std::sin(0.4), 0.5, -3 * std::cos(0.4)};
+    EXPECT_LT(length(lab.position(load) - carried), 0.02);
+}
+
 TEST(Forces, ASteadyForceAndTorqueGiveNewtonsAccelerations) {
     Lab lab(weightless());
     const Entity box = lab.add(cube({}));

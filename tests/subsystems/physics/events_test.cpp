@@ -128,6 +128,18 @@ TEST(Sensors, ReportWhatPassesAndDoNotSlowIt) {
     EXPECT_EQ(lab.velocity(shot), (Vec3{6, 0, 0}));
 }
 
+TEST(Sensors, AFloorThatBecomesOneEndsItsContactAndBeginsAnOverlap) {
+    Lab lab;
+    const Entity floor = lab.add(ground());
+    lab.add(cube({0, 0.5, 0}));
+    lab.run(120);
+    lab.set(floor, *sensor({}, {100, 1, 100}).collider);
+    const std::vector events = events_during(lab, 3);
+    ASSERT_EQ(kinds_of(events), (Kinds{end, begin}));
+    EXPECT_FALSE(events[0].sensor);
+    EXPECT_TRUE(events[1].sensor);
+}
+
 TEST(Sensors, CatchABallThatCrossesWithinOneTick) {
     Lab lab(weightless());
     lab.add(sensor({20, 0, 0}, {0.005F, 1, 1}));

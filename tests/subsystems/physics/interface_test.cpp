@@ -204,6 +204,17 @@ TEST(Pushes, AnImpulseAtAPointGivesTheVelocityOfTheFormula) {
     EXPECT_NEAR(lab.position(box).x, 6, 1e-4);
 }
 
+TEST(Pushes, ImpulsesAddUpOnABodyThatHasNoVelocityYet) {
+    Lab lab(weightless());
+    const Entity box = lab.add({.collider = Collider{.shape = Shape::box}, .body = Body{}});
+    test::edit(lab, [&] {
+        lab.physics().apply_impulse(box, {{}, {1000, 0, 0}});
+        lab.physics().apply_impulse(box, {{}, {2000, 0, 0}});
+    });
+    lab.step();
+    EXPECT_NEAR(lab.velocity(box).x, 3, 1e-5);
+}
+
 TEST(Pushes, ForcesAddUpAndLastOneStep) {
     Lab lab(weightless());
     const Entity box = lab.add(cube({}));
