@@ -9,6 +9,14 @@
 namespace orrery::character {
 namespace {
 
+/// Held within a size that a stride can square.
+Vec3 gravity_of(const Body& body, const PhysicsSettings& settings) {
+    const auto part = [&](double value) {
+        return std::clamp(value * body.gravity_scale, -1e6, 1e6);
+    };
+    return narrow({part(settings.gravity.x), part(settings.gravity.y), part(settings.gravity.z)});
+}
+
 /// Only this module lists the component, so that a scene that names it loads this module.
 [[maybe_unused]] const bool* const declares_character = &detail::declared<Character>;
 
@@ -79,7 +87,13 @@ public:
 private:
     void move(const Tick& tick, const PhysicsSettings& settings) const {
         std::vector<std::uint32_t> slots;
-        characters_.each([&](std::uint32_t slot, const Character&) { slots.push_back(slot); });
+        characters_.each([&](std::uint32_t slot, const Character&) {
+            // One that lacks a row has changed since it was admitted, and waits for the next tick.
+            if (scenery_.bodies.at(slot) != nullptr && scenery_.colliders.at(slot) != nullptr &&
+                scenery_.transforms.at(slot) != nullptr) {
+                slots.push_back(slot);
+            }
+        });
         if (!slots.empty()) {
             physics_.refresh();
         }
@@ -89,8 +103,8 @@ private:
             slots.size(), characters_per_job, [&](std::uint32_t begin, std::uint32_t end) {
                 for (std::uint32_t i = begin; i < end; ++i) {
                     const Surroundings around(scenery_, world_.entity_at(slots[i]), tick.dt);
-                    const float scale = scenery_.bodies.at(slots[i])->gravity_scale;
-                    strides[i] = plan_stride(around, settings.gravity * scale);
+                    strides[i] =
+                        plan_stride(around, gravity_of(*scenery_.bodies.at(slots[i]), settings));
                 }
             });
 

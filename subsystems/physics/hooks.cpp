@@ -137,12 +137,14 @@ ForceHooks::ForceHooks(const Hooks& hooks, const Objects& objects) : hooks_(&hoo
             const Object& object = objects.at(slot);
             if (is_dynamic_body(&object) && object.wave != 0) {
                 entry.bodies.push_back(&object);
+                bodies_.push_back(object.index);
             }
         }
         if (!entry.bodies.empty()) {
             entries_.push_back(std::move(entry));
         }
     }
+    make_set(bodies_);
 }
 
 void ForceHooks::apply(float dt, std::span<BodyState> states,

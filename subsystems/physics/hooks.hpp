@@ -49,6 +49,9 @@ class ForceHooks {
 public:
     ForceHooks(const Hooks& hooks, const Objects& objects);
 
+    /// The `Object::index` of each, once.
+    [[nodiscard]] std::span<const std::uint32_t> bodies() const { return bodies_; }
+
     void apply(float dt, std::span<BodyState> states, std::span<const BodyResponse> responses);
 
 private:
@@ -60,6 +63,7 @@ private:
 
     const Hooks* hooks_;
     std::vector<Entry> entries_;
+    std::vector<std::uint32_t> bodies_;
     std::vector<SubstepBody> views_;
 };
 

@@ -18,6 +18,7 @@ void JointSolver::load(const Step& step, std::span<const ActiveJoint> joints,
     states_ = states;
     responses_ = responses;
     places_.resize(joints.size());
+    bodies_.clear();
     colours_.clear();
     uncoloured_ = {};
     if (joints.empty()) {
@@ -49,11 +50,15 @@ void JointSolver::arrange(std::span<const ActiveJoint> joints) {
         const Place place{&joint, joint.ends.body->index, joint.ends.base->index};
         const std::uint32_t free = ~(taken[place.body] | taken[place.base]);
         for (const std::uint32_t index : {place.body, place.base}) {
-            taken[index] |= responses_[index].is_dynamic() ? free & ~(free - 1) : 0;
+            if (responses_[index].is_dynamic()) {
+                taken[index] |= free & ~(free - 1);
+                bodies_.push_back(index);
+            }
         }
         by_colour[static_cast<std::size_t>(std::countr_zero(free))].push_back(place);
     }
 
+    make_set(bodies_);
     places_.clear();
     for (const std::vector<Place>& places : by_colour) {
         const orr_run run{static_cast<std::uint32_t>(places_.size()),

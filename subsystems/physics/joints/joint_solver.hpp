@@ -22,6 +22,9 @@ public:
     void load(const Step& step, std::span<const ActiveJoint> joints, std::span<BodyState> states,
               std::span<const BodyResponse> responses);
 
+    /// The `Object::index` of each dynamic body that the joints hold, once.
+    [[nodiscard]] std::span<const std::uint32_t> bodies() const { return bodies_; }
+
     void warm_start();
     void pull_together();
 
@@ -48,6 +51,7 @@ private:
 
     const Tables* tables_;
     Jobs jobs_;
+    std::vector<std::uint32_t> bodies_;
     std::span<BodyState> states_;
     std::span<const BodyResponse> responses_;
 

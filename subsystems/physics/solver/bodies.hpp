@@ -43,10 +43,15 @@ struct alignas(64) BodyResponse {
     }
 };
 
-/// What a substep adds to each velocity before any contact acts, and how much of it is kept.
-struct Drift {
+/// How a body would move without its contacts.
+struct alignas(64) Drift {
+    /// What a substep adds to each velocity, and how much of the sum is kept.
     Quad linear{{}, 1};
     Quad angular{{}, 1};
+
+    /// Each velocity, less what contacts have given it in this substep.
+    Quad free_linear;
+    Quad free_angular;
 };
 
 } // namespace orrery::physics

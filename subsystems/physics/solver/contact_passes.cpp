@@ -116,18 +116,24 @@ HWY_INLINE void resist_sliding(ContactBatch& batch, Lanes limit, Motions& veloci
     batch.sliding_impulse = impulse;
 }
 
+// A contact's levers are fixed for the tick, so applying all of last substep's impulses again
+// changes each body by just what they changed it by then. That saves a pass over the contacts.
 void accelerate(const Workspace& work, orr_run bodies) {
     const hn::CappedTag<float, 4> tag;
-    const auto apply_drift = [tag](Quad& velocity, const Quad& drift) HWY_ATTR {
+    const auto renew = [tag](Quad& velocity, Quad& free, const Quad& drift) HWY_ATTR {
+        const auto kept = hn::Set(tag, drift.number);
         for (std::size_t i = 0; i < 4; i += hn::Lanes(tag)) {
-            const auto sum = hn::Add(hn::Load(tag, floats_in(velocity) + i),
-                                     hn::Load(tag, floats_in(drift) + i));
-            hn::Store(hn::Mul(sum, hn::Set(tag, drift.number)), tag, floats_in(velocity) + i);
+            const auto before = hn::Load(tag, floats_in(velocity) + i);
+            const auto given = hn::Sub(before, hn::Load(tag, floats_in(free) + i));
+            const auto after = hn::Mul(hn::Add(before, hn::Load(tag, floats_in(drift) + i)), kept);
+            hn::Store(after, tag, floats_in(free) + i);
+            hn::Store(hn::Add(after, given), tag, floats_in(velocity) + i);
         }
     };
     for (std::uint32_t index = bodies.first; index < bodies.first + bodies.count; ++index) {
-        apply_drift(work.states[index].linear, work.drifts[index].linear);
-        apply_drift(work.states[index].angular, work.drifts[index].angular);
+        Drift& drift = work.drifts[index];
+        renew(work.states[index].linear, drift.free_linear, drift.linear);
+        renew(work.states[index].angular, drift.free_angular, drift.angular);
     }
 }
 

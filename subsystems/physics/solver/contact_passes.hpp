@@ -21,7 +21,7 @@ struct Workspace {
     const Contact* const* lanes = nullptr;
     BodyState* states = nullptr;
     const BodyResponse* responses = nullptr;
-    const Drift* drifts = nullptr;
+    Drift* drifts = nullptr;
 };
 
 /// Each takes a run of batches, on any thread. A contact's result is the same in any lane of any
@@ -36,12 +36,13 @@ struct ContactPasses {
     /// whether any of them may bounce.
     bool (*prepare)(const Workspace& work, orr_run batches) = nullptr;
 
-    /// These two take a run of bodies instead. They add `Drift` to the velocities, and the
-    /// velocities to the positions.
+    /// These two take a run of bodies instead. The first adds `Drift` to the velocities, and once
+    /// more what contacts gave them in the substep before, as the first guess for this one. The
+    /// second adds the velocities to the positions.
     Pass accelerate = nullptr;
     Pass advance = nullptr;
 
-    /// Applies the impulses of the substep before, as the first guess for this one.
+    /// Applies the impulses of the last tick, as the first guess for the first substep.
     Pass warm_start = nullptr;
 
     /// Stops the bodies from closing, and pushes them apart where they overlap.

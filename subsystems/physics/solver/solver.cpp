@@ -9,7 +9,7 @@ namespace orrery::physics {
 namespace {
 
 // Each is a few microseconds of work.
-constexpr std::uint32_t contacts_per_job = 128;
+constexpr std::uint32_t contacts_per_job = 64;
 constexpr std::uint32_t objects_per_job = 256;
 constexpr std::uint32_t states_per_job = 512;
 
@@ -35,7 +35,8 @@ void Solver::load_bodies(const Step& step, std::span<Object* const> active,
                                      : BodyState{};
             if (!is_body || !body->is_dynamic()) {
                 responses_[index] = {};
-                drifts_[index] = {};
+                drifts_[index] = {.free_linear = states_[index].linear,
+                                  .free_angular = states_[index].angular};
                 continue;
             }
 
@@ -46,7 +47,9 @@ void Solver::load_bodies(const Step& step, std::span<Object* const> active,
             drifts_[index] = {
                 {step.gravity * free_axes(settings.plane) * (settings.gravity_scale * dt),
                  1 / (1 + settings.linear_damping * dt)},
-                {{}, 1 / (1 + settings.angular_damping * dt)}};
+                {{}, 1 / (1 + settings.angular_damping * dt)},
+                states_[index].linear,
+                states_[index].angular};
         }
     });
 
@@ -75,16 +78,35 @@ void Solver::load_contacts(std::span<const Findings> findings) {
     may_bounce_ = may_bounce;
 }
 
+template <class Work>
+void Solver::beside_contacts(std::span<const std::uint32_t> bodies, const Work& work) {
+    before_.clear();
+    for (const std::uint32_t index : bodies) {
+        before_.push_back({states_[index].linear.vector, states_[index].angular.vector});
+    }
+    work();
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        const BodyState& state = states_[bodies[i]];
+        drifts_[bodies[i]].free_linear.vector += state.linear.vector - before_[i].linear;
+        drifts_[bodies[i]].free_angular.vector += state.angular.vector - before_[i].angular;
+    }
+}
+
 void Solver::run_substeps(ForceHooks& hooks, JointSolver& joints) {
     for (std::uint32_t substep = 0; substep < step_.substeps; ++substep) {
-        hooks.apply(step_.substep_dt(), states_, responses_);
+        beside_contacts(hooks.bodies(),
+                        [&] { hooks.apply(step_.substep_dt(), states_, responses_); });
         run_on_bodies(passes_.accelerate);
-        joints.warm_start();
-        warm_start();
-        joints.pull_together();
+        if (substep == 0) {
+            run_by_colour(passes_.warm_start);
+        }
+        beside_contacts(joints.bodies(), [&] {
+            joints.warm_start();
+            joints.pull_together();
+        });
         run_by_colour(passes_.push_apart);
         run_on_bodies(passes_.advance);
-        joints.relax();
+        beside_contacts(joints.bodies(), [&] { joints.relax(); });
         run_by_colour(passes_.relax);
     }
     if (may_bounce_) {
@@ -98,33 +120,19 @@ void Solver::run_on_bodies(ContactPasses::Pass pass) {
     });
 }
 
-void Solver::run_colour(ContactPasses::Pass pass, orr_run colour) {
-    const std::uint32_t grain = contacts_per_job / passes_.lanes;
-    if (colour.count <= grain) {
-        pass(work_, colour);
-        return;
-    }
-    jobs_.parallel_for(colour.count, grain,
-                       [work = work_, pass, colour](std::uint32_t begin, std::uint32_t end) {
-                           pass(work, {colour.first + begin, end - begin});
-                       });
-}
-
 void Solver::run_by_colour(ContactPasses::Pass pass) {
+    const std::uint32_t grain = contacts_per_job / passes_.lanes;
     pass(work_, batching_.uncoloured());
     for (const orr_run colour : batching_.colours()) {
-        run_colour(pass, colour);
+        if (colour.count <= grain) {
+            pass(work_, colour);
+            continue;
+        }
+        jobs_.parallel_for(colour.count, grain,
+                           [this, pass, colour](std::uint32_t begin, std::uint32_t end) {
+                               pass(work_, {colour.first + begin, end - begin});
+                           });
     }
-}
-
-/// It goes through the colours backwards, so that it starts with the batches that the last pass
-/// left in the cache, and ends with those that the next one starts with.
-void Solver::warm_start() {
-    const std::span colours = batching_.colours();
-    for (auto colour = colours.rbegin(); colour != colours.rend(); ++colour) {
-        run_colour(passes_.warm_start, *colour);
-    }
-    passes_.warm_start(work_, batching_.uncoloured());
 }
 
 void Solver::record_contacts(std::vector<std::vector<Touch>>& touches) {

@@ -38,9 +38,12 @@ public:
 
 private:
     void run_on_bodies(ContactPasses::Pass pass);
-    void run_colour(ContactPasses::Pass pass, orr_run colour);
     void run_by_colour(ContactPasses::Pass pass);
-    void warm_start();
+
+    /// Runs work that changes the velocities of `bodies`, and keeps that out of the contacts'
+    /// account.
+    template <class Work>
+    void beside_contacts(std::span<const std::uint32_t> bodies, const Work& work);
 
     Jobs jobs_;
     Step step_;
@@ -53,6 +56,7 @@ private:
     std::vector<BodyState> states_;
     std::vector<BodyResponse> responses_;
     std::vector<Drift> drifts_;
+    std::vector<Velocity> before_;
 };
 
 } // namespace orrery::physics

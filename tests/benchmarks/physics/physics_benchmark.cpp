@@ -27,16 +27,31 @@ void check_twins(Ours& one, Ours& other, const Row& row) {
     }
 }
 
-/// Steps the two in short turns, and compares the whole runs.
-Row compare_runs(Row row, Ours& ours, Ours& theirs, std::size_t steps, Timer timer) {
-    double our_seconds = 0;
+using Maker = std::function<std::unique_ptr<Ours>()>;
+
+/// In each round, steps two new runs in short turns, and compares their whole times. `after` gets
+/// the two when they end.
+template <class After>
+Row compare_runs(const Row& row, const Maker& make_ours, const Maker& make_theirs,
+                 std::size_t steps, Timer timer, std::size_t rounds, const After& after) {
     double their_seconds = 0;
-    for (std::size_t step = 0; step < steps; step += steps_a_turn) {
-        our_seconds += timer([&] { run_steps(ours, steps_a_turn); }, 1);
-        their_seconds += timer([&] { run_steps(theirs, steps_a_turn); }, 1);
-    }
-    const auto count = static_cast<double>(steps);
-    return filled(std::move(row), our_seconds / count, their_seconds / count);
+    const Contender round = [&] {
+        std::unique_ptr<Ours> ours = make_ours();
+        std::unique_ptr<Ours> theirs = make_theirs();
+        double our_seconds = 0;
+        their_seconds = 0;
+        for (std::size_t step = 0; step < steps; step += steps_a_turn) {
+            our_seconds += timer([&] { run_steps(*ours, steps_a_turn); }, 1);
+            their_seconds += timer([&] { run_steps(*theirs, steps_a_turn); }, 1);
+        }
+        after(std::move(ours), std::move(theirs));
+        return our_seconds / static_cast<double>(steps);
+    };
+    return compare(row, round, [&] { return their_seconds / static_cast<double>(steps); }, rounds);
+}
+
+std::unique_ptr<Ours> make_pile() {
+    return std::make_unique<Ours>("pile");
 }
 
 /// Makes a step and takes it back. Then times the restore, a snapshot, the same step again with
@@ -89,11 +104,9 @@ std::vector<Row> thread_rows(const Choice& choice) {
         row.skipped = "it needs two cores";
         return {row};
     }
-    Ours two("pile", {}, 2);
-    Ours one("pile");
-    const Row result = compare_runs(row, two, one, 2 * landed, wall_seconds);
-    check_twins(two, one, row);
-    return {result};
+    const auto on_two = [] { return std::make_unique<Ours>("pile", std::vector<Assignment>(), 2); };
+    return {compare_runs(row, on_two, make_pile, 2 * landed, wall_seconds, 7,
+                         [&](const auto& two, const auto& one) { check_twins(*two, *one, row); })};
 }
 
 /// The resident memory that ending a run gives back.
@@ -114,11 +127,17 @@ std::vector<Row> scale_rows(const Choice& choice) {
     if (!choice.has(time) && !choice.has(memory)) {
         return {};
     }
-    auto large = std::make_unique<Ours>("pile", sized({50, 80, 10}));
-    auto small = std::make_unique<Ours>("pile");
-    const Row timed = compare_runs(time, *large, *small, landed, cpu_seconds);
-    const double large_size = mebibytes_freed(std::move(large));
-    return {timed, filled(memory, large_size, mebibytes_freed(std::move(small)))};
+
+    // What an engine takes with one body does not count for either.
+    const double fixed = mebibytes_freed(std::make_unique<Ours>("pile", sized({1, 1, 1})));
+    Row sizes;
+    const auto make_large = [] { return std::make_unique<Ours>("pile", sized({50, 80, 10})); };
+    const Row timed = compare_runs(
+        time, make_large, make_pile, landed, cpu_seconds, 3, [&](auto large, auto small) {
+            const double large_size = mebibytes_freed(std::move(large)) - fixed;
+            sizes = filled(memory, large_size, mebibytes_freed(std::move(small)) - fixed);
+        });
+    return {timed, sizes};
 }
 
 double pages_dirtied_by_a_step(Engine& engine) {
