@@ -99,7 +99,7 @@ Vec3 middle_of_deepest(const Contact& contact) {
 std::vector<Touch> take_outcomes(std::span<const Outcome> outcomes) {
     for (const Outcome& outcome : outcomes) {
         for (const Object* object : {outcome.contact->a, outcome.contact->b}) {
-            prefetch(object, &object->difference);
+            prefetch(object, &object->pose_digest);
         }
     }
 

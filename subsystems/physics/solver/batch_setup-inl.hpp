@@ -293,11 +293,17 @@ private:
 
 /// The contacts of a colour lie far apart in memory. This fetches those of a later batch, the
 /// records of a nearer one, whose addresses have arrived by now, and the place of the next.
-HWY_INLINE void fetch_to_prepare(const ContactBatch& batch, const Contact* const* lanes) {
+HWY_INLINE void fetch_to_prepare(const ContactBatch& batch, const Contact* const* lanes,
+                                 const Workspace& work) {
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
         const Contact* later = lanes[batches_ahead * lane_count + lane];
         prefetch(later, later + 1);
-        prefetch(lanes[lane_count + lane]->record);
+        const Contact& nearer = *lanes[2 * lane_count + lane];
+        prefetch(nearer.record);
+        for (const std::uint32_t body : {nearer.index_a, nearer.index_b}) {
+            prefetch(work.states + body);
+            prefetch(work.responses + body);
+        }
     }
     const ContactBatch& next = (&batch)[1];
     prefetch(&next, next.points.data() + lanes[lane_count]->count);
@@ -308,7 +314,7 @@ inline bool prepare(const Workspace& work, orr_run run) {
     const Contact* const* lanes = work.lanes + run.first * lane_count;
     bool may_bounce = false;
     for (ContactBatch& batch : batches_of(work, run)) {
-        fetch_to_prepare(batch, lanes);
+        fetch_to_prepare(batch, lanes, work);
         BatchBuilder builder(batch, lanes, work);
         builder.set_bodies();
         builder.set_points();

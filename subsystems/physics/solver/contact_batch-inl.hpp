@@ -98,10 +98,19 @@ HWY_INLINE std::span<BatchPoint> points_of(ContactBatch& batch) {
 }
 
 /// A large world's batches come from main memory, in strides that the processor does not foresee.
-HWY_INLINE void fetch_ahead(const ContactBatch& batch) {
-    const ContactBatch& later = (&batch)[batches_ahead - 1];
+/// This fetches the head of one, the rest of a nearer one, and the bodies of the next if it is in
+/// `run`.
+HWY_INLINE void fetch_ahead(const ContactBatch& batch, std::span<const ContactBatch> run,
+                            const BodyState* states) {
+    const ContactBatch& later = (&batch)[2];
     prefetch(&later + 1);
     prefetch(&later, later.points.data() + std::min(later.point_count, max_manifold_points));
+    if (&batch != &run.back()) {
+        for (std::size_t lane = 0; lane < lane_count; ++lane) {
+            prefetch(states + (&batch)[1].a.bodies[lane]);
+            prefetch(states + (&batch)[1].b.bodies[lane]);
+        }
+    }
 }
 
 /// The velocity of one body in each lane, or how far it has moved.

@@ -150,7 +150,7 @@ void advance(const Workspace& work, orr_run bodies) {
 
 void warm_start(const Workspace& work, orr_run run) {
     for (ContactBatch& batch : batches_of(work, run)) {
-        fetch_ahead(batch);
+        fetch_ahead(batch, batches_of(work, run), work.states);
         const Vec3Lanes twist = batch.normal * batch.twist_impulse;
         Vec3Lanes angular_a = cross(batch.friction.anchor_a, batch.sliding_impulse) + twist;
         Vec3Lanes angular_b = cross(batch.friction.anchor_b, batch.sliding_impulse) + twist;
@@ -174,7 +174,7 @@ void push_apart(const Workspace& work, orr_run run) {
     const Spring on_ground = spring_of(2 * cycles_per_substep, dt);
 
     for (ContactBatch& batch : batches_of(work, run)) {
-        fetch_ahead(batch);
+        fetch_ahead(batch, batches_of(work, run), work.states);
         const LaneMask both_move = batch.a.inverse_mass.x > 0;
         const Lanes bias_rate = select(both_move, between_bodies.bias_rate, on_ground.bias_rate);
         const Lanes impulse_scale =
@@ -199,7 +199,7 @@ void push_apart(const Workspace& work, orr_run run) {
 void relax(const Workspace& work, orr_run run) {
     const Lanes rate = 1 / work.step->substep_dt();
     for (ContactBatch& batch : batches_of(work, run)) {
-        fetch_ahead(batch);
+        fetch_ahead(batch, batches_of(work, run), work.states);
         Motions velocity = velocities(batch, work.states);
         const Motions moved = displacements(batch, work.states);
         Lanes load = 0;

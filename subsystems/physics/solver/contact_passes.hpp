@@ -12,7 +12,7 @@
 namespace orrery::physics {
 
 /// The passes look this far beyond the last batch, which must leave room for that.
-inline constexpr std::uint32_t batches_ahead = 3;
+inline constexpr std::uint32_t batches_ahead = 4;
 
 /// What the passes of one tick share.
 struct Workspace {

@@ -50,7 +50,7 @@ void store_block(OpenBlock& block, Objects& objects, const Surroundings& around)
         const std::uint32_t slot = block.number * block_size + bit;
         Object& object = objects.moving(slot);
         if (bit + 3 < block_size) {
-            prefetch(&object + 3, &object + 4);
+            prefetch(&object + 3, &(&object)[3].mass.inverse_inertia);
         }
         if (object.wave == 0 || object.is_part() || !object.has_body) {
             return;

@@ -25,9 +25,14 @@ void Solver::load_bodies(const Step& step, std::span<Object* const> active,
     const float dt = step.substep_dt();
     jobs_.parallel_for(active.size(), objects_per_job, [&](std::uint32_t begin, std::uint32_t end) {
         for (std::uint32_t index = begin; index < end; ++index) {
-            if (const Object* later = index + 8 < end ? active[index + 8] : nullptr) {
-                prefetch(later, &later->record);
-                prefetch(&later->settings, &later->body_reach);
+            if (const Object* later = index + 16 < active.size() ? active[index + 16] : nullptr) {
+                prefetch(later);
+                prefetch(&later->rotation);
+                prefetch(&later->velocity, &later->record);
+                prefetch(&later->settings, &later->mass.inertia);
+                prefetch(&states_[index + 16]);
+                prefetch(&responses_[index + 16]);
+                prefetch(&drifts_[index + 16]);
             }
             const Object* body = active[index];
             const bool is_body = body != nullptr && !body->is_part();

@@ -65,9 +65,9 @@ BodyMass weigh(const Object& body) {
     const float kilograms = body.settings.mass > 0 ? body.settings.mass : whole.kilograms;
     return {.kilograms = std::clamp(kilograms, least_mass, most_mass),
             .centre = whole.centre,
-            .inertia = inertia,
+            .spins_evenly = inertia == diagonal(all_parts(inertia.x.x)),
             .inverse_inertia = inverse(inertia * per_size) * per_size,
-            .spins_evenly = inertia == diagonal(all_parts(inertia.x.x))};
+            .inertia = inertia};
 }
 
 InverseMass inverse_mass_of(const Object& body) {

@@ -14,9 +14,9 @@ struct Object;
 struct BodyMass {
     float kilograms = 0;
     Vec3 centre;
-    Mat3 inertia;
-    Mat3 inverse_inertia;
     bool spins_evenly = true; ///< Its inertia is the same around every axis.
+    Mat3 inverse_inertia;
+    Mat3 inertia;
 };
 
 /// How readily an impulse moves a body, along the world's axes.

@@ -53,25 +53,26 @@ struct alignas(64) Object {
 
     /// The row of `physics_object`, or a default one.
     ObjectRecord record;
-    Difference difference = Difference::none;
-    float still_seconds = 0;
-    std::uint64_t shape_digest = 0; ///< Of the collider, the body and the scale.
     std::uint64_t pose_digest = 0;
-
     Vec3 scale;
-    float density = 0;
     float reach = 0;
+    std::vector<Object*> parts; ///< The colliders of a body's descendants, in order of slot.
+    Difference difference = Difference::none;
+
+    /// These serve a body alone.
+    bool has_body = false;
+    float still_seconds = 0;
+    float body_reach = 0; ///< From the centre of mass to the farthest point of any part.
+    float thinness = 0;   ///< The least radius of any part's core.
+    Body settings;
+    BodyMass mass;
+
+    /// A plain body that moves reads none of the rest from tick to tick.
+    std::uint64_t shape_digest = 0; ///< Of the collider, the body and the scale.
+    float density = 0;
     Ball core;
     Vec3 local_position; ///< Of a part, along its body's axes.
     Quat local_rotation;
-
-    /// The rest serves a body alone.
-    bool has_body = false;
-    Body settings;
-    BodyMass mass;
-    float body_reach = 0;       ///< From the centre of mass to the farthest point of any part.
-    float thinness = 0;         ///< The least radius of any part's core.
-    std::vector<Object*> parts; ///< The colliders of its descendants, in order of slot.
 
     [[nodiscard]] bool exists() const { return static_cast<bool>(entity); }
     [[nodiscard]] bool is_dynamic() const { return mobility == Mobility::dynamic; }

@@ -251,8 +251,8 @@ bool ObjectReader::read_shape(Object& object, Vec3 scale) const {
 void ObjectReader::clear(Object& object, std::uint32_t slot) const {
     object = {.body_slot = slot,
               .record = value_or_default(records_.at(slot)),
-              .difference = records_.at(slot) != nullptr ? Difference::replaced : Difference::none,
-              .parts = std::move(object.parts)};
+              .parts = std::move(object.parts),
+              .difference = records_.at(slot) != nullptr ? Difference::replaced : Difference::none};
 }
 
 void assemble(Object& body, const Step& step, bool reshaped) {

@@ -106,7 +106,7 @@ void Objects::read_block(std::uint32_t block, std::vector<Note>& notes) {
         const std::uint32_t slot = block * block_size + bit;
         Object& object = objects_.existing(slot);
         if (bit + 3 < block_size) {
-            prefetch(&object + 3, &object + 4);
+            prefetch(&object + 3, &(&object)[3].mass.inverse_inertia);
         }
         const Note note{slot, object.exists() ? object.body_slot : slot};
         if ((reader.occupied() >> bit & 1U) == 0) {
