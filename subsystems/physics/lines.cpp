@@ -1,7 +1,8 @@
 #include "lines.hpp"
 
-#include "shapes/collide.hpp"
+#include "contacts/manifold_numbers.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace orrery::physics {
@@ -64,8 +65,12 @@ void draw_contacts(const Tables& tables, const Objects& objects, std::vector<Lin
         const std::uint32_t count =
             collide({a->geometry, a->rotation}, {b->geometry, b->rotation},
                     {narrow(b->position - a->position), {}, contact_margin}, manifolds);
-        if (record.manifold < count) {
-            draw_manifold(manifolds[record.manifold], a->position, lines);
+        const auto fit = [&](const Manifold& manifold) {
+            return agreement(record.heading, manifold.normal);
+        };
+        if (count > 0) {
+            draw_manifold(*std::ranges::max_element(std::span(manifolds).first(count), {}, fit),
+                          a->position, lines);
         }
     });
 }

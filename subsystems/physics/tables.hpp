@@ -48,14 +48,18 @@ struct ContactRecord {
     Vec3 friction_force;
     float twist_torque = 0;
     std::array<std::uint16_t, max_manifold_points> features{};
-    std::uint8_t manifold = 0; ///< Which of the pair's it is.
+    std::uint8_t manifold = 0; ///< Tells it from the pair's others.
     std::uint8_t colour = 0;
     bool touching = false;
     bool disabled = false; ///< By a hook.
-    Padding<4> padding;
+
+    /// Against a mesh or a height field, the normal in 127ths, by which the manifold is found
+    /// again.
+    std::array<std::int8_t, 3> heading{};
+    Padding<1> padding;
 };
 ORRERY_ROWS(ContactRecord, "physics_contact", a, b, forces, friction_force, twist_torque, features,
-            manifold, colour, touching, disabled, padding);
+            manifold, colour, touching, disabled, heading, padding);
 
 /// What `apply_force` has added for the next step. Rows are numbered by slot.
 struct PushRecord {

@@ -32,6 +32,7 @@ struct alignas(16) Contact {
     std::uint8_t manifold = 0;
     std::uint8_t colour = no_colour;
     std::uint8_t count = 0; ///< Of points, whatever a hook has done.
+    bool alone = true;      ///< Both shapes are convex, so the pair has no other manifold.
 
     /// Their anchors are from the centre of mass of the body of `a`.
     std::array<ManifoldPoint, max_manifold_points> points;

@@ -190,8 +190,8 @@ void Contacts::settle_contacts() {
     for (Findings& found : findings()) {
         for (const std::uint32_t number : found.unsettled) {
             Contact& contact = found.contacts[number];
-            const std::uint64_t slots = std::uint64_t{contact.b->entity.slot} << 33U |
-                                        std::uint64_t{contact.a->entity.slot} << 3U |
+            const std::uint64_t slots = std::uint64_t{contact.b->entity.slot} << 34U |
+                                        std::uint64_t{contact.a->entity.slot} << 4U |
                                         contact.manifold;
             unsettled.push_back({slots, &contact, &found});
         }

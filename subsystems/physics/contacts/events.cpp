@@ -110,7 +110,7 @@ std::vector<Touch> take_outcomes(std::span<const Outcome> outcomes) {
         const bool touched = std::exchange(contact.record->touching, outcome.touching);
         Touch touch{between(*contact.a, *contact.b), contact.manifold,
                     static_cast<std::int8_t>((outcome.touching ? 1 : 0) - (touched ? 1 : 0)),
-                    outcome.hit, contact.a->geometry.is_convex()};
+                    outcome.hit, contact.alone};
         if (outcome.touching) {
             touch.event.point = contact.a->centre() + widen(middle_of_deepest(contact));
             touch.event.normal = contact.normal;

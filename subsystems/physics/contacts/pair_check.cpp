@@ -1,5 +1,6 @@
 #include "pair_check.hpp"
 
+#include "manifold_numbers.hpp"
 #include "prefetch.hpp"
 #include "shapes/casts.hpp"
 
@@ -63,13 +64,19 @@ void PairCheck::find_contacts(const Object& a, const Object& b) {
                               contact_margin + a.swell + b.swell + fall_};
     const std::uint32_t count =
         collide({a.geometry, a.rotation}, {b.geometry, b.rotation}, encounter, manifolds_);
-    for (std::uint32_t number = 0; number < count; ++number) {
-        add_contact(a, b, encounter.offset, number);
+    if (count > 0 && a.geometry.is_convex()) {
+        add_contact(a, b, encounter.offset, manifolds_[0], 0);
+    } else if (count > 0) {
+        const std::array numbers = number_manifolds(std::span(manifolds_).first(count), graph_,
+                                                    a.entity.slot, b.entity.slot);
+        for (std::uint32_t i = 0; i < count; ++i) {
+            add_contact(a, b, encounter.offset, manifolds_[i], numbers[i]);
+        }
     }
 }
 
-void PairCheck::add_contact(const Object& a, const Object& b, Vec3 offset, std::uint32_t number) {
-    const Manifold& manifold = manifolds_[number];
+void PairCheck::add_contact(const Object& a, const Object& b, Vec3 offset, const Manifold& manifold,
+                            std::uint8_t number) {
     Contact& contact = findings_.contacts.emplace_back(no_contact);
     contact.normal = manifold.normal;
     contact.point_count = static_cast<float>(manifold.count);
@@ -80,7 +87,8 @@ void PairCheck::add_contact(const Object& a, const Object& b, Vec3 offset, std::
     contact.index_b = b.index;
     contact.a = &a;
     contact.b = &b;
-    contact.manifold = static_cast<std::uint8_t>(number);
+    contact.manifold = number;
+    contact.alone = a.geometry.is_convex();
     contact.count = static_cast<std::uint8_t>(manifold.count);
     for (std::uint32_t i = 0; i < manifold.count; ++i) {
         contact.points[i] = {manifold.storage[i].anchor + a.arm, manifold.storage[i].separation};

@@ -65,7 +65,8 @@ public:
 
 private:
     void find_contacts(const Object& a, const Object& b);
-    void add_contact(const Object& a, const Object& b, Vec3 offset, std::uint32_t number);
+    void add_contact(const Object& a, const Object& b, Vec3 offset, const Manifold& manifold,
+                     std::uint8_t number);
     void find_overlap(const Object& sensor, const Object& visitor);
 
     const Step& step_;

@@ -9,6 +9,7 @@
 #endif
 
 #include "contact_batch-inl.hpp"
+#include "contacts/manifold_numbers.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -71,27 +72,28 @@ public:
         for (std::size_t lane = 0; lane < lane_count; ++lane) {
             const Contact& contact = *contacts[lane];
             places_[lane] = reinterpret_cast<const float*>(&contact);
-            batch.impact.records[lane] = contact.record;
+            batch.annex->impact.records[lane] = contact.record;
             records_[lane] = contact.record != nullptr ? contact.record : &no_record;
             batch.a.bodies[lane] = contact.index_a;
             batch.b.bodies[lane] = contact.index_b;
             batch.point_count = std::max<std::uint32_t>(batch.point_count, contact.count);
             batch.a_is_active |= contact.index_a != 0;
         }
+        batch.points = batch.point_count > 1 ? batch.annex->points.data() : &batch.only_point;
     }
 
     HWY_INLINE void set_bodies() {
         const QuadLanes normal = field(offsetof(Contact, normal));
         const QuadLanes offset = field(offsetof(Contact, offset));
         batch_.normal = normal.vector;
-        batch_.impact.point_count = normal.number;
+        batch_.annex->impact.point_count = normal.number;
         offset_ = offset.vector;
         batch_.friction.coefficient = offset.number;
 
         const Lanes weight_a = set_side(batch_.a, batch_.dynamic_a);
         const Lanes weight_b = set_side(batch_.b, batch_.dynamic_b);
         const Vec3 gravity = work_.step->gravity;
-        batch_.impact.closing_acceleration =
+        batch_.annex->impact.closing_acceleration =
             (weight_a - weight_b) * dot({gravity.x, gravity.y, gravity.z}, batch_.normal);
         linear_ease_ = batch_.a.inverse_mass + batch_.b.inverse_mass;
     }
@@ -111,11 +113,11 @@ public:
             const Lanes ease =
                 along_normal + (dot(point.arm_a, batch_.a.inverse_inertia * point.arm_a) +
                                 dot(point.arm_b, batch_.b.inverse_inertia * point.arm_b));
-            const LaneMask used = both(batch_.impact.point_count > static_cast<float>(i),
+            const LaneMask used = both(batch_.annex->impact.point_count > static_cast<float>(i),
                                        ease > linear_ease_.x * least_ease);
             point.mass = or_zero(used, reciprocal(max(ease, linear_ease_.x * low_ease)));
             point.impulse = or_zero(used, forces[i] * dt_);
-            batch_.impact.first_speeds[i] = or_zero(used, velocity.parting(batch_, point));
+            batch_.annex->impact.first_speeds[i] = or_zero(used, velocity.parting(batch_, point));
         }
         batch_.total_impulse = 0;
     }
@@ -129,7 +131,7 @@ public:
 
         const QuadLanes surface = field(offsetof(Contact, surface_velocity));
         friction.slip = {dot(surface.vector, first), dot(surface.vector, second)};
-        batch_.impact.restitution = surface.number;
+        batch_.annex->impact.restitution = surface.number;
 
         // Dividing by the masses first keeps the determinant within a float's range. The slight
         // surplus keeps it above zero for a body that cannot move along one tangent.
@@ -146,14 +148,14 @@ public:
                 batch_.normal));
 
         const QuadLanes last = record_field(offsetof(ContactRecord, friction_force));
-        const Lanes share = or_zero(batch_.impact.point_count > 0, dt_);
+        const Lanes share = or_zero(batch_.annex->impact.point_count > 0, dt_);
         batch_.sliding_impulse =
             first * (dot(last.vector, first) * share) + second * (dot(last.vector, second) * share);
-        batch_.twist_impulse = or_zero(batch_.impact.point_count > 1, last.number * dt_);
+        batch_.twist_impulse = or_zero(batch_.annex->impact.point_count > 1, last.number * dt_);
     }
 
     HWY_INLINE void set_impact() {
-        BatchImpact& impact = batch_.impact;
+        BatchImpact& impact = batch_.annex->impact;
         Lanes fastest = 0;
         Lanes least = std::numeric_limits<float>::max();
         for (std::uint32_t i = 0; i < batch_.point_count; ++i) {
@@ -173,6 +175,9 @@ public:
             const Contact& contact = *contacts_[lane];
             contact.record->features = contact.features;
             contact.record->disabled = contact.point_count == 0;
+            if (!contact.alone) {
+                contact.record->heading = heading_of(contact.normal);
+            }
         }
     }
 
@@ -306,14 +311,18 @@ HWY_INLINE void fetch_to_prepare(const ContactBatch& batch, const Contact* const
         }
     }
     const ContactBatch& next = (&batch)[1];
-    prefetch(&next, next.points.data() + lanes[lane_count]->count);
-    prefetch(&next.impact, &next.impact.first_speeds[1]);
+    const BatchAnnex& annex = batch.annex[1];
+    const std::uint32_t points = lanes[lane_count]->count;
+    prefetch(&next, &next + 1);
+    prefetch(&annex, annex.points.data() + (points > 1 ? points : 0));
 }
 
 inline bool prepare(const Workspace& work, orr_run run) {
     const Contact* const* lanes = work.lanes + run.first * lane_count;
     bool may_bounce = false;
+    BatchAnnex* annex = annexes_of(work, run).data();
     for (ContactBatch& batch : batches_of(work, run)) {
+        batch.annex = annex++;
         fetch_to_prepare(batch, lanes, work);
         BatchBuilder builder(batch, lanes, work);
         builder.set_bodies();
@@ -337,7 +346,7 @@ HWY_INLINE void record_forces(const ContactBatch& batch, const Step& step) {
     ContactRecord unused;
     Places<float> places;
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
-        ContactRecord* record = batch.impact.records[lane];
+        ContactRecord* record = batch.annex->impact.records[lane];
         places[lane] = floats_in(record != nullptr ? *record : unused);
     }
     const Vec3Lanes sliding = batch.sliding_impulse * rate;
@@ -351,10 +360,11 @@ HWY_INLINE void record_forces(const ContactBatch& batch, const Step& step) {
 HWY_INLINE void record_touches(const ContactBatch& batch, const Contact* const* contacts,
                                const Step& step, std::vector<Outcome>& outcomes) {
     const std::array impulses = floats_of(storable(batch.total_impulse));
-    const std::array speeds = floats_of(batch.impact.closing_speed);
-    const std::array gaps = floats_of(batch.impact.least_separation);
-    for (std::size_t lane = 0; lane < lane_count && batch.impact.records[lane] != nullptr; ++lane) {
-        const bool touched = batch.impact.records[lane]->touching;
+    const std::array speeds = floats_of(batch.annex->impact.closing_speed);
+    const std::array gaps = floats_of(batch.annex->impact.least_separation);
+    for (std::size_t lane = 0; lane < lane_count && batch.annex->impact.records[lane] != nullptr;
+         ++lane) {
+        const bool touched = batch.annex->impact.records[lane]->touching;
         const bool pressed = impulses[lane] > 0;
         const bool touches = pressed || gaps[lane] < (touched ? parting_gap : touching_gap);
         const bool hit = pressed && speeds[lane] > step.hit_speed;
@@ -370,11 +380,13 @@ inline void record(const Workspace& work, orr_run run, std::vector<Outcome>& out
     for (const ContactBatch& batch : batches) {
         prefetch(&batch);
         prefetch(&batch.sliding_impulse, &batch.friction);
-        prefetch(&batch.points[0].impulse);
-        prefetch(&batch.impact, &batch.impact.point_count);
+        prefetch(&batch.only_point.impulse);
     }
-    for (const ContactBatch& batch : batches) {
-        for (const ContactRecord* record : batch.impact.records) {
+    for (const BatchAnnex& annex : annexes_of(work, run)) {
+        prefetch(&annex, &annex.impact.point_count);
+    }
+    for (const BatchAnnex& annex : annexes_of(work, run)) {
+        for (const ContactRecord* record : annex.impact.records) {
             prefetch(record);
         }
     }

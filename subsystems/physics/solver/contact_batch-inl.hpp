@@ -12,7 +12,6 @@
 #include "lanes-inl.hpp"
 #include "prefetch.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -65,7 +64,16 @@ struct BatchImpact {
     std::array<Lanes, max_manifold_points> first_speeds; ///< Of parting.
 };
 
+/// What only some batches or some passes need lies apart, so that a pass streams through no more
+/// memory than it uses.
+struct alignas(64) BatchAnnex {
+    BatchImpact impact;
+    std::array<BatchPoint, max_manifold_points> points;
+};
+
 struct alignas(64) ContactBatch {
+    BatchAnnex* annex;
+    BatchPoint* points;        ///< `only_point`, or those of the annex.
     std::uint32_t point_count; ///< The most in any lane.
     bool a_is_active;          ///< In some lane, `a` may have a velocity.
     bool may_bounce;
@@ -85,30 +93,35 @@ struct alignas(64) ContactBatch {
     Lanes total_impulse; ///< Along the normal, over the substeps so far.
 
     BatchFriction friction;
-    std::array<BatchPoint, max_manifold_points> points;
-    BatchImpact impact;
+    BatchPoint only_point;
 };
 
 HWY_INLINE std::span<ContactBatch> batches_of(const Workspace& work, orr_run run) {
     return {reinterpret_cast<ContactBatch*>(work.batches) + run.first, run.count};
 }
 
+HWY_INLINE std::span<BatchAnnex> annexes_of(const Workspace& work, orr_run run) {
+    return {reinterpret_cast<BatchAnnex*>(work.annexes) + run.first, run.count};
+}
+
 HWY_INLINE std::span<BatchPoint> points_of(ContactBatch& batch) {
-    return {batch.points.data(), batch.point_count};
+    return {batch.points, batch.point_count};
 }
 
 /// A large world's batches come from main memory, in strides that the processor does not foresee.
-/// This fetches the head of one, the rest of a nearer one, and the bodies of the next if it is in
-/// `run`.
+/// This fetches the head of one, the rest of a nearer one, and the points and bodies of the next if
+/// it is in `run`.
 HWY_INLINE void fetch_ahead(const ContactBatch& batch, std::span<const ContactBatch> run,
                             const BodyState* states) {
     const ContactBatch& later = (&batch)[2];
     prefetch(&later + 1);
-    prefetch(&later, later.points.data() + std::min(later.point_count, max_manifold_points));
+    prefetch(&later, &later.only_point);
     if (&batch != &run.back()) {
+        const ContactBatch& next = (&batch)[1];
+        prefetch(next.points, next.points + next.point_count);
         for (std::size_t lane = 0; lane < lane_count; ++lane) {
-            prefetch(states + (&batch)[1].a.bodies[lane]);
-            prefetch(states + (&batch)[1].b.bodies[lane]);
+            prefetch(states + next.a.bodies[lane]);
+            prefetch(states + next.b.bodies[lane]);
         }
     }
 }

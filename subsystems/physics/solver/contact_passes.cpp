@@ -224,7 +224,7 @@ void relax(const Workspace& work, orr_run run) {
 /// The speed of impact includes what gravity added while the gap closed; without that, a bounce
 /// would lose more or less height depending on where in the tick it fell.
 HWY_INLINE Lanes rebound_speed(const ContactBatch& batch, std::size_t point, const Motions& moved) {
-    const BatchImpact& impact = batch.impact;
+    const BatchImpact& impact = batch.annex->impact;
     const Lanes gained =
         -2 * impact.closing_acceleration * moved.parting(batch, batch.points[point]);
     const Lanes first = impact.first_speeds[point];
@@ -245,7 +245,7 @@ HWY_INLINE void forget_impulses(ContactBatch& batch, LaneMask lanes) {
 
 HWY_INLINE void bounce_batch(ContactBatch& batch, BodyState* states) {
     const std::span points = points_of(batch);
-    const LaneMask elastic = both(batch.impact.restitution > 0, batch.total_impulse > 0);
+    const LaneMask elastic = both(batch.annex->impact.restitution > 0, batch.total_impulse > 0);
     const Motions moved = displacements(batch, states);
     std::array<LaneMask, max_manifold_points> struck;
     std::array<Lanes, max_manifold_points> wanted;
@@ -253,17 +253,18 @@ HWY_INLINE void bounce_batch(ContactBatch& batch, BodyState* states) {
     LaneMask bounced = Lanes(0) > 0;
     for (std::size_t i = 0; i < points.size(); ++i) {
         const Lanes gap = points[i].separation + moved.parting(batch, points[i]);
-        const LaneMask reached = hn::Or(
-            points[i].impulse > 0, hn::Or(batch.impact.point_count < 2, gap < contact_margin / 4));
+        const LaneMask reached =
+            hn::Or(points[i].impulse > 0,
+                   hn::Or(batch.annex->impact.point_count < 2, gap < contact_margin / 4));
         struck[i] =
-            both(both(elastic, reached), batch.impact.first_speeds[i] < -least_bounce_speed);
+            both(both(elastic, reached), batch.annex->impact.first_speeds[i] < -least_bounce_speed);
         wanted[i] = rebound_speed(batch, i, moved);
         bounced = hn::Or(bounced, struck[i]);
     }
 
     Motions velocity = velocities(batch, states);
     for (int round = 0; round < (points.size() > 1 ? bounce_rounds : 1); ++round) {
-        const LaneMask goes_on = batch.impact.point_count > (round == 0 ? 0.0F : 1.0F);
+        const LaneMask goes_on = batch.annex->impact.point_count > (round == 0 ? 0.0F : 1.0F);
         for (std::size_t i = 0; i < points.size(); ++i) {
             const Lanes lack = wanted[i] - velocity.parting(batch, points[i]);
             const Lanes impulse = select(both(struck[i], goes_on),
@@ -287,8 +288,9 @@ void bounce(const Workspace& work, orr_run run) {
 }
 
 ContactPasses passes() {
-    return {lane_count, sizeof(ContactBatch), prepare, accelerate, advance,
-            warm_start, push_apart,           relax,   bounce,     record};
+    return {lane_count, sizeof(ContactBatch), sizeof(BatchAnnex), prepare, accelerate,
+            advance,    warm_start,           push_apart,         relax,   bounce,
+            record};
 }
 
 } // namespace

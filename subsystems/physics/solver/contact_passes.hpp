@@ -17,7 +17,8 @@ inline constexpr std::uint32_t batches_ahead = 4;
 /// What the passes of one tick share.
 struct Workspace {
     const Step* step = nullptr;
-    std::byte* batches = nullptr; ///< Aligned to 64.
+    std::byte* batches = nullptr; ///< Aligned to 64, as is the next.
+    std::byte* annexes = nullptr;
     const Contact* const* lanes = nullptr;
     BodyState* states = nullptr;
     const BodyResponse* responses = nullptr;
@@ -31,6 +32,7 @@ struct ContactPasses {
 
     std::uint32_t lanes = 0;
     std::size_t batch_bytes = 0;
+    std::size_t annex_bytes = 0;
 
     /// Fills the batches from the manifolds, and from their forces of the last tick. Returns
     /// whether any of them may bounce.

@@ -67,9 +67,14 @@ void Solver::load_bodies(const Step& step, std::span<Object* const> active,
 
 void Solver::load_contacts(std::span<const Findings> findings) {
     batching_.arrange(findings, passes_.lanes, jobs_);
-    std::byte* memory =
-        batches_.reserve((batching_.batch_count() + batches_ahead) * passes_.batch_bytes);
-    work_ = {&step_,        memory, batching_.lanes().data(), states_.data(), responses_.data(),
+    const std::size_t count = batching_.batch_count() + batches_ahead;
+    std::byte* memory = batches_.reserve(count * (passes_.batch_bytes + passes_.annex_bytes));
+    work_ = {&step_,
+             memory,
+             memory + count * passes_.batch_bytes,
+             batching_.lanes().data(),
+             states_.data(),
+             responses_.data(),
              drifts_.data()};
 
     std::atomic<bool> may_bounce = false;
