@@ -124,7 +124,7 @@ const orr_model* keep_as_model(const Load& load, const Mesh& mesh) {
     for (orr_texture& map : material.maps) {
         map.image = ORR_MODEL_NONE;
     }
-    orr_node node{.parent = ORR_MODEL_NONE};
+    orr_node node{.parent = ORR_MODEL_NONE, .rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
     orr_placement placement{};
     for (const std::size_t diagonal : {0, 5, 10, 15}) {
         node.to_parent[diagonal] = node.to_model[diagonal] = placement.to_model[diagonal] = 1;
@@ -141,7 +141,8 @@ const orr_model* keep_as_model(const Load& load, const Mesh& mesh) {
                                           .meshes = load.keep(std::array{orr_mesh{0, 1}}),
                                           .primitives = load.keep(std::array{primitive}),
                                           .materials = load.keep(std::array{material}),
-                                          .bounds = primitive.bounds}});
+                                          .bounds = primitive.bounds,
+                                          .node_order = load.keep(std::array{0U})}});
 }
 
 const orr_model* make_rock(const Load& load) {

@@ -20,6 +20,19 @@ inline std::span<const orr_primitive> primitives(const orr_model& model, std::ui
             model.meshes[mesh].primitive_count};
 }
 
+inline std::span<const orr_model_clip> clips(const orr_model& model) {
+    return {model.clips, model.clip_count};
+}
+
+inline std::span<const orr_channel> channels(const orr_model_clip& clip) {
+    return {clip.channels, clip.channel_count};
+}
+
+/// Null if the placement is not skinned.
+inline const orr_skin* skin_of(const orr_model& model, const orr_placement& placement) {
+    return placement.skin < model.skin_count ? &model.skins[placement.skin] : nullptr;
+}
+
 /// A mesh counts once for each of its placements.
 inline std::uint64_t triangle_count(const orr_model& model) {
     std::uint64_t count = 0;
