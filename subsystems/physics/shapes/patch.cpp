@@ -14,6 +14,9 @@ constexpr float alignment_preference = 1e-3F;
 /// Segments at an angle with a smaller sine than this lie side by side.
 constexpr float parallel_sine = 0.1F;
 
+/// A hull's vertex within this part of its size from the deepest point may be the next to land.
+constexpr float landing_height = 0.02F;
+
 /// Lines below this number are the incident face's edges, named for the vertex where each starts.
 constexpr std::uint32_t first_cut = max_hull_vertices;
 
@@ -76,8 +79,8 @@ void add_corners(const Convex& shape, const Face* face, Vec3 offset, Polygon& po
 }
 
 /// Clips the first of `polygons` to what lies over `face` as seen along `axis`, and returns it.
-const Polygon& clip_to_face(const Convex& shape, const Face& face, Vec3 axis, float slack,
-                            std::array<Polygon, 2>& polygons) {
+Polygon& clip_to_face(const Convex& shape, const Face& face, Vec3 axis, float slack,
+                      std::array<Polygon, 2>& polygons) {
     std::uint32_t current = 0;
     std::uint32_t last = shape.loop(face).back();
     for (const std::uint32_t vertex : shape.loop(face)) {
@@ -89,6 +92,23 @@ const Polygon& clip_to_face(const Convex& shape, const Face& face, Vec3 axis, fl
         last = vertex;
     }
     return polygons[current];
+}
+
+/// Adds the vertices of `shape` that `incident` lacks, that lie over `face`, and that are nearly as
+/// low as any. Only a hull has faces that meet at so flat an angle.
+void add_low_vertices(const Convex& shape, const Face& incident, Vec3 offset,
+                      const Convex& reference, const Face& face, Vec3 axis, Polygon& corners) {
+    const float limit = -shape.extent(-axis) + shape.radius + landing_height * shape.ball.radius;
+    for (std::uint32_t i = 0; i < shape.vertices.size(); ++i) {
+        if (dot(shape.vertices[i], axis) < limit &&
+            std::ranges::count(shape.loop(incident), i) == 0) {
+            std::array<Polygon, 2> point;
+            point[0].add({shape.vertices[i] + offset, i, i});
+            if (!clip_to_face(reference, face, axis, 0, point).empty() && !corners.full()) {
+                corners.add({shape.vertices[i] + offset, i, i});
+            }
+        }
+    }
 }
 
 /// The edge whose lower end lies farthest along `direction`.
@@ -147,8 +167,12 @@ void clip_faces(const Convex& a, const Convex& b, Vec3 offset, const SurfaceHit&
     add_corners(flipped ? a : b, flipped ? face_a : face_b, flipped ? -offset : offset,
                 polygons[0]);
     const Vec3 axis = flipped ? -gap.normal : gap.normal;
-    for (const Corner& corner :
-         clip_to_face(flipped ? b : a, *face, axis, slack_of(a, b), polygons)) {
+    Polygon& corners = clip_to_face(flipped ? b : a, *face, axis, slack_of(a, b), polygons);
+    if (const Face* incident = flipped ? face_a : face_b) {
+        add_low_vertices(flipped ? a : b, *incident, flipped ? -offset : offset, flipped ? b : a,
+                         *face, axis, corners);
+    }
+    for (const Corner& corner : corners) {
         const float height = (dot(face->normal, corner.position) - face->offset) / alignment;
         const Vec3 on_core = corner.position + (flipped ? offset : axis * -height);
         const bool is_corner = !flipped && corner.is_uncut();
@@ -178,9 +202,16 @@ void find_patch(const Convex& a, const Convex& b, Vec3 offset, const SurfaceHit&
 
 std::uint32_t choose_points(std::span<PatchPoint> points, Vec3 normal, float slack) {
     std::uint32_t count = 0;
+
+    // After the deepest, the best point is the one that the least tipping would land. If that were
+    // left out it would sink in, and pushing it out again would keep a body rocking.
     const auto take_best = [&](float least, const auto& score) {
         const std::span rest = points.subspan(count);
-        const auto best = std::ranges::max_element(rest, {}, score);
+        const auto best = std::ranges::max_element(rest, {}, [&](const PatchPoint& point) {
+            const float span = score(point);
+            const float height = std::max(point.separation - points[0].separation, 0.0F);
+            return std::pair(span > least, count > 0 ? span / (height + slack / 2) : span);
+        });
         if (best == rest.end() || score(*best) <= least) {
             return false;
         }

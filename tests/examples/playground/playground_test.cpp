@@ -5,6 +5,7 @@
 #include <orrery/heightfield.hpp>
 #include <orrery/model.hpp>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -225,6 +226,28 @@ TEST_F(Recipes, RefuseAParameterThatTheyDoNotHave) {
          {"recipe:rock?size=2", "recipe:rock?seed=1&size=2", "recipe:bowl?a=1"}) {
         EXPECT_THAT(error_of([&] { static_cast<void>(acquire<orr_model>(name)); }),
                     HasSubstr("parameter"));
+    }
+}
+
+// A manifold that leaves out the point that lands next keeps one rock in six rocking for ever.
+TEST(Rocks, ThatAreDroppedOnHillsAllFallAsleep) {
+    constexpr int count = 36;
+    std::string scene = R"(
+        [[entity]]
+        collider = { shape = "heightfield", file = "recipe:hills?seed=3", half_extents = [30, 3, 30], friction = 0.8 })";
+    for (int i = 0; i < count; ++i) {
+        scene += fmt::format(R"(
+            [[entity]]
+            name = "rock{0}"
+            transform = {{ position = [{1}, 5, {2}], euler_degrees = [{3}, 0, 0] }}
+            body = {{}}
+            collider = {{ shape = "hull", file = "recipe:rock?seed={0}" }})",
+                             i, i % 6 * 4 - 18, i / 6 * 4 - 18, i * 37);
+    }
+    Engine engine(playground(scene));
+    step(engine, 2400);
+    for (int i = 0; i < count; ++i) {
+        EXPECT_EQ(number_at(engine, fmt::format("rock{}/velocity.angular.x", i)), 0) << i;
     }
 }
 
