@@ -144,6 +144,38 @@ void clip_edges(const Convex& a, const Convex& b, Vec3 offset, const SurfaceHit&
     }
 }
 
+/// Whether a cut lies on the line between two corners and is no lower, so that they stand for it.
+bool lies_between_corners(const PatchPoint& cut, std::span<const PatchPoint> points, float slack) {
+    const auto lies_between = [&](const PatchPoint& from, const PatchPoint& to) {
+        const Vec3 line = to.anchor - from.anchor;
+        const float share =
+            dot(cut.anchor - from.anchor, line) / std::max(dot(line, line), slack * slack);
+        const float separation = from.separation + (to.separation - from.separation) * share;
+        return share > 0 && share < 1 &&
+               length(from.anchor + line * share - cut.anchor) < 2 * slack &&
+               cut.separation > separation - slack / 16;
+    };
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        for (std::size_t j = 0; j < i && points[i].is_corner; ++j) {
+            if (points[j].is_corner && lies_between(points[i], points[j])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/// Moves those cuts to the end, and returns the rest.
+std::span<PatchPoint> without_needless_cuts(std::span<PatchPoint> points, float slack) {
+    for (std::size_t i = points.size(); i-- > 0;) {
+        if (!points[i].is_corner && lies_between_corners(points[i], points, slack)) {
+            std::swap(points[i], points.back());
+            points = points.first(points.size() - 1);
+        }
+    }
+    return points;
+}
+
 } // namespace
 
 void clip_faces(const Convex& a, const Convex& b, Vec3 offset, const SurfaceHit& gap,
@@ -201,6 +233,7 @@ void find_patch(const Convex& a, const Convex& b, Vec3 offset, const SurfaceHit&
 }
 
 std::uint32_t choose_points(std::span<PatchPoint> points, Vec3 normal, float slack) {
+    points = without_needless_cuts(points, slack);
     std::uint32_t count = 0;
 
     // After the deepest, the best point is the one that the least tipping would land. If that were
