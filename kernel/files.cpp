@@ -97,6 +97,12 @@ void check_writable(const fs::path& file) {
     }
 }
 
+bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+    return !a.empty() && !b.empty() &&
+           std::filesystem::weakly_canonical(std::filesystem::absolute(a)) ==
+               std::filesystem::weakly_canonical(std::filesystem::absolute(b));
+}
+
 ScratchFolder::ScratchFolder() {
     std::string pattern = fs::temp_directory_path() / "orrery-XXXXXX";
     if (mkdtemp(pattern.data()) == nullptr) {

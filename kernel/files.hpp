@@ -17,6 +17,9 @@ void replace_file(const std::filesystem::path& file, std::string_view content);
 /// Throws the same error now, before a long run, if `file` could not be written.
 void check_writable(const std::filesystem::path& file);
 
+/// Whether two paths lead to one file, which need not exist. An empty path leads to none.
+bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
 /// A new folder among the temporary files, which is removed with all it holds.
 class ScratchFolder {
 public:

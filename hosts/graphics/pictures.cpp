@@ -6,6 +6,8 @@
 
 #include <orrery/name_list.hpp>
 
+#include <fmt/core.h>
+
 namespace orrery {
 namespace {
 
@@ -38,10 +40,37 @@ void show_lines(Renderer renderer, const std::string& layers) {
     }
 }
 
+void check_within_run(const std::set<std::uint64_t>& wanted, std::uint64_t first,
+                      std::optional<std::uint64_t> ticks) {
+    for (const std::uint64_t tick : wanted) {
+        if (tick < first) {
+            throw Error(
+                fmt::format("--screenshot-at: the run starts at tick {}, after {}", first, tick));
+        }
+        if (ticks && tick - first > *ticks) {
+            throw Error(fmt::format("--screenshot-at: the run ends at tick {}, before {}",
+                                    first + *ticks, tick));
+        }
+    }
+}
+
+void make_folder(const std::filesystem::path& folder) {
+    std::error_code failure;
+    std::filesystem::create_directories(folder, failure);
+    if (failure) {
+        throw Error(fmt::format("--frames: cannot make the folder {}: {}", folder.string(),
+                                failure.message()));
+    }
+}
+
 } // namespace
 
 void PictureOptions::add_to(CommandLine& line) {
     line.option("--screenshot", "FILE.png", screenshot, "Draw the last tick into a PNG file");
+    line.option("--screenshot-at", "T,...", moments,
+                "Draw these ticks instead; with several, the screenshots are FILE-T.png");
+    line.option("--frames", "DIR", frames,
+                "Draw every tick, or those of --screenshot-at, into DIR/T.png");
     line.option("--size", "WxH", size, "The picture's size in pixels; 1280x720 by default");
     line.option("--camera", "ENTITY", camera, "Look from this entity");
     line.option("--lines", "LAYER,...", lines,
@@ -49,15 +78,30 @@ void PictureOptions::add_to(CommandLine& line) {
 }
 
 bool PictureOptions::asks_for_any() const {
-    const auto needs_picture = [this](const std::string& option, bool given) {
-        if (given && screenshot.empty()) {
-            throw Error(option + ": there is no picture without --screenshot");
+    const bool asks = !screenshot.empty() || !frames.empty();
+    const auto needs_picture = [asks](const std::string& option, bool given) {
+        if (given && !asks) {
+            throw Error(option + ": there is no picture without --screenshot or --frames");
         }
     };
+    needs_picture("--screenshot-at", !moments.empty());
     needs_picture("--size", !size.empty());
     needs_picture("--camera", !camera.empty());
     needs_picture("--lines", !lines.empty());
-    return !screenshot.empty();
+    return asks;
+}
+
+std::set<std::uint64_t> PictureOptions::ticks() const {
+    std::set<std::uint64_t> ticks;
+    for (const std::string& list : moments) {
+        for (const std::string_view tick : split_names(list)) {
+            ticks.insert(parse_whole_number("--screenshot-at", std::string(tick), 0, INT64_MAX));
+        }
+    }
+    if (ticks.empty() && !moments.empty()) {
+        throw Error("--screenshot-at needs a list of ticks, as in 60,120");
+    }
+    return ticks;
 }
 
 orr_size PictureOptions::pixels() const {
@@ -90,11 +134,17 @@ std::string photograph(Engine& engine, std::uint32_t width, std::uint32_t height
     return encode_png(renderer_of(engine).capture(size));
 }
 
-Pictures::Pictures(const PictureOptions& options, const Engine& engine)
-    : screenshot_(options.screenshot), size_(options.pixels()), renderer_(renderer_of(engine)),
+Pictures::Pictures(const PictureOptions& options, const Engine& engine,
+                   std::optional<std::uint64_t> ticks)
+    : engine_(&engine), screenshot_(options.screenshot), frames_(options.frames),
+      ticks_(options.ticks()), size_(options.pixels()), renderer_(renderer_of(engine)),
       camera_(find_camera(engine, options.camera)) {
+    check_within_run(ticks_, engine.tick(), ticks);
     if (!screenshot_.empty()) {
         check_writable(screenshot_);
+    }
+    if (!frames_.empty()) {
+        make_folder(frames_);
     }
     renderer_.look_through(camera_);
     for (const std::string& layers : options.lines) {
@@ -102,8 +152,33 @@ Pictures::Pictures(const PictureOptions& options, const Engine& engine)
     }
 }
 
+std::filesystem::path Pictures::screenshot_of(std::uint64_t tick) const {
+    if (ticks_.size() == 1) {
+        return screenshot_;
+    }
+    return screenshot_.parent_path() / fmt::format("{}-{}{}", screenshot_.stem().string(), tick,
+                                                   screenshot_.extension().string());
+}
+
+void Pictures::take() const {
+    const std::uint64_t tick = engine_->tick();
+    const bool as_screenshot = !screenshot_.empty() && ticks_.contains(tick);
+    const bool as_frame = !frames_.empty() && (ticks_.empty() || ticks_.contains(tick));
+    if (!as_screenshot && !as_frame) {
+        return;
+    }
+
+    const std::string png = encode_png(renderer_.capture(size_));
+    if (as_screenshot) {
+        replace_file(screenshot_of(tick), png);
+    }
+    if (as_frame) {
+        replace_file(frames_ / fmt::format("{:06}.png", tick), png);
+    }
+}
+
 void Pictures::finish() const {
-    if (!screenshot_.empty()) {
+    if (!screenshot_.empty() && ticks_.empty()) {
         replace_file(screenshot_, encode_png(renderer_.capture(size_)));
     }
 }

@@ -6,6 +6,10 @@
 
 #include <orrery/renderer.hpp>
 
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,6 +17,8 @@ namespace orrery {
 
 struct PictureOptions {
     std::string screenshot;
+    std::vector<std::string> moments;
+    std::string frames;
     std::string size;
     std::string camera;
     std::vector<std::string> lines;
@@ -21,6 +27,9 @@ struct PictureOptions {
 
     /// Throws if these options describe a picture without asking for one.
     [[nodiscard]] bool asks_for_any() const;
+
+    /// The ticks of `--screenshot-at`.
+    [[nodiscard]] std::set<std::uint64_t> ticks() const;
 
     /// Throws unless `size` is WIDTHxHEIGHT.
     [[nodiscard]] orr_size pixels() const;
@@ -36,19 +45,30 @@ std::string photograph(Engine& engine, std::uint32_t width, std::uint32_t height
 /// The pictures of one run, on an engine that has a renderer.
 class Pictures {
 public:
-    /// Throws now for what would otherwise fail only at the end of the run.
-    Pictures(const PictureOptions& options, const Engine& engine);
+    /// Throws now for what would otherwise fail only later in the run, which has `ticks` more if
+    /// its length is known.
+    Pictures(const PictureOptions& options, const Engine& engine,
+             std::optional<std::uint64_t> ticks);
 
     [[nodiscard]] Renderer renderer() const { return renderer_; }
 
     /// The entity that `--camera` names, if any.
     [[nodiscard]] Entity camera() const { return camera_; }
 
-    /// Writes the screenshot, if one was asked for.
+    /// Writes the pictures of the engine's tick, if any were asked for. For the first tick and
+    /// after each one.
+    void take() const;
+
+    /// Writes the screenshot of the last tick, if one was asked for.
     void finish() const;
 
 private:
-    std::string screenshot_;
+    [[nodiscard]] std::filesystem::path screenshot_of(std::uint64_t tick) const;
+
+    const Engine* engine_;
+    std::filesystem::path screenshot_;
+    std::filesystem::path frames_;
+    std::set<std::uint64_t> ticks_;
     orr_size size_;
     Renderer renderer_;
     Entity camera_;

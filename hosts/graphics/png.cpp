@@ -1,7 +1,10 @@
 #include "png.hpp"
 
+#include <stb_image.h>
 #include <stb_image_write.h>
 
+#include <climits>
+#include <memory>
 #include <string>
 
 namespace orrery {
@@ -17,6 +20,36 @@ std::string encode_png(const Picture& picture) {
         throw Error("there is not enough memory for the picture");
     }
     return encoded;
+}
+
+bool is_png(std::string_view bytes) {
+    return bytes.starts_with("\x89PNG");
+}
+
+Picture decode_png(std::string_view bytes) {
+    constexpr int longest_side = 16384;
+    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
+    const int size = bytes.size() <= INT_MAX ? static_cast<int>(bytes.size()) : 0;
+    int width = 0;
+    int height = 0;
+    int channels = 0;
+    if (stbi_info_from_memory(data, size, &width, &height, &channels) != 0 &&
+        std::max(width, height) > longest_side) {
+        throw Error("it claims more than " + std::to_string(longest_side) + " pixels a side");
+    }
+    const std::unique_ptr<stbi_uc, void (*)(void*)> rgba(
+        stbi_load_from_memory(data, size, &width, &height, &channels, 4), stbi_image_free);
+    if (rgba == nullptr) {
+        throw Error("it is not a whole PNG file");
+    }
+
+    Picture picture{{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)}};
+    picture.pixels.resize(std::size_t{3} * picture.size.width * picture.size.height);
+    for (std::size_t i = 0; i < picture.pixels.size(); ++i) {
+        const stbi_uc* pixel = rgba.get() + i / 3 * 4;
+        picture.pixels[i] = static_cast<std::uint8_t>(pixel[i % 3] * pixel[3] / 255);
+    }
+    return picture;
 }
 
 } // namespace orrery

@@ -1,3 +1,4 @@
+#include "diff_pictures.hpp"
 #include "remote_run.hpp"
 #include "subcommands.hpp"
 
@@ -21,6 +22,7 @@ struct Options {
     std::array<std::string, 2> names;
     Filter filter;
     std::string tolerance;
+    std::string out;
     std::optional<std::uint64_t> ticks;
     std::string token_file;
     std::string trusted_file;
@@ -159,6 +161,15 @@ void check_patterns(const Filter& filter, Side& a, Side& b) {
 
 Outcome diff(Options options, const Output& output) {
     options.filter.tolerance = parse_tolerance(options.tolerance);
+    if (std::ranges::any_of(options.names, is_picture_file)) {
+        if (!options.filter.only.empty() || !options.filter.ignore.empty() || options.ticks) {
+            throw Error("--only, --ignore and --ticks mean nothing for pictures");
+        }
+        return diff_pictures(options.names, options.filter.tolerance, options.out, output);
+    }
+    if (!options.out.empty()) {
+        throw Error("--out: only two pictures have a picture of their difference");
+    }
     if (options.names[0] == options.names[1] && options.names[0].starts_with(host_prefix)) {
         throw Error("both sides are the same host");
     }
@@ -186,13 +197,17 @@ Outcome diff(Options options, const Output& output) {
 Subcommand add_diff_command(CommandLine& program) {
     const auto options = std::make_shared<Options>();
     CommandLine line =
-        program.subcommand("diff", "Find where two saves, recordings or hosts first differ");
-    line.required("A", options->names[0], "A save, a recording, or a host as grpc://ADDR");
+        program.subcommand("diff", "Find where two saves, recordings, hosts or pictures differ");
+    line.required("A", options->names[0],
+                  "A save, a recording, a PNG file, or a host as grpc://ADDR");
     line.required("B", options->names[1], "Another");
     line.option("--only", "PATH", options->filter.only,
                 "Compare only this, such as transform.position or ball/");
     line.option("--ignore", "PATH", options->filter.ignore, "Leave this out");
-    line.option("--tolerance", "X", options->tolerance, "Count floats this close as equal");
+    line.option("--tolerance", "X", options->tolerance,
+                "Count floats this close as equal; for pictures, steps of a channel");
+    line.option("--out", "FILE.png", options->out,
+                "Where to draw how two pictures differ; B-diff.png by default");
     line.option("--ticks", "N", options->ticks, "How far to step two paused hosts; 600 by default",
                 0, INT64_MAX);
     line.option("--token-file", "FILE", options->token_file, "The token that the hosts want");

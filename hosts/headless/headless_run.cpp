@@ -27,7 +27,9 @@ HeadlessRun::HeadlessRun(const RunOptions& options, const PictureOptions& pictur
       run_(options, with_graphics(std::move(engine), pictures), output,
            listens_ ? Run::Pace::real_time : Run::Pace::flat_out, photograph) {
     if (pictures.asks_for_any()) {
-        pictures_.emplace(pictures, run_.engine());
+        pictures_.emplace(pictures, run_.engine(), options.ticks);
+        pictures_->take();
+        run_.session().on_tick([this] { pictures_->take(); });
     }
 }
 

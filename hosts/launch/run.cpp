@@ -20,12 +20,6 @@ EngineOptions after_catching_signals(EngineOptions options) {
     return options;
 }
 
-bool same_file(const std::string& a, const std::string& b) {
-    return !a.empty() && !b.empty() &&
-           std::filesystem::weakly_canonical(std::filesystem::absolute(a)) ==
-               std::filesystem::weakly_canonical(std::filesystem::absolute(b));
-}
-
 /// Where the recording is written as the run goes.
 std::string recording_draft(const RunOptions& options) {
     const bool renews = std::ranges::any_of(options.sources, [&](const std::string& source) {

@@ -36,11 +36,13 @@ Studio::Studio(const StudioOptions& options, EngineOptions engine_options, const
       window_(options.pictures.pixels(), !(frames_per_second_ && options.run.ticks)),
       run_(options.run, with_renderer(std::move(engine_options), window_.abi()), output,
            Run::Pace::real_time, photograph),
-      pictures_(options.pictures, run_.engine()),
+      pictures_(options.pictures, run_.engine(), options.run.ticks),
       controls_(run_.session(), window_, pictures_.renderer(), pictures_.camera()) {
     if (const auto* input = run_.engine().find<orr_input>()) {
         devices_.emplace(*input);
     }
+    pictures_.take();
+    run_.session().on_tick([this] { pictures_.take(); });
 }
 
 Outcome Studio::play() {

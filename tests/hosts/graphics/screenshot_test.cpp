@@ -76,6 +76,29 @@ TEST(Screenshot, DrawsTheLayersThatItIsGivenAndLeavesTheHashAlone) {
     EXPECT_TRUE(lined != plain);
 }
 
+TEST(Screenshot, OfOneTickIsTheSameFromAnyOptionAndFromARecording) {
+    const TemporaryFolder folder;
+    const auto draw = [&](Arguments arguments) {
+        arguments.insert(arguments.end(), {"--size", "80x45"});
+        const Finished finished = run_orrery(arguments);
+        ASSERT_EQ(finished.status, 0) << finished;
+    };
+    draw({"run", "balls", "--ticks", "3", "--screenshot", folder / "last.png"});
+    draw({"run", "balls", "--ticks", "9", "--screenshot", folder / "one.png", "--screenshot-at",
+          "3"});
+    draw({"run", "balls", "--ticks", "9", "--screenshot", folder / "at.png", "--screenshot-at",
+          "0,3", "--record", folder / "run.orrec"});
+    draw({"replay", folder / "run.orrec", "--to", "4", "--frames", folder / "new/frames"});
+
+    const std::string expected = read_file(folder / "last.png");
+    EXPECT_TRUE(read_file(folder / "one.png") == expected);
+    EXPECT_TRUE(read_file(folder / "at-3.png") == expected);
+    EXPECT_TRUE(read_file(folder / "new/frames/000003.png") == expected);
+    EXPECT_TRUE(read_file(folder / "new/frames/000000.png") == read_file(folder / "at-0.png"));
+    EXPECT_TRUE(read_file(folder / "at-0.png") != expected);
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / "new/frames"), {}), 5);
+}
+
 TEST(Screenshot, RefusesBadOptionsBeforeTheRun) {
     const TemporaryFolder folder;
     const std::string file = folder / "a.png";
@@ -87,6 +110,10 @@ TEST(Screenshot, RefusesBadOptionsBeforeTheRun) {
         {{"--screenshot", folder / "gone/a.png"}, "gone/a.png"},
         {{"--screenshot", file, "--lines", "contacts,colider"},
          "there are colliders, contacts, joints"},
+        {{"--screenshot", file, "--screenshot-at", "5,soon"}, "soon"},
+        {{"--screenshot", file, "--screenshot-at", "601"}, "ends at tick 600"},
+        {{"--frames", folder.write("file", "") + "/frames"}, "--frames"},
+        {{"--screenshot-at", "5"}, "--frames"},
         {{"--lines", "colliders"}, "--screenshot"},
         {{"--size", "10x10"}, "--screenshot"}};
 
