@@ -37,10 +37,22 @@ TEST(StandardTables, HaveOneLayoutInBothLanguages) {
     EXPECT_EQ(layout_of<Parent>(), C_LAYOUT(orr_parent, entity));
     EXPECT_EQ(layout_of<Transform>(), C_LAYOUT(orr_transform, position, rotation, scale));
     EXPECT_EQ(layout_of<Velocity>(), C_LAYOUT(orr_velocity, linear, angular));
+}
+
+TEST(StandardTables, OfRenderingHaveOneLayoutInBothLanguages) {
     EXPECT_EQ(layout_of<Model>(), C_LAYOUT(orr_model_component, file, color));
+    EXPECT_EQ(layout_of<Material>(),
+              C_LAYOUT(orr_material_component, metallic, roughness, emissive, unlit, casts_shadow));
+    EXPECT_EQ(layout_of<SurfaceShader>(),
+              C_LAYOUT(orr_surface_shader, file, parameters, color, blend));
     EXPECT_EQ(layout_of<Camera>(),
-              C_LAYOUT(orr_camera, field_of_view, near_distance, far_distance));
-    EXPECT_EQ(layout_of<Light>(), C_LAYOUT(orr_light, color, intensity));
+              C_LAYOUT(orr_camera, field_of_view, near_distance, far_distance, projection, height));
+    EXPECT_EQ(layout_of<Light>(), C_LAYOUT(orr_light, color, intensity, kind, range, inner_angle,
+                                           outer_angle, shadows));
+    EXPECT_EQ(layout_of<Sky>(), C_LAYOUT(orr_sky, file, zenith, horizon, ground, brightness,
+                                         ambient, rotation, exposure));
+    EXPECT_EQ(layout_of<GraphicsSettings>(),
+              C_LAYOUT(orr_graphics_settings, shadows, ambient_occlusion, multisampling));
 }
 
 TEST(StandardTables, OfPhysicsHaveOneLayoutInBothLanguages) {
