@@ -2,8 +2,9 @@
 #pragma once
 
 #include <orrery/host.hpp>
-#include <orrery/physics.hpp>
+#include <orrery/lines.hpp>
 #include <orrery/renderer.hpp>
+#include <orrery/world.hpp>
 
 #include <functional>
 #include <string>
@@ -38,7 +39,7 @@ private:
         return guard(error, [&] {
             std::vector<Line> lines;
             (*static_cast<Draw*>(draw))(lines);
-            sink->add(sink->user, same_layout<orr_line>(lines.data()),
+            sink->add(sink->user, reinterpret_cast<const orr_line*>(lines.data()),
                       static_cast<std::uint32_t>(lines.size()));
         });
     }

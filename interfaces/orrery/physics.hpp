@@ -4,6 +4,7 @@
 
 #include <orrery/abi/physics.h>
 #include <orrery/components/physics.hpp>
+#include <orrery/lines.hpp>
 #include <orrery/world.hpp>
 
 #include <array>
@@ -87,12 +88,6 @@ struct SubstepBody {
     Vec3 force;
     Vec3 torque;
     std::uint32_t padding = 0;
-};
-
-struct Line {
-    DVec3 from;
-    DVec3 to;
-    Color color;
 };
 
 using Triangle = std::array<Vec3, 3>;

@@ -4,6 +4,7 @@
 #include <orrery/fields.hpp>
 #include <orrery/interface.hpp>
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -18,6 +19,15 @@ namespace orrery {
 struct Picture {
     orr_size size{};
     std::vector<std::uint8_t> pixels;
+};
+
+/// The nearest surface at a pixel. <orrery/abi/renderer.h> describes the members.
+struct PickHit {
+    Entity entity;
+    DVec3 point;
+    float distance = 0;
+    std::uint32_t instance = 0;
+    std::uint64_t batch = 0;
 };
 
 /// What a host does with the renderer, between ticks.
@@ -37,6 +47,16 @@ public:
         const orr_capture request{sizeof request, lag, size, picture.pixels.data()};
         call(*renderer_, &orr_renderer::capture, &request);
         return picture;
+    }
+
+    /// What a capture of `size` shows at a pixel, from the top left. With no size, the window.
+    [[nodiscard]] std::optional<PickHit> pick(std::uint32_t x, std::uint32_t y, orr_size size = {},
+                                              float lag = 0) const {
+        const orr_pick request{sizeof request, lag, size, x, y};
+        orr_pick_hit hit{};
+        bool found = false;
+        call(*renderer_, &orr_renderer::pick, &request, &hit, &found);
+        return found ? std::optional(std::bit_cast<PickHit>(hit)) : std::nullopt;
     }
 
     [[nodiscard]] orr_draw_counts draw_counts() const { return renderer_->draw_counts(renderer_); }

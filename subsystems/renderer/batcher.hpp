@@ -20,6 +20,12 @@ struct Projection {
     /// The size in the picture of one metre at a distance of one metre. It chooses the level of
     /// detail in every pass, because a finer mesh would cast specks of shadow on a coarser one.
     float pixels_per_metre;
+
+    /// The same, at the point of a box that is nearest to the eye.
+    [[nodiscard]] float pixels_per_metre_at(const Box& box) const {
+        const glm::vec3 gap = glm::abs(glm::vec3(box.centre - eye)) - box.half_extents;
+        return pixels_per_metre / std::max(glm::length(glm::max(gap, 0.0F)), 1e-9F);
+    }
 };
 
 /// The instances of one part that are drawn with one call.
@@ -28,6 +34,10 @@ struct Batch {
     bool mirrored;
     std::size_t first;
     std::size_t count;
+    std::size_t level = 0;
+
+    /// If set, `count` of its instances are drawn, and instance `first` only places the part.
+    const Crowd* crowd = nullptr;
 };
 
 /// The two variants of a fragment shader for meshes: with and without MAPPED defined.
@@ -55,20 +65,33 @@ public:
     /// Draws with the program and material that are bound, and adds to `counts`.
     void draw(const Batch& batch, orr_draw_counts& counts) const;
 
+    /// One of those that the batches count through.
+    [[nodiscard]] const Instance& instance(std::size_t index) const { return instances_[index]; }
+
 private:
+    class Frustum;
+
     struct Visible {
         const Object* object;
-        float pixels;
+        float pixels_per_metre;
     };
 
-    void cull(const Group& group, const Projection& projection);
-    void add_part(const Part& part, std::span<const Visible> objects, glm::dvec3 eye);
+    void cull(const Group& group, const Frustum& frustum, Poses& poses);
+    void add_part(const GpuModel& model, const Part& part, std::span<const Visible> objects,
+                  Poses& poses);
+    void add_crowd(const Crowd& crowd, Poses& poses);
+    void bind_instances(const Batch& batch) const;
+    void draw_counted_by_driver(const Batch& batch) const;
 
     const Gl* gl_;
     Buffer buffer_;
+    Buffer palettes_;
+    Buffer command_;
+    glm::dvec3 eye_{0};
+    std::vector<const Object*> animated_;
     std::vector<Visible> visible_;
     std::vector<Instance> instances_;
-    std::vector<Instance> mirrored_;
+    std::vector<std::vector<Instance>> bins_; ///< Two for each level; the second is mirrored.
     std::vector<Batch> batches_;
 };
 

@@ -57,6 +57,40 @@ Sampler sampler_for(const Gl& gl, const orr_texture& map) {
     return sampler;
 }
 
+/// The block `Targets` of shaders/deform.glsl.
+std::vector<glm::vec4> interleave_targets(const orr_primitive& source, std::size_t target_count) {
+    std::vector<glm::vec4> shifts;
+    shifts.reserve(2 * target_count * source.vertex_count);
+    for (std::size_t vertex = 0; vertex < source.vertex_count; ++vertex) {
+        for (const orr_morph_target& target : std::span(source.targets, target_count)) {
+            for (const float* values : {target.positions, target.normals}) {
+                shifts.emplace_back(
+                    values != nullptr ? glm::make_vec3(values + 3 * vertex) : glm::vec3(0), 0);
+            }
+        }
+    }
+    return shifts;
+}
+
+/// For each mesh, where it is shown with a skin, or where it is shown without one.
+std::vector<std::vector<Placement>> places_of(const orr_model& model, const Rig& rig,
+                                              bool skinned) {
+    std::vector<std::vector<Placement>> places(model.mesh_count);
+    for (std::size_t i = 0; i < model.placement_count; ++i) {
+        const orr_placement& source = model.placements[i];
+        if ((skin_of(model, source) != nullptr) != skinned) {
+            continue;
+        }
+        Placement& place = places[source.mesh].emplace_back();
+        place.to_model = glm::make_mat4(source.to_model);
+        if (model.node_count != 0) {
+            place.bone_row = rig.bone_row(i);
+            place.first_weight = 4 * rig.weight_row() + model.nodes[source.node].first_weight;
+        }
+    }
+    return places;
+}
+
 /// Uploads each image and each stream of vertices once, however many parts use it.
 class Uploader {
 public:
@@ -88,15 +122,18 @@ public:
         return material;
     }
 
-    Part part(const orr_primitive& source) {
+    Part part(const orr_primitive& source, bool skinned, std::uint32_t target_count) {
         constexpr std::array<GLenum, 3> modes{GL_POINTS, GL_LINES, GL_TRIANGLES};
+        const Levels detail = source_->node_count != 0 ? simplify(source) : full_detail(source);
         Part part{.vertices = make_vertex_array(*gl_),
                   .indices = make_buffer(*gl_),
-                  .index_count = static_cast<GLsizei>(source.index_count),
+                  .levels = detail.levels,
                   .mode = modes.at(source.topology - 1),
                   .lit = source.normals != nullptr || source.topology == ORR_TOPOLOGY_TRIANGLES,
-                  .material = &result_->materials.at(source.material)};
-        upload(*gl_, part.indices, std::span(source.indices, source.index_count), GL_STATIC_DRAW);
+                  .material = &result_->materials.at(source.material),
+                  .skinned = skinned,
+                  .target_count = target_count};
+        upload(*gl_, part.indices, std::span(detail.indices), GL_STATIC_DRAW);
         gl_->VertexArrayElementBuffer(part.vertices, part.indices);
 
         attach(part.vertices, attribute::position, source.positions, 3, source.vertex_count);
@@ -105,6 +142,7 @@ public:
         attach(part.vertices, attribute::uv0, source.uvs[0], 2, source.vertex_count);
         attach(part.vertices, attribute::uv1, source.uvs[1], 2, source.vertex_count);
         describe_instances(part.vertices);
+        describe_deforming(part, source);
         return part;
     }
 
@@ -124,7 +162,8 @@ private:
         return name;
     }
 
-    void attach(GLuint vertices, GLuint slot, const float* values, GLint width, std::size_t count) {
+    template <class T>
+    void attach(GLuint vertices, GLuint slot, const T* values, GLint width, std::size_t count) {
         if (values == nullptr) {
             return;
         }
@@ -133,14 +172,18 @@ private:
             name = result_->streams.emplace_back(make_buffer(*gl_));
             upload(*gl_, name, std::span(values, count * width), GL_STATIC_DRAW);
         }
-        gl_->VertexArrayVertexBuffer(vertices, slot, name, 0, width * GLsizei{sizeof(float)});
-        gl_->VertexArrayAttribFormat(vertices, slot, width, GL_FLOAT, GL_FALSE, 0);
+        gl_->VertexArrayVertexBuffer(vertices, slot, name, 0, width * GLsizei{sizeof(T)});
+        if constexpr (std::is_same_v<T, float>) {
+            gl_->VertexArrayAttribFormat(vertices, slot, width, GL_FLOAT, GL_FALSE, 0);
+        } else {
+            gl_->VertexArrayAttribIFormat(vertices, slot, width, GL_UNSIGNED_SHORT, 0);
+        }
         gl_->EnableVertexArrayAttrib(vertices, slot);
     }
 
     void describe_instances(GLuint vertices) const {
         constexpr GLuint column_size = sizeof(glm::vec4);
-        for (GLuint column = 0; column < sizeof(Instance) / column_size; ++column) {
+        for (GLuint column = 0; column < offsetof(Instance, pose) / column_size; ++column) {
             const GLuint slot = attribute::instance + column;
             gl_->VertexArrayAttribFormat(vertices, slot, 4, GL_FLOAT, GL_FALSE,
                                          column * column_size);
@@ -150,11 +193,29 @@ private:
         gl_->VertexArrayBindingDivisor(vertices, attribute::instance, 1);
     }
 
+    void describe_deforming(Part& part, const orr_primitive& source) {
+        if (part.skinned) {
+            attach(part.vertices, attribute::joints, source.joints, 4, source.vertex_count);
+            attach(part.vertices, attribute::weights, source.weights, 4, source.vertex_count);
+        }
+        if (part.target_count != 0) {
+            const std::vector<glm::vec4> shifts = interleave_targets(source, part.target_count);
+            part.targets = make_buffer(*gl_);
+            upload(*gl_, part.targets, std::span(shifts), GL_STATIC_DRAW);
+        }
+        if (part.deforms()) {
+            gl_->VertexArrayAttribIFormat(part.vertices, attribute::pose, 2, GL_UNSIGNED_INT,
+                                          offsetof(Instance, pose));
+            gl_->VertexArrayBindingDivisor(part.vertices, attribute::pose, 1);
+            gl_->EnableVertexArrayAttrib(part.vertices, attribute::pose);
+        }
+    }
+
     const Gl* gl_;
     const orr_model* source_;
     GpuModel* result_;
     std::map<std::pair<const std::uint8_t*, bool>, GLuint> textures_;
-    std::map<std::pair<const float*, std::size_t>, GLuint> streams_;
+    std::map<std::pair<const void*, std::size_t>, GLuint> streams_;
 };
 
 } // namespace
@@ -177,18 +238,45 @@ GpuModel upload_model(const Gl& gl, const orr_model& model) {
         result.materials.push_back(uploader.material(material));
     }
 
-    std::vector<std::vector<glm::mat4>> places(model.mesh_count);
-    for (const orr_placement& placement : placements(model)) {
-        places[placement.mesh].push_back(glm::make_mat4(placement.to_model));
+    if (model.node_count != 0) {
+        result.rig = Rig(model);
     }
-    for (std::uint32_t mesh = 0; mesh < model.mesh_count; ++mesh) {
-        for (const orr_primitive& primitive : primitives(model, mesh)) {
-            if (!places[mesh].empty() && primitive.index_count != 0) {
-                result.parts.emplace_back(uploader.part(primitive)).placements = places[mesh];
+    for (const bool skinned : {false, true}) {
+        const auto places = places_of(model, result.rig, skinned);
+        for (std::uint32_t mesh = 0; mesh < model.mesh_count; ++mesh) {
+            for (const orr_primitive& primitive : primitives(model, mesh)) {
+                if (!places[mesh].empty() && primitive.index_count != 0) {
+                    result.parts.push_back(
+                        uploader.part(primitive, skinned, model.meshes[mesh].target_count));
+                    result.parts.back().placements = places[mesh];
+                }
             }
         }
     }
     return result;
+}
+
+GpuModel upload_primitive(const Gl& gl, const orr_primitive& primitive,
+                          const orr_material& material) {
+    const orr_mesh mesh{0, 1};
+    const orr_placement placement{.to_model = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
+    return upload_model(gl, {.placement_count = 1,
+                             .mesh_count = 1,
+                             .primitive_count = 1,
+                             .material_count = 1,
+                             .placements = &placement,
+                             .meshes = &mesh,
+                             .primitives = &primitive,
+                             .materials = &material,
+                             .bounds = primitive.bounds});
+}
+
+orr_material plastic(float roughness) {
+    orr_material material{.base_color = {1, 1, 1, 1}, .roughness = roughness};
+    for (orr_texture& map : material.maps) {
+        map.image = ORR_MODEL_NONE;
+    }
+    return material;
 }
 
 } // namespace orrery::renderer

@@ -12,14 +12,6 @@ namespace {
 
 constexpr std::uint64_t frames_kept_unused = 3600;
 
-orr_material plastic(float roughness) {
-    orr_material material{.base_color = {1, 1, 1, 1}, .roughness = roughness};
-    for (orr_texture& map : material.maps) {
-        map.image = ORR_MODEL_NONE;
-    }
-    return material;
-}
-
 orr_material glowing_magenta() {
     orr_material material = plastic(1);
     material.base_color[1] = 0;
@@ -28,18 +20,7 @@ orr_material glowing_magenta() {
 }
 
 GpuModel upload_shape(const Gl& gl, const ShapeMesh& shape, const orr_material& material) {
-    const orr_primitive primitive = shape.primitive();
-    const orr_mesh mesh{0, 1};
-    const orr_placement placement{.to_model = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
-    return upload_model(gl, {.placement_count = 1,
-                             .mesh_count = 1,
-                             .primitive_count = 1,
-                             .material_count = 1,
-                             .placements = &placement,
-                             .meshes = &mesh,
-                             .primitives = &primitive,
-                             .materials = &material,
-                             .bounds = primitive.bounds});
+    return upload_primitive(gl, shape.primitive(), material);
 }
 
 /// A bevel catches the light, which tells neighbouring boxes of one colour apart.

@@ -50,7 +50,7 @@ Transform Motion::world_transform(Entity entity, float lag) {
     lineage_.clear();
     while (entity) {
         const Entity parent = parent_of(entity);
-        lineage_.push_back(local_transform(entity, parent, lag));
+        lineage_.push_back(local_transform(entity, parent, transforms_.at(entity.slot), lag));
         entity = parent;
     }
 
@@ -66,8 +66,8 @@ Entity Motion::parent_of(Entity entity) const {
     return parent != nullptr ? parent->entity : Entity{};
 }
 
-Transform Motion::local_transform(Entity entity, Entity parent, float lag) const {
-    const Transform* now = transforms_.at(entity.slot);
+Transform Motion::local_transform(Entity entity, Entity parent, const Transform* now,
+                                  float lag) const {
     if (now == nullptr) {
         return {};
     }

@@ -21,6 +21,10 @@ public:
     /// had another parent, is shown where it is now.
     [[nodiscard]] Transform world_transform(Entity entity, float lag);
 
+    /// The same relative to its parent, for a caller that has the entity's row, or null for none.
+    [[nodiscard]] Transform local_transform(Entity entity, Entity parent, const Transform* now,
+                                            float lag) const;
+
 private:
     struct Pose {
         Entity entity;
@@ -29,7 +33,6 @@ private:
     };
 
     [[nodiscard]] Entity parent_of(Entity entity) const;
-    [[nodiscard]] Transform local_transform(Entity entity, Entity parent, float lag) const;
 
     Query<const Transform, Entity> placed_;
     Read<Transform> transforms_;

@@ -46,6 +46,16 @@ glm::mat4 to_clip_of(const View& view, glm::vec2 slopes) {
     return lens * glm::mat4_cast(glm::conjugate(view.rotation));
 }
 
+glm::vec2 slopes_of(const View& view, orr_size size) {
+    const float aspect = static_cast<float>(size.width) / static_cast<float>(size.height);
+    return glm::vec2(aspect, 1) * std::tan(view.field_of_view / 2);
+}
+
+Projection projection_of(const View& view, orr_size size) {
+    const glm::vec2 slopes = slopes_of(view, size);
+    return {view.eye, to_clip_of(view, slopes), static_cast<float>(size.height) / (2 * slopes.y)};
+}
+
 /// Sets the state that every pass relies on and none changes.
 void set_ground_state(const Gl& gl) {
     gl.ClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
@@ -85,18 +95,24 @@ orr_draw_counts Pipeline::draw_to_memory(const Scene& scene, const View& view, o
     return counts;
 }
 
+std::optional<orr_pick_hit> Pipeline::pick(const Scene& scene, const View& view, orr_size size,
+                                           glm::uvec2 pixel) {
+    if (!picks_) {
+        picks_.emplace(*gl_);
+    }
+    set_ground_state(*gl_);
+    return picks_->run(scene, projection_of(view, size), size, pixel, batcher_);
+}
+
 orr_draw_counts Pipeline::draw(const Scene& scene, const View& view, orr_size size,
                                GLuint framebuffer) {
     if (!same_size(size, target_.size)) {
         target_ = make_target(*gl_, size);
     }
-    const float aspect = static_cast<float>(size.width) / static_cast<float>(size.height);
-    const glm::vec2 slopes = glm::vec2(aspect, 1) * std::tan(view.field_of_view / 2);
     Frame frame{.scene = scene,
                 .view = view,
-                .projection = {view.eye, to_clip_of(view, slopes),
-                               static_cast<float>(size.height) / (2 * slopes.y)},
-                .slopes = slopes,
+                .projection = projection_of(view, size),
+                .slopes = slopes_of(view, size),
                 .target = target_,
                 .batcher = batcher_};
     set_ground_state(*gl_);

@@ -2,6 +2,7 @@
 
 #include "line_pass.hpp"
 #include "occlusion_pass.hpp"
+#include "pick_pass.hpp"
 #include "shadow_pass.hpp"
 #include "sky_pass.hpp"
 #include "surface_pass.hpp"
@@ -23,6 +24,9 @@ public:
     orr_draw_counts draw_to_memory(const Scene& scene, const View& view, orr_size size,
                                    std::span<std::uint8_t> pixels);
 
+    std::optional<orr_pick_hit> pick(const Scene& scene, const View& view, orr_size size,
+                                     glm::uvec2 pixel);
+
 private:
     orr_draw_counts draw(const Scene& scene, const View& view, orr_size size, GLuint framebuffer);
     void bind_block(const Frame& frame) const;
@@ -37,6 +41,7 @@ private:
     OcclusionPass occlusion_;
     ToneMapPass tone_map_;
     LinePass lines_;
+    std::optional<PickPass> picks_; ///< Made for the first pick.
 };
 
 } // namespace orrery::renderer

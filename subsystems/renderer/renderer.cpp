@@ -22,13 +22,14 @@ class RendererModule {
 public:
     using Provides = Interfaces<orr_renderer>;
     using Needs = Interfaces<orr_gl>;
-    using CanUse = Interfaces<orr_physics>;
+    using CanUse = Interfaces<orr_physics, orr_animation>;
     static constexpr Kind kind = Kind::presentation;
 
     explicit RendererModule(Setup& setup)
         : world_(setup.world()), context_(setup.get<orr_gl>()), gl_(load_gl(context_)),
           models_(gl_, setup, world_), layers_(world_, setup.find<orr_physics>()), pipeline_(gl_),
-          motion_(world_, setup.jobs()), reader_(world_, setup.jobs(), motion_, models_, layers_),
+          motion_(world_, setup.jobs()),
+          reader_(world_, setup.jobs(), motion_, models_, layers_, setup.find<orr_animation>()),
           orbit_(world_), capture_access_(Access::of(reader_, Read<Orbit>(world_))) {
         setup.system("observe", Phase::observe, [this](const Tick& tick) { motion_.observe(tick); },
                      {.access = Access::of(motion_)});
@@ -43,6 +44,7 @@ public:
         table_.remove_line_layer = method<&RendererModule::remove_line_layer>;
         table_.show_lines = method<&RendererModule::show_lines>;
         table_.line_layer_at = method<&RendererModule::line_layer_at>;
+        table_.pick = method<&RendererModule::pick>;
         setup.provide(table_);
     }
     RendererModule(const RendererModule&) = delete;
@@ -62,12 +64,10 @@ private:
         }
         context_.make_current();
         const Scene& scene = reader_.read(camera_, 1 - tick.fraction);
-
-        Orbit& orbit = orbit_.edit();
-        follow_requests(orbit, scene, size);
+        const View view = view_of(scene, orbit_.edit(), size);
         leave_orbit_ = false;
         steering_.reset();
-        counts_ = pipeline_.draw_to_window(scene, choose_view(orbit, scene, aspect_of(size)), size);
+        counts_ = pipeline_.draw_to_window(scene, view, size);
     }
 
     void capture(const orr_capture* request) {
@@ -79,22 +79,48 @@ private:
         const AccessScope scope(world_, capture_access_);
         const Scene& scene = reader_.read(camera_, std::clamp(request->lag, 0.0F, 1.0F));
 
-        // The window keeps the framing of its first frame. A capture frames its own tick.
-        Orbit orbit = orbit_.get().steered ? orbit_.get() : Orbit{};
-        follow_requests(orbit, scene, size);
+        Orbit orbit = orbit_of_a_capture();
         counts_ =
-            pipeline_.draw_to_memory(scene, choose_view(orbit, scene, aspect_of(size)), size,
+            pipeline_.draw_to_memory(scene, view_of(scene, orbit, size), size,
                                      {request->pixels, std::size_t{3} * size.width * size.height});
     }
 
+    void pick(const orr_pick* request, orr_pick_hit* hit, bool* found) {
+        const bool in_window = request->size.width == 0 && request->size.height == 0;
+        const orr_size size = in_window ? context_.window_size() : request->size;
+        if (request->x >= size.width || request->y >= size.height) {
+            throw Error("the pixel " + std::to_string(request->x) + ", " +
+                        std::to_string(request->y) + " is outside a picture of " +
+                        std::to_string(size.width) + 'x' + std::to_string(size.height));
+        }
+        context_.make_current();
+        const AccessScope scope(world_, capture_access_);
+        const Scene& scene = reader_.read(camera_, std::clamp(request->lag, 0.0F, 1.0F));
+
+        Orbit orbit = in_window ? orbit_.get() : orbit_of_a_capture();
+        const auto picked =
+            pipeline_.pick(scene, view_of(scene, orbit, size), size, {request->x, request->y});
+        *found = picked.has_value();
+        *hit = picked.value_or(orr_pick_hit{});
+    }
+
+    /// The window keeps the framing of its first frame. A capture frames its own tick.
+    [[nodiscard]] Orbit orbit_of_a_capture() const {
+        return orbit_.get().steered ? orbit_.get() : Orbit{};
+    }
+
     /// The host asks between ticks, where no table can be written, so its requests wait for this.
-    void follow_requests(Orbit& orbit, const Scene& scene, orr_size size) const {
+    View view_of(const Scene& scene, Orbit& orbit, orr_size size) {
         if (leave_orbit_) {
             orbit = {};
+        }
+        if (orbit.distance == 0 && (!scene.camera || steering_)) {
+            reader_.pose_all();
         }
         if (steering_) {
             steer(orbit, *steering_, scene, aspect_of(size));
         }
+        return choose_view(orbit, scene, aspect_of(size));
     }
 
     void look_through(orr_entity camera) {

@@ -1,5 +1,7 @@
 #include "scene_reader.hpp"
 
+#include "row_cursor.hpp"
+
 #include <algorithm>
 
 namespace orrery::renderer {
@@ -18,16 +20,27 @@ Sun daylight() {
     return {glm::normalize(glm::vec3(-0.45F, 0.7F, 0.55F)), {1.1F, 1, 0.86F}};
 }
 
-Object place(const GpuModel& model, const Transform& transform, glm::vec3 scale, Color color) {
+Object place(const Box& bounds, const Transform& transform, glm::vec3 scale, Color color) {
     const glm::mat3 rotation = glm::mat3_cast(to_glm(transform.rotation));
     const glm::mat3 basis(rotation[0] * scale.x, rotation[1] * scale.y, rotation[2] * scale.z);
-    const glm::mat3 spread(glm::abs(basis[0]), glm::abs(basis[1]), glm::abs(basis[2]));
     const glm::dvec3 position = to_glm(transform.position);
-    return {.position = position,
+    return {.bounds = bounds.moved(basis, position),
+            .position = position,
             .basis = basis,
-            .color = {color.r, color.g, color.b, color.a},
-            .bounds = {position + glm::dmat3(basis) * model.bounds.centre,
-                       spread * model.bounds.half_extents}};
+            .color = {color.r, color.g, color.b, color.a}};
+}
+
+void bound_runs(Group& group) {
+    group.runs.clear();
+    for (auto rest = std::span(group.objects); !rest.empty();) {
+        const auto run = rest.first(std::min(rest.size(), Group::run_length));
+        Extent extent;
+        for (const Object& object : run) {
+            extent.add_aligned(object.bounds);
+        }
+        group.runs.push_back(extent.box());
+        rest = rest.subspan(run.size());
+    }
 }
 
 template <class T> Entity first_with(const Read<T>& table) {
@@ -41,9 +54,12 @@ template <class T> Entity first_with(const Read<T>& table) {
 } // namespace
 
 SceneReader::SceneReader(World world, Jobs jobs, Motion& motion, ModelCache& models,
-                         const LineLayers& layers)
-    : world_(world), drawn_(world, jobs), colliders_(world), cameras_(world), lights_(world),
-      motion_(&motion), models_(&models), layers_(&layers) {}
+                         const LineLayers& layers, const orr_animation* animation)
+    : world_(world), drawn_(world, jobs), transforms_(world), parents_(world), colliders_(world),
+      cameras_(world), lights_(world), motion_(&motion), models_(&models), layers_(&layers),
+      poses_(animation) {
+    scene_.poses = &poses_;
+}
 
 void SceneReader::declare(Access& access) const {
     motion_->declare(access);
@@ -55,9 +71,8 @@ void SceneReader::declare(Access& access) const {
 
 const Scene& SceneReader::read(Entity camera, float lag) {
     models_->begin_frame();
-    groups_.clear();
-    drawn_.each([&](const Model& model, Entity entity) { add_object(entity, model, lag); });
-    scene_.groups.resize(groups_.size());
+    poses_.begin_frame(lag);
+    read_objects(lag);
 
     layers_->gather(scene_.lines);
     scene_.sun = read_sun(lag);
@@ -65,19 +80,60 @@ const Scene& SceneReader::read(Entity camera, float lag) {
     return scene_;
 }
 
-void SceneReader::add_object(Entity entity, const Model& model, float lag) {
-    const Transform transform = motion_->world_transform(entity, lag);
-    const auto add = [&](const GpuModel& shown, glm::vec3 size, Color color) {
-        group_for(shown).objects.push_back(place(shown, transform, size, color));
-    };
-
-    const Look look = look_of(model, colliders_.at(entity.slot), to_glm(transform.scale));
-    if (look.model != nullptr) {
-        add(*look.model, look.scale, model.color);
-    } else {
-        // The entity's scale suits the file's units, and could hide the placeholder.
-        add(models_->placeholder(), glm::vec3(0.5F), Color{});
+void SceneReader::pose_all() {
+    std::vector<const Object*> animated;
+    for (Group& group : scene_.groups) {
+        animated.clear();
+        for (const Object& object : group.objects) {
+            if (object.pose != Object::at_rest) {
+                animated.push_back(&object);
+            }
+        }
+        poses_.require(*group.model, animated);
+        for (Object& object : group.objects) {
+            if (object.pose != Object::at_rest) {
+                object.bounds = poses_.of(object).bounds;
+            }
+        }
     }
+}
+
+void SceneReader::read_objects(float lag) {
+    RowCursor transforms(transforms_);
+    RowCursor parents(parents_);
+    RowCursor colliders(colliders_);
+    Group* group = nullptr;
+    groups_.clear();
+
+    drawn_.each([&](const Model& model, Entity entity) {
+        const Transform transform =
+            parents.at(entity.slot) != nullptr
+                ? motion_->world_transform(entity, lag)
+                : motion_->local_transform(entity, {}, transforms.at(entity.slot), lag);
+        Look look = look_of(model, colliders.at(entity.slot), to_glm(transform.scale));
+        Color color = model.color;
+        if (look.model == nullptr) {
+            // The entity's scale suits the file's units, and could hide the placeholder.
+            look = {&models_->placeholder(), glm::vec3(0.5F)};
+            color = {};
+        }
+        if (group == nullptr || group->model != look.model) {
+            group = &group_for(*look.model);
+        }
+
+        const bool animated = is_animated(entity, *look.model);
+        Object& object = group->objects.emplace_back(place(
+            animated ? look.model->rig.reach() : look.model->bounds, transform, look.scale, color));
+        object.entity = entity;
+        object.pose = animated ? poses_.add() : Object::at_rest;
+    });
+
+    scene_.groups.resize(groups_.size());
+    std::ranges::for_each(scene_.groups, bound_runs);
+}
+
+bool SceneReader::is_animated(Entity /*entity*/, const GpuModel& model) const {
+    return poses_.can_animate() && model.rig.node_count() != 0;
 }
 
 SceneReader::Look SceneReader::look_of(const Model& model, const Collider* collider,

@@ -3,6 +3,7 @@
 #include "line_layers.hpp"
 #include "model_cache.hpp"
 #include "motion.hpp"
+#include "poses.hpp"
 #include "scene.hpp"
 
 #include <orrery/components/physics.hpp>
@@ -16,7 +17,7 @@ namespace orrery::renderer {
 class SceneReader {
 public:
     SceneReader(World world, Jobs jobs, Motion& motion, ModelCache& models,
-                const LineLayers& layers);
+                const LineLayers& layers, const orr_animation* animation);
 
     void declare(Access& access) const;
 
@@ -24,13 +25,17 @@ public:
     /// is alive, else from the first entity with a camera component.
     const Scene& read(Entity camera, float lag);
 
+    /// Shrinks every animated object's bounds to its pose, for a view that frames the scene.
+    void pose_all();
+
 private:
     struct Look {
         const GpuModel* model; ///< Null if it could not be loaded.
         glm::vec3 scale;
     };
 
-    void add_object(Entity entity, const Model& model, float lag);
+    void read_objects(float lag);
+    [[nodiscard]] bool is_animated(Entity entity, const GpuModel& model) const;
     Look look_of(const Model& model, const Collider* collider, glm::vec3 scale);
     Look look_of(const Collider& collider, glm::vec3 scale);
     Group& group_for(const GpuModel& model);
@@ -39,6 +44,8 @@ private:
 
     World world_;
     Query<const Model, Entity> drawn_;
+    Read<Transform> transforms_;
+    Read<Parent> parents_;
     Read<Collider> colliders_;
     Read<Camera> cameras_;
     Read<Light> lights_;
@@ -46,6 +53,7 @@ private:
     ModelCache* models_;
     const LineLayers* layers_;
 
+    Poses poses_;
     Scene scene_;
     std::unordered_map<const GpuModel*, std::size_t> groups_;
 };

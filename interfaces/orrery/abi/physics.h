@@ -11,6 +11,7 @@
 
 #include <orrery/abi/components.h>
 #include <orrery/abi/components/physics.h>
+#include <orrery/abi/lines.h>
 #include <orrery/abi/system.h>
 
 ORR_BEGIN_C
@@ -117,18 +118,6 @@ typedef struct orr_physics_hook {
     orr_status (*add_forces)(void* user, float seconds, orr_substep_body* bodies, uint32_t count,
                              orr_error* error);
 } orr_physics_hook;
-
-typedef struct orr_line {
-    double from[3];
-    double to[3];
-    float color[4];
-} orr_line;
-
-/// Takes lines, in any number of calls.
-typedef struct orr_line_sink {
-    void* user;
-    void (*add)(void* user, const orr_line* lines, uint32_t count);
-} orr_line_sink;
 
 /// Takes triangles, in any number of calls: nine floats each, counter-clockwise from outside.
 typedef struct orr_triangle_sink {

@@ -3,6 +3,7 @@
 #define ORRERY_ABI_RENDERER_H
 
 #include <orrery/abi/gl.h>
+#include <orrery/abi/lines.h>
 #include <orrery/abi/system.h>
 
 ORR_BEGIN_C
@@ -25,15 +26,30 @@ typedef struct orr_capture {
     uint8_t* pixels; ///< Receives three bytes a pixel (sRGB), top row first, with no gaps.
 } orr_capture;
 
+/// A pixel of a picture, counted from its top left corner.
+typedef struct orr_pick {
+    uint32_t struct_size;
+    float lag;     ///< As in a capture.
+    orr_size size; ///< That of a capture, or zero for the window and its view.
+    uint32_t x;
+    uint32_t y;
+} orr_pick;
+
+/// The nearest surface at the centre of a pixel.
+typedef struct orr_pick_hit {
+    orr_entity entity; ///< For a plugin's batch, the one that it names, which may be none.
+    double point[3];   ///< In the world.
+    float distance;    ///< From the eye.
+    uint32_t instance; ///< Within `batch`.
+    uint64_t batch;    ///< Zero unless it belongs to a plugin's batch.
+} orr_pick_hit;
+
 /// The work of one picture, over all its passes.
 typedef struct orr_draw_counts {
     uint64_t draw_calls;
     uint64_t instances;
     uint64_t triangles;
 } orr_draw_counts;
-
-/// Defined in <orrery/abi/physics.h>.
-struct orr_line_sink;
 
 /// A named source of debug lines. It starts hidden.
 typedef struct orr_line_layer {
@@ -45,7 +61,7 @@ typedef struct orr_line_layer {
 
     /// Called once for each picture while the layer is shown, on the simulation thread. It may read
     /// the tables that it declares, and must not call this interface. Colours are linear.
-    orr_status (*draw)(void* user, const struct orr_line_sink* sink, orr_error* error);
+    orr_status (*draw)(void* user, const orr_line_sink* sink, orr_error* error);
 } orr_line_layer;
 
 typedef struct orr_line_layer_status {
@@ -91,6 +107,12 @@ typedef struct orr_renderer {
     /// leaves `status` alone past the last.
     bool (*line_layer_at)(const struct orr_renderer* self, uint32_t index,
                           orr_line_layer_status* status);
+
+    /// Between ticks, or in `present`. Finds what a pixel shows, as it is drawn: posed, and with
+    /// the holes of its material. If that is only sky, `found` is false and `hit` is zeros. It
+    /// waits for the driver. Fails if the pixel is outside the picture.
+    orr_status (*pick)(const struct orr_renderer* self, const orr_pick* pick, orr_pick_hit* hit,
+                       bool* found, orr_error* error);
 } orr_renderer;
 
 ORR_END_C

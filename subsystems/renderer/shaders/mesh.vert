@@ -1,3 +1,5 @@
+#include "deform.glsl"
+
 layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec3 vertex_normal; // Zero if the mesh has none.
 layout(location = 2) in vec4 vertex_color;
@@ -9,6 +11,11 @@ layout(location = 8) in vec4 instance_color;
 layout(location = 0) uniform mat4 to_clip;
 layout(location = 2) uniform int fit;
 
+// A crowd's instances start at its origin, and lack the part's place in its model.
+layout(location = 18) uniform bool in_crowd;
+layout(location = 19) uniform vec3 crowd_origin;
+layout(location = 20) uniform mat3x4 crowd_placement;
+
 // As `Fit` in gpu_model.hpp.
 const int fit_bevelled_box = 1;
 const int fit_capsule = 2;
@@ -17,13 +24,31 @@ out vec3 position;
 out vec3 smooth_normal;
 out vec4 tint;
 out vec4 uvs;
+flat out uint instance_number;
+
+// From the mesh to the world's axes, starting at the eye.
+mat3x4 rows;
+
+mat3x4 place_vertex() {
+    mat3x4 placed = instance_rows;
+    if (in_crowd) {
+        placed = compose(placed, crowd_placement);
+        for (int i = 0; i < 3; ++i) {
+            placed[i].w += crowd_origin[i];
+        }
+    }
+    if (skinned) {
+        placed = compose(placed, skin_rows());
+    }
+    return placed;
+}
 
 // Normals go by the inverse transpose. The cofactors are that times the determinant, and they still
 // serve when a scale of zero flattens the mesh.
 vec3 turn_normal(vec3 normal) {
-    vec3 x = instance_rows[0].xyz;
-    vec3 y = instance_rows[1].xyz;
-    vec3 z = instance_rows[2].xyz;
+    vec3 x = rows[0].xyz;
+    vec3 y = rows[1].xyz;
+    vec3 z = rows[2].xyz;
     vec3 turned = normal * mat3(cross(y, z), cross(z, x), cross(x, y));
     float scale = dot(x, cross(y, z)) < 0.0 ? -1.0 : 1.0;
     return turned * scale * inversesqrt(max(dot(turned, turned), 1e-37));
@@ -43,6 +68,8 @@ vec3 draw_back(vec3 corner, vec3 half_extents) {
 void main() {
     vec3 point = vertex_position;
     vec3 normal = vertex_normal;
+    morph(point, normal);
+    rows = place_vertex();
     if (fit == fit_bevelled_box) {
         point = draw_back(point, instance_scale());
     } else if (fit == fit_capsule) {
@@ -52,9 +79,10 @@ void main() {
         normal.y *= scale.y / scale.x;
     }
 
-    position = vec4(point, 1.0) * instance_rows;
+    position = vec4(point, 1.0) * rows;
     smooth_normal = turn_normal(normal);
     tint = vertex_color * instance_color;
     uvs = vec4(vertex_uv0, vertex_uv1);
+    instance_number = uint(gl_InstanceID);
     gl_Position = to_clip * vec4(position, 1.0);
 }

@@ -1,0 +1,15 @@
+#include "material.glsl"
+
+layout(location = 24) uniform uint first_number;
+
+in vec3 position;
+flat in uint instance_number;
+
+out uvec4 found;
+
+void main() {
+#ifdef MAPPED
+    read_surface();
+#endif
+    found = uvec4(floatBitsToUint(position), first_number + instance_number);
+}
