@@ -1,6 +1,7 @@
 #pragma once
 
 #include <orrery/components.hpp>
+#include <orrery/components/animation.hpp>
 #include <orrery/components/joint.hpp>
 #include <orrery/components/physics.hpp>
 #include <orrery/components/rendering.hpp>
@@ -27,6 +28,8 @@ inline constexpr std::array standard_tables{
     &schema_of<ContactEvent>,
     &schema_of<Joint>,
     &schema_of<JointState>,
+
+    &schema_of<Animator>,
 
     &schema_of<Model>,
     &schema_of<Camera>,

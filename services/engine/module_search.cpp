@@ -76,7 +76,7 @@ bool declares(const orr_module& module, std::string_view table) {
 }
 
 void check_roles(const Scene& scene) {
-    const std::vector<std::string_view> known{"state", "input", "physics", "renderer"};
+    const std::vector<std::string_view> known{"state", "input", "physics", "animation", "renderer"};
     for (const auto& [role, module] : scene.uses) {
         if (std::ranges::find(known, role) == known.end()) {
             throw Error(fmt::format("{}: there is no role \"{}\"{}", module.where, role,
@@ -191,7 +191,7 @@ ChosenModules modules_for_save(const Scene& scene, std::vector<std::string> role
 ChosenModules modules_for_scene(const Scene& scene, std::vector<std::string> roles,
                                 const std::vector<std::string>& named_tables,
                                 const std::vector<const orr_module*>& of_program) {
-    roles.insert(roles.begin(), {"state", "input", "physics"});
+    roles.insert(roles.begin(), {"state", "input", "physics", "animation"});
     ChosenModules chosen = choose(scene, roles, of_program);
     std::vector<Library>& libraries = chosen.libraries;
     for (const std::string& table : named_tables) {

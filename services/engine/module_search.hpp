@@ -43,8 +43,8 @@ struct ChosenModules {
     std::vector<ModuleRole> roles;
 };
 
-/// A module for state, input, physics and each of `roles`; the scene's plugins and those of the
-/// program; and those of ours that declare one of `named_tables`.
+/// A module for state, input, physics, animation and each of `roles`; the scene's plugins and those
+/// of the program; and those of ours that declare one of `named_tables`.
 ChosenModules modules_for_scene(const Scene& scene, std::vector<std::string> roles,
                                 const std::vector<std::string>& named_tables,
                                 const std::vector<const orr_module*>& of_program);

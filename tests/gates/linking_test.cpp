@@ -67,8 +67,8 @@ TEST(Linking, NoModuleLinksTheKernelAnotherModuleOrAHostsLibraries) {
 }
 
 TEST(Linking, SimulationModulesDoNotUseTheCLibrarysMaths) {
-    for (const char* name : {"state.so", "input.so", "physics.so", "character.so", "balls.so",
-                             "spinner.so", "playground.so"}) {
+    for (const char* name : {"state.so", "input.so", "physics.so", "character.so", "animation.so",
+                             "balls.so", "spinner.so", "playground.so", "figure.so"}) {
         for (const std::string& symbol :
              last_words({"nm", "--dynamic", "--undefined-only", module_folder() / name})) {
             EXPECT_THAT(symbol, Not(testing::ContainsRegex(
