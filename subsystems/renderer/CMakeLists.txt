@@ -9,4 +9,7 @@ orrery_add_plugin(renderer
             tone_map_pass.cpp
             pick_pass.cpp poses.cpp rig.cpp simplify.cpp
     LINKS orrery_glad glm::glm meshoptimizer::meshoptimizer)
+target_sources(renderer_module PRIVATE
+    blend_order.cpp clusters.cpp gpu_material.cpp lamp_pass.cpp lens.cpp lighting_reader.cpp
+    mesh_programs.cpp model_lights.cpp shadow_maps.cpp sky_image.cpp user_shader.cpp)
 orrery_embed_shaders(renderer_module shaders)

@@ -9,7 +9,6 @@ namespace orrery::renderer {
 namespace {
 
 /// The uniforms of shaders/mesh.vert.
-constexpr GLint to_clip_location = 0;
 constexpr GLint fit_location = 2;
 constexpr GLint skinned_location = 16;
 constexpr GLint target_count_location = 17;
@@ -40,21 +39,6 @@ glm::uvec2 pose_of(const Placement& placement, std::uint32_t first_row) {
 }
 
 } // namespace
-
-MeshPrograms::MeshPrograms(const Gl& gl, std::string_view fragment_file)
-    : gl_(&gl), plain_(make_program(gl, "mesh.vert", fragment_file)),
-      mapped_(make_program(gl, "mesh.vert", fragment_file, "#define MAPPED")) {}
-
-void MeshPrograms::project(const Projection& projection) const {
-    for (const Program* program : {&plain_, &mapped_}) {
-        gl_->ProgramUniformMatrix4fv(*program, to_clip_location, 1, GL_FALSE,
-                                     &projection.to_clip[0].x);
-    }
-}
-
-void MeshPrograms::use(bool mapped) const {
-    gl_->UseProgram(mapped ? mapped_ : plain_);
-}
 
 /// The four sides of a view, and the plane through the eye that hides what is behind it.
 class Batcher::Frustum {
@@ -94,6 +78,7 @@ std::span<const Batch> Batcher::gather(const Scene& scene, const Projection& pro
     batches_.clear();
 
     for (const Group& group : scene.groups) {
+        const std::size_t first_batch = batches_.size();
         cull(group, frustum, poses);
         auto first = visible_.begin();
         for (const GpuModel* model = group.model; model != nullptr; model = model->coarser.get()) {
@@ -107,6 +92,9 @@ std::span<const Batch> Batcher::gather(const Scene& scene, const Projection& pro
                 add_part(*model, part, {first, end}, poses);
             }
             first = end;
+        }
+        for (Batch& batch : std::span(batches_).subspan(first_batch)) {
+            batch.style = group.style;
         }
     }
     for (const Crowd& crowd : scene.crowds) {
@@ -174,7 +162,7 @@ void Batcher::add_part(const GpuModel& model, const Part& part, std::span<const 
             const std::size_t mirrored = glm::determinant(axes) < 0 ? 1 : 0;
             bins_[2 * choose_level(part, axes, pixels_per_metre) + mirrored].push_back(
                 {glm::transpose(part.skinned ? to_world : matrix), object->color,
-                 pose_of(placement, row), object->entity});
+                 pose_of(placement, row), object->entity, object->finish});
         }
     }
 
@@ -210,6 +198,7 @@ void Batcher::draw(const Batch& batch, orr_draw_counts& counts) const {
     gl_->VertexAttrib4f(attribute::color, 1, 1, 1, 1);
     gl_->VertexAttrib2f(attribute::uv0, 0, 0);
     gl_->VertexAttrib2f(attribute::uv1, 0, 0);
+    gl_->VertexAttrib4f(attribute::tangent, 0, 0, 0, 0);
 
     bind_instances(batch);
     gl_->Uniform1i(fit_location, static_cast<GLint>(part.fit));
@@ -235,6 +224,8 @@ void Batcher::bind_instances(const Batch& batch) const {
     const Part& part = *batch.part;
     const Crowd* crowd = batch.crowd;
     const auto first = static_cast<GLintptr>(batch.first * sizeof(Instance));
+    (batch.style.finished ? gl_->EnableVertexArrayAttrib
+                          : gl_->DisableVertexArrayAttrib)(part.vertices, attribute::finish);
     gl_->Uniform1i(in_crowd_location, crowd != nullptr ? 1 : 0);
     if (crowd != nullptr) {
         const glm::vec3 origin(crowd->origin - eye_);

@@ -20,11 +20,13 @@ struct Projection {
     /// The size in the picture of one metre at a distance of one metre. It chooses the level of
     /// detail in every pass, because a finer mesh would cast specks of shadow on a coarser one.
     float pixels_per_metre;
+    bool orthographic = false; ///< If so, that size holds at any distance.
 
     /// The same, at the point of a box that is nearest to the eye.
     [[nodiscard]] float pixels_per_metre_at(const Box& box) const {
         const glm::vec3 gap = glm::abs(glm::vec3(box.centre - eye)) - box.half_extents;
-        return pixels_per_metre / std::max(glm::length(glm::max(gap, 0.0F)), 1e-9F);
+        return orthographic ? pixels_per_metre
+                            : pixels_per_metre / std::max(glm::length(glm::max(gap, 0.0F)), 1e-9F);
     }
 };
 
@@ -38,20 +40,10 @@ struct Batch {
 
     /// If set, `count` of its instances are drawn, and instance `first` only places the part.
     const Crowd* crowd = nullptr;
-};
 
-/// The two variants of a fragment shader for meshes: with and without MAPPED defined.
-class MeshPrograms {
-public:
-    MeshPrograms(const Gl& gl, std::string_view fragment_file);
+    Style style{};
 
-    void project(const Projection& projection) const;
-    void use(bool mapped) const;
-
-private:
-    const Gl* gl_;
-    Program plain_;
-    Program mapped_;
+    [[nodiscard]] bool blended() const { return style.blended || part->material->blended(); }
 };
 
 /// Culls a scene, chooses levels of detail, and gathers what is left into instanced draws.
@@ -61,6 +53,11 @@ public:
 
     /// The batches live until the next call.
     std::span<const Batch> gather(const Scene& scene, const Projection& projection);
+
+    /// Puts the blended instances of the last `gather` in the place of all its batches, farthest
+    /// first. `backwards` points out of the picture. Neighbours in that order share a batch if they
+    /// can.
+    std::span<const Batch> sort_blended(glm::vec3 backwards);
 
     /// Draws with the program and material that are bound, and adds to `counts`.
     void draw(const Batch& batch, orr_draw_counts& counts) const;

@@ -22,6 +22,11 @@ glm::dvec3 target_of(const Orbit& orbit) {
     return {orbit.target.x, orbit.target.y, orbit.target.z};
 }
 
+/// Of what it shows at its target.
+float height_of(const Orbit& orbit) {
+    return 2 * orbit.distance * std::tan(orbit.field_of_view / 2);
+}
+
 void aim(Orbit& orbit, glm::dvec3 target, double distance) {
     orbit.target = {target.x, target.y, target.z};
     orbit.distance =
@@ -108,7 +113,10 @@ void take_over(Orbit& orbit, const View& view, const Scene& scene) {
 
     orbit.yaw = std::atan2(back.x, back.z);
     orbit.pitch = std::asin(std::clamp(back.y, -1.0F, 1.0F));
-    orbit.field_of_view = view.field_of_view;
+    orbit.orthographic = view.orthographic();
+    orbit.field_of_view = view.orthographic()
+                              ? 2 * std::atan(view.height / 2 / static_cast<float>(distance))
+                              : view.field_of_view;
     aim(orbit, view.eye - glm::dvec3(back) * distance, distance);
 }
 
@@ -127,7 +135,8 @@ View choose_view(Orbit& orbit, const Scene& scene, float aspect) {
     return {.eye = target_of(orbit) + glm::dvec3(rotation * glm::vec3(0, 0, distance)),
             .rotation = rotation,
             .field_of_view = orbit.field_of_view,
-            .near_distance = distance / 50};
+            .near_distance = distance / 50,
+            .height = orbit.orthographic ? height_of(orbit) : 0};
 }
 
 void steer(Orbit& orbit, const orr_steering& steering, const Scene& scene, float aspect) {
@@ -137,7 +146,7 @@ void steer(Orbit& orbit, const orr_steering& steering, const Scene& scene, float
     }
     orbit.steered = true;
 
-    const float height = 2 * orbit.distance * std::tan(orbit.field_of_view / 2);
+    const float height = height_of(orbit);
     const glm::vec3 pan = view.rotation * glm::vec3(steering.pan[0], steering.pan[1], 0) * height;
     aim(orbit, target_of(orbit) + glm::dvec3(pan), orbit.distance * std::exp2(-steering.zoom));
     orbit.yaw = std::remainder(orbit.yaw + steering.yaw, 2 * pi);

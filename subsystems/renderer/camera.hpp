@@ -14,11 +14,12 @@ struct Orbit {
     float pitch = 0.55F; ///< Positive looks down.
     float distance = 0;  ///< Zero until the scene has been framed.
     float field_of_view = 0.6F;
-    bool steered = false; ///< Whether it takes the place of the scene's camera.
-    Padding<7> padding;
+    bool steered = false;      ///< Whether it takes the place of the scene's camera.
+    bool orthographic = false; ///< It then shows what its field of view spans at the target.
+    Padding<6> padding;
 };
 ORRERY_LOCAL_SINGLETON(Orbit, "orbit", target, yaw, pitch, (distance, .min = 0),
-                       (field_of_view, .above = 0, .max = 3), steered, padding);
+                       (field_of_view, .above = 0, .max = 3), steered, orthographic, padding);
 
 /// Frames the scene if the orbit is needed and has not done so yet. `aspect` is width over height.
 View choose_view(Orbit& orbit, const Scene& scene, float aspect);

@@ -62,6 +62,19 @@ Canvas::Canvas(const Gl& gl, orr_size pixels, GLenum format)
     framebuffer = make_framebuffer(gl, texture, 0);
 }
 
+void set_ground_state(const Gl& gl) {
+    gl.ClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    gl.DepthMask(GL_TRUE);
+    gl.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    gl.CullFace(GL_BACK);
+    gl.Enable(GL_MULTISAMPLE);
+    gl.Enable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+    for (const GLenum feature :
+         {GL_BLEND, GL_DITHER, GL_FRAMEBUFFER_SRGB, GL_SCISSOR_TEST, GL_STENCIL_TEST}) {
+        gl.Disable(feature);
+    }
+}
+
 void draw_to(const Gl& gl, GLuint framebuffer, orr_size size) {
     gl.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     gl.Viewport(0, 0, static_cast<GLsizei>(size.width), static_cast<GLsizei>(size.height));

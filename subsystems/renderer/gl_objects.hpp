@@ -68,6 +68,12 @@ void upload(const Gl& gl, GLuint buffer, std::span<T, Count> values, GLenum usag
     gl.NamedBufferData(buffer, static_cast<GLsizeiptr>(values.size_bytes()), values.data(), usage);
 }
 
+/// Fills the uniform block at `Block::binding`.
+template <class Block> void bind_block(const Gl& gl, GLuint buffer, const Block& block) {
+    upload(gl, buffer, std::span(&block, 1), GL_STREAM_DRAW);
+    gl.BindBufferBase(GL_UNIFORM_BUFFER, Block::binding, buffer);
+}
+
 /// A colour texture that a pass draws to, and a later one samples with a linear filter.
 struct Canvas {
     Canvas() = default;
@@ -77,6 +83,9 @@ struct Canvas {
     Texture texture;
     Framebuffer framebuffer;
 };
+
+/// Sets the state that every pass relies on, and puts back if it changes it.
+void set_ground_state(const Gl& gl);
 
 /// Directs drawing to the whole of a framebuffer.
 void draw_to(const Gl& gl, GLuint framebuffer, orr_size size);

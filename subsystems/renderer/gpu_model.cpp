@@ -5,57 +5,10 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <map>
 
 namespace orrery::renderer {
 namespace {
-
-/// The block `Material` of shaders/material.glsl.
-struct MaterialBlock {
-    static constexpr GLuint binding = 2;
-
-    glm::vec4 base_color;
-    glm::vec3 emissive;
-    float alpha_cutoff;
-    glm::uvec3 uv_sets;
-    float metallic;
-    float roughness;
-    std::array<float, 3> padding;
-};
-
-constexpr std::array<std::uint8_t, 4> white{255, 255, 255, 255};
-constexpr std::array<std::uint8_t, 16> chequer{255, 0, 255, 255, 40,  0, 40,  255,
-                                               40,  0, 40,  255, 255, 0, 255, 255};
-
-Texture upload_image(const Gl& gl, const orr_image& image, bool srgb) {
-    const auto width = static_cast<GLsizei>(image.width);
-    const auto height = static_cast<GLsizei>(image.height);
-    const auto levels = static_cast<GLsizei>(std::bit_width(std::max(image.width, image.height)));
-
-    Texture texture = make_texture(gl, GL_TEXTURE_2D);
-    gl.TextureStorage2D(texture, levels, srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, width, height);
-    gl.TextureSubImage2D(texture, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels);
-    gl.GenerateTextureMipmap(texture);
-    return texture;
-}
-
-Sampler sampler_for(const Gl& gl, const orr_texture& map) {
-    constexpr std::array<GLint, 3> wraps{GL_REPEAT, GL_MIRRORED_REPEAT, GL_CLAMP_TO_EDGE};
-    constexpr std::array<std::array<GLint, 2>, 3> filters{
-        {{GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_LINEAR},
-         {GL_LINEAR_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_NEAREST},
-         {GL_LINEAR, GL_NEAREST}}};
-
-    Sampler sampler = make_sampler(gl);
-    gl.SamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wraps.at(map.wrap_u));
-    gl.SamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wraps.at(map.wrap_v));
-    gl.SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER,
-                         filters[ORR_FILTER_NONE].at(map.magnify_filter));
-    gl.SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER,
-                         filters.at(map.mipmap_filter).at(map.minify_filter));
-    return sampler;
-}
 
 /// The block `Targets` of shaders/deform.glsl.
 std::vector<glm::vec4> interleave_targets(const orr_primitive& source, std::size_t target_count) {
@@ -91,36 +44,11 @@ std::vector<std::vector<Placement>> places_of(const orr_model& model, const Rig&
     return places;
 }
 
-/// Uploads each image and each stream of vertices once, however many parts use it.
+/// Uploads each stream of vertices once, however many parts use it.
 class Uploader {
 public:
     Uploader(const Gl& gl, const orr_model& source, GpuModel& result)
         : gl_(&gl), source_(&source), result_(&result) {}
-
-    GpuMaterial material(const orr_material& source) {
-        // Nothing is blended: a see-through material keeps the parts that are more than half there.
-        const float cutoff = source.alpha_mode == ORR_ALPHA_MASK ? source.alpha_cutoff : 0.5F;
-        const bool masked = source.alpha_mode != ORR_ALPHA_OPAQUE;
-        const MaterialBlock block{
-            .base_color = glm::make_vec4(source.base_color),
-            .emissive = glm::make_vec3(source.emissive),
-            .alpha_cutoff = masked ? cutoff : -1,
-            .uv_sets = {source.maps[0].uv_set, source.maps[1].uv_set, source.maps[2].uv_set},
-            .metallic = source.metallic,
-            .roughness = source.roughness};
-
-        GpuMaterial material{.factors = make_buffer(*gl_),
-                             .mapped = masked,
-                             .masked = masked,
-                             .double_sided = source.double_sided};
-        upload(*gl_, material.factors, std::span(&block, 1), GL_STATIC_DRAW);
-        for (std::size_t map = 0; map < GpuMaterial::map_count; ++map) {
-            material.textures[map] = texture(source.maps[map].image, map);
-            material.samplers[map] = sampler_for(*gl_, source.maps[map]);
-            material.mapped |= source.maps[map].image != ORR_MODEL_NONE;
-        }
-        return material;
-    }
 
     Part part(const orr_primitive& source, bool skinned, std::uint32_t target_count) {
         constexpr std::array<GLenum, 3> modes{GL_POINTS, GL_LINES, GL_TRIANGLES};
@@ -131,6 +59,9 @@ public:
                   .mode = modes.at(source.topology - 1),
                   .lit = source.normals != nullptr || source.topology == ORR_TOPOLOGY_TRIANGLES,
                   .material = &result_->materials.at(source.material),
+                  .centre =
+                      (glm::make_vec3(source.bounds.min) + glm::make_vec3(source.bounds.max)) /
+                      2.0F,
                   .skinned = skinned,
                   .target_count = target_count};
         upload(*gl_, part.indices, std::span(detail.indices), GL_STATIC_DRAW);
@@ -141,27 +72,13 @@ public:
         attach(part.vertices, attribute::color, source.colors, 4, source.vertex_count);
         attach(part.vertices, attribute::uv0, source.uvs[0], 2, source.vertex_count);
         attach(part.vertices, attribute::uv1, source.uvs[1], 2, source.vertex_count);
+        attach(part.vertices, attribute::tangent, source.tangents, 4, source.vertex_count);
         describe_instances(part.vertices);
         describe_deforming(part, source);
         return part;
     }
 
 private:
-    GLuint texture(std::uint32_t index, std::size_t map) {
-        orr_image image = index == ORR_MODEL_NONE ? orr_image{} : source_->images[index];
-        if (image.pixels == nullptr) {
-            const bool missed = index != ORR_MODEL_NONE && map == ORR_MAP_BASE_COLOR;
-            image = missed ? orr_image{chequer.data(), 2, 2} : orr_image{white.data(), 1, 1};
-        }
-
-        const bool srgb = map != ORR_MAP_METALLIC_ROUGHNESS;
-        GLuint& name = textures_[{image.pixels, srgb}];
-        if (name == 0) {
-            name = result_->textures.emplace_back(upload_image(*gl_, image, srgb));
-        }
-        return name;
-    }
-
     template <class T>
     void attach(GLuint vertices, GLuint slot, const T* values, GLint width, std::size_t count) {
         if (values == nullptr) {
@@ -191,6 +108,9 @@ private:
             gl_->EnableVertexArrayAttrib(vertices, slot);
         }
         gl_->VertexArrayBindingDivisor(vertices, attribute::instance, 1);
+        gl_->VertexArrayAttribIFormat(vertices, attribute::finish, 1, GL_UNSIGNED_INT,
+                                      offsetof(Instance, finish));
+        gl_->VertexArrayAttribBinding(vertices, attribute::finish, attribute::instance);
     }
 
     void describe_deforming(Part& part, const orr_primitive& source) {
@@ -214,19 +134,10 @@ private:
     const Gl* gl_;
     const orr_model* source_;
     GpuModel* result_;
-    std::map<std::pair<const std::uint8_t*, bool>, GLuint> textures_;
     std::map<std::pair<const void*, std::size_t>, GLuint> streams_;
 };
 
 } // namespace
-
-void GpuMaterial::bind(const Gl& gl) const {
-    gl.BindBufferBase(GL_UNIFORM_BUFFER, MaterialBlock::binding, factors);
-    for (GLuint map = 0; mapped && map < map_count; ++map) {
-        gl.BindTextureUnit(map, textures[map]);
-        gl.BindSampler(map, samplers[map]);
-    }
-}
 
 GpuModel upload_model(const Gl& gl, const orr_model& model) {
     GpuModel result;
@@ -234,9 +145,8 @@ GpuModel upload_model(const Gl& gl, const orr_model& model) {
         Extent{glm::make_vec3(model.bounds.min), glm::make_vec3(model.bounds.max)}.box();
 
     Uploader uploader(gl, model, result);
-    for (const orr_material& material : std::span(model.materials, model.material_count)) {
-        result.materials.push_back(uploader.material(material));
-    }
+    result.materials = upload_materials(gl, model, result.textures);
+    result.lights = lights_of(model);
 
     if (model.node_count != 0) {
         result.rig = Rig(model);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "gl_objects.hpp"
+#include "gpu_material.hpp"
+#include "model_lights.hpp"
 #include "rig.hpp"
 #include "scene.hpp"
 #include "simplify.hpp"
@@ -16,7 +18,19 @@ namespace orrery::renderer {
 
 /// The inputs of shaders/mesh.vert. Each stream of vertices has the binding of the same number.
 namespace attribute {
-enum : GLuint { position, normal, color, uv0, uv1, instance, tangent = 9, joints, weights, pose };
+enum : GLuint {
+    position,
+    normal,
+    color,
+    uv0,
+    uv1,
+    instance,
+    tangent = 9,
+    joints,
+    weights,
+    pose,
+    finish
+};
 }
 
 /// One drawing of a primitive, relative to the eye. It starts as an `orr_instance` does.
@@ -25,21 +39,7 @@ struct Instance {
     glm::vec4 color;
     glm::uvec2 pose; ///< As `instance_pose` in shaders/deform.glsl.
     Entity entity;
-};
-
-struct GpuMaterial {
-    /// The maps that are drawn: the first ones of an `orr_material`.
-    static constexpr std::size_t map_count = ORR_MAP_EMISSIVE + 1;
-
-    Buffer factors;
-    std::array<GLuint, map_count> textures{};
-    std::array<Sampler, map_count> samplers;
-    bool mapped = false; ///< Whether it has a map or cuts holes, and so needs the slower shader.
-    bool masked = false;
-    bool double_sided = false;
-
-    /// Fills the bindings of shaders/material.glsl.
-    void bind(const Gl& gl) const;
+    std::uint32_t finish;
 };
 
 /// How shaders/mesh.vert fits a mesh to an instance's scale.
@@ -60,6 +60,7 @@ struct Part {
     bool lit = true; ///< Points and lines with no normals are not.
     Fit fit = Fit::stretch;
     const GpuMaterial* material = nullptr;
+    glm::vec3 centre{0}; ///< By which it is sorted if it is blended.
     std::vector<Placement> placements;
 
     bool skinned = false;
@@ -73,6 +74,7 @@ struct GpuModel {
     std::vector<Part> parts;
     Box bounds; ///< At rest.
     Rig rig;    ///< Empty if the model has no nodes.
+    ModelLights lights;
 
     /// Stands in for this model where the bounds' diagonal is below `coarser_below_pixels`.
     std::unique_ptr<GpuModel> coarser;

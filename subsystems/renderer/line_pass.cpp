@@ -10,13 +10,14 @@ namespace {
 /// Cuts a line, along the view's axes, to what the picture and a small margin show, and returns
 /// whether any is left. In doubles, so that a line of any length keeps its place.
 bool clip(glm::dvec3& from, glm::dvec3& to, const Frame& frame) {
-    const glm::dvec2 slopes = frame.slopes * 1.1F;
+    const glm::dvec2 slopes = frame.lens.slopes * 1.1F;
+    const glm::dvec2 spans = frame.lens.spans * 1.1F;
     const std::array<glm::dvec4, 6> planes{{{0, 0, -1, -frame.view.near_distance},
                                             {0, 0, 1, std::min(frame.view.far_distance, 1e30F)},
-                                            {1, 0, -slopes.x, 0},
-                                            {-1, 0, -slopes.x, 0},
-                                            {0, 1, -slopes.y, 0},
-                                            {0, -1, -slopes.y, 0}}};
+                                            {1, 0, -slopes.x, spans.x},
+                                            {-1, 0, -slopes.x, spans.x},
+                                            {0, 1, -slopes.y, spans.y},
+                                            {0, -1, -slopes.y, spans.y}}};
     for (const glm::dvec4& plane : planes) {
         const double start = glm::dot(plane, glm::dvec4(from, 1));
         const double end = glm::dot(plane, glm::dvec4(to, 1));
@@ -55,7 +56,6 @@ void LinePass::run(Frame& frame, GLuint framebuffer) {
     draw_to(*gl_, framebuffer, frame.target.size);
     gl_->Disable(GL_DEPTH_TEST);
     gl_->Disable(GL_CULL_FACE);
-    gl_->BindTextureUnit(unit::depth, frame.target.depth);
     gl_->UseProgram(program_);
     gl_->BindVertexArray(vertices_);
 

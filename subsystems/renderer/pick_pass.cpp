@@ -33,11 +33,10 @@ PickPass::PickPass(const Gl& gl)
       framebuffer_(make_framebuffer(gl, found_, depth_)) {}
 
 std::optional<orr_pick_hit> PickPass::run(const Scene& scene, Projection projection, orr_size size,
-                                          glm::uvec2 pixel, Batcher& batcher) const {
+                                          glm::uvec2 pixel, Batcher& batcher) {
     projection.to_clip = zoom_to(pixel, size) * projection.to_clip;
-    programs_.project(projection);
     const std::span<const Batch> batches = batcher.gather(scene, projection);
-    draw(batches, batcher);
+    draw(batches, batcher, projection);
 
     glm::uvec4 found(0);
     gl_->ReadPixels(side / 2, side / 2, 1, 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT, &found.x);
@@ -63,7 +62,8 @@ std::optional<orr_pick_hit> PickPass::run(const Scene& scene, Projection project
     return std::nullopt;
 }
 
-void PickPass::draw(std::span<const Batch> batches, const Batcher& batcher) const {
+void PickPass::draw(std::span<const Batch> batches, const Batcher& batcher,
+                    const Projection& projection) {
     constexpr std::array<GLuint, 4> nothing{};
     const float farthest = 0;
     draw_to(*gl_, framebuffer_, {side, side});
@@ -78,7 +78,7 @@ void PickPass::draw(std::span<const Batch> batches, const Batcher& batcher) cons
     for (const Batch& batch : batches) {
         const GpuMaterial& material = *batch.part->material;
         (material.double_sided ? gl_->Disable : gl_->Enable)(GL_CULL_FACE);
-        programs_.use(material.masked);
+        programs_.use(projection, outline_features(features_of(batch)));
         gl_->Uniform1ui(first_number_location, static_cast<GLuint>(number));
         material.bind(*gl_);
         batcher.draw(batch, uncounted);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "batcher.hpp"
+#include "mesh_programs.hpp"
 
 #include <optional>
 
@@ -14,10 +14,10 @@ public:
 
     /// `pixel` counts from the top left corner of a picture of `size`.
     std::optional<orr_pick_hit> run(const Scene& scene, Projection projection, orr_size size,
-                                    glm::uvec2 pixel, Batcher& batcher) const;
+                                    glm::uvec2 pixel, Batcher& batcher);
 
 private:
-    void draw(std::span<const Batch> batches, const Batcher& batcher) const;
+    void draw(std::span<const Batch> batches, const Batcher& batcher, const Projection& projection);
 
     const Gl* gl_;
     MeshPrograms programs_;

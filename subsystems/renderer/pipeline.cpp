@@ -14,66 +14,60 @@ struct FrameBlock {
     static constexpr GLuint binding = 0;
 
     glm::mat4 view_axes;
-    glm::vec4 sun_direction;
-    glm::vec4 sun_color;
-    glm::vec2 slopes;
+    glm::vec3 sun_direction;
+    float time;
+    glm::vec3 sun_color;
+    float exposure;
+    glm::vec3 eye;
+    std::uint32_t multisampled;
+    Lens lens;
     glm::vec2 size;
-    glm::vec4 depth_terms;
 };
 
-LightTarget make_target(const Gl& gl, orr_size size) {
-    const auto multisampled = [&](GLenum format) {
-        Texture texture = make_texture(gl, GL_TEXTURE_2D_MULTISAMPLE);
-        gl.TextureStorage2DMultisample(texture, samples, format, static_cast<GLsizei>(size.width),
-                                       static_cast<GLsizei>(size.height), GL_TRUE);
+FrameBlock block_of(const Frame& frame) {
+    const Lighting& lighting = frame.scene.lighting;
+    const Lamp sun = lighting.sun.value_or(Lamp{});
+    return {.view_axes = glm::mat4_cast(frame.view.rotation),
+            .sun_direction = sun.backwards,
+            .time = static_cast<float>(lighting.seconds),
+            .sun_color = sun.color,
+            .exposure = lighting.sky.exposure,
+            .eye = frame.view.eye,
+            .multisampled = frame.target.multisampled ? 1U : 0U,
+            .lens = frame.lens,
+            .size = {frame.target.size.width, frame.target.size.height}};
+}
+
+LightTarget make_target(const Gl& gl, orr_size size, bool multisampled) {
+    const auto width = static_cast<GLsizei>(size.width);
+    const auto height = static_cast<GLsizei>(size.height);
+    const auto make = [&](GLenum format) {
+        Texture texture =
+            make_texture(gl, multisampled ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D);
+        if (multisampled) {
+            gl.TextureStorage2DMultisample(texture, samples, format, width, height, GL_TRUE);
+        } else {
+            gl.TextureStorage2D(texture, 1, format, width, height);
+        }
         return texture;
     };
-    LightTarget target{size, multisampled(GL_RGBA16F), multisampled(GL_DEPTH_COMPONENT32F)};
+    LightTarget target{size, multisampled, make(GL_RGBA16F), make(GL_DEPTH_COMPONENT32F)};
     target.framebuffer = make_framebuffer(gl, target.color, target.depth);
     return target;
 }
 
-/// The depth at distance d is `y / d - x`.
-glm::vec2 depth_terms_of(const View& view) {
-    const float x = view.near_distance / (view.far_distance - view.near_distance);
-    return {x, view.near_distance * (1 + x)};
-}
-
-glm::mat4 to_clip_of(const View& view, glm::vec2 slopes) {
-    const glm::vec2 depth = depth_terms_of(view);
-    const glm::mat4 lens({1 / slopes.x, 0, 0, 0}, {0, 1 / slopes.y, 0, 0}, {0, 0, depth.x, -1},
-                         {0, 0, depth.y, 0});
-    return lens * glm::mat4_cast(glm::conjugate(view.rotation));
-}
-
-glm::vec2 slopes_of(const View& view, orr_size size) {
-    const float aspect = static_cast<float>(size.width) / static_cast<float>(size.height);
-    return glm::vec2(aspect, 1) * std::tan(view.field_of_view / 2);
-}
-
-Projection projection_of(const View& view, orr_size size) {
-    const glm::vec2 slopes = slopes_of(view, size);
-    return {view.eye, to_clip_of(view, slopes), static_cast<float>(size.height) / (2 * slopes.y)};
-}
-
-/// Sets the state that every pass relies on and none changes.
-void set_ground_state(const Gl& gl) {
-    gl.ClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    gl.DepthMask(GL_TRUE);
-    gl.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    gl.CullFace(GL_BACK);
-    gl.Enable(GL_MULTISAMPLE);
-    for (const GLenum feature :
-         {GL_BLEND, GL_DITHER, GL_FRAMEBUFFER_SRGB, GL_SCISSOR_TEST, GL_STENCIL_TEST}) {
-        gl.Disable(feature);
-    }
+void bind_target(const Gl& gl, const LightTarget& target) {
+    gl.BindTextureUnit(target.multisampled ? unit::light_samples : unit::light_pixels,
+                       target.color);
+    gl.BindTextureUnit(target.multisampled ? unit::depth_samples : unit::depth_pixels,
+                       target.depth);
 }
 
 } // namespace
 
 Pipeline::Pipeline(const Gl& gl)
-    : gl_(&gl), block_(make_buffer(gl)), batcher_(gl), shadows_(gl), surfaces_(gl), sky_(gl),
-      occlusion_(gl), tone_map_(gl), lines_(gl) {}
+    : gl_(&gl), block_(make_buffer(gl)), batcher_(gl), shadows_(gl), lamps_(gl), surfaces_(gl),
+      sky_(gl), occlusion_(gl), tone_map_(gl), lines_(gl) {}
 
 orr_draw_counts Pipeline::draw_to_window(const Scene& scene, const View& view, orr_size size) {
     return draw(scene, view, size, 0);
@@ -106,36 +100,32 @@ std::optional<orr_pick_hit> Pipeline::pick(const Scene& scene, const View& view,
 
 orr_draw_counts Pipeline::draw(const Scene& scene, const View& view, orr_size size,
                                GLuint framebuffer) {
-    if (!same_size(size, target_.size)) {
-        target_ = make_target(*gl_, size);
+    const Lighting& lighting = scene.lighting;
+    if (!same_size(size, target_.size) || lighting.settings.multisampling != target_.multisampled) {
+        target_ = make_target(*gl_, size, lighting.settings.multisampling);
     }
     Frame frame{.scene = scene,
                 .view = view,
                 .projection = projection_of(view, size),
-                .slopes = slopes_of(view, size),
+                .lens = Lens(view, size),
                 .target = target_,
-                .batcher = batcher_};
+                .batcher = batcher_,
+                .features = (lighting.sun ? feature::sun : Features{}) |
+                            (lighting.sky_image != nullptr ? feature::sky_image : Features{})};
     set_ground_state(*gl_);
-    bind_block(frame);
+    bind_block(*gl_, block_, block_of(frame));
+    sky_.bind(lighting);
 
     shadows_.run(frame);
-    surfaces_.run(frame);
+    lamps_.run(frame);
+    surfaces_.draw_opaque(frame);
     sky_.run(frame);
+    bind_target(*gl_, target_);
     occlusion_.run(frame);
+    surfaces_.draw_blended(frame);
     tone_map_.run(frame, framebuffer);
     lines_.run(frame, framebuffer);
     return frame.counts;
-}
-
-void Pipeline::bind_block(const Frame& frame) const {
-    const FrameBlock block{.view_axes = glm::mat4_cast(frame.view.rotation),
-                           .sun_direction = {frame.scene.sun.direction, 0},
-                           .sun_color = {frame.scene.sun.color, 0},
-                           .slopes = frame.slopes,
-                           .size = {frame.target.size.width, frame.target.size.height},
-                           .depth_terms = {depth_terms_of(frame.view), 0, 0}};
-    upload(*gl_, block_, std::span(&block, 1), GL_STREAM_DRAW);
-    gl_->BindBufferBase(GL_UNIFORM_BUFFER, FrameBlock::binding, block_);
 }
 
 } // namespace orrery::renderer

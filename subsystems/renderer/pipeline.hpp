@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lamp_pass.hpp"
 #include "line_pass.hpp"
 #include "occlusion_pass.hpp"
 #include "pick_pass.hpp"
@@ -29,13 +30,13 @@ public:
 
 private:
     orr_draw_counts draw(const Scene& scene, const View& view, orr_size size, GLuint framebuffer);
-    void bind_block(const Frame& frame) const;
 
     const Gl* gl_;
     Buffer block_;
     LightTarget target_;
     Batcher batcher_;
     ShadowPass shadows_;
+    LampPass lamps_;
     SurfacePass surfaces_;
     SkyPass sky_;
     OcclusionPass occlusion_;

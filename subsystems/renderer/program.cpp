@@ -43,14 +43,16 @@ void append_file(std::string_view name, std::string& source) {
 }
 
 std::string read_log(PFNGLGETSHADERINFOLOGPROC read, GLuint name) {
-    std::array<char, 1024> log{};
+    std::array<char, 8192> log{};
     read(name, log.size(), nullptr, log.data());
     return log.data();
 }
 
-Shader compile(const Gl& gl, GLenum stage, std::string_view file, std::string_view defines) {
+Shader compile(const Gl& gl, GLenum stage, std::string_view file, std::string_view defines,
+               std::string_view epilogue = {}) {
     std::string source = "#version 450 core\n" + std::string(defines) + '\n';
     append_file(file, source);
+    source += epilogue;
 
     Shader shader(gl, gl.CreateShader(stage));
     const char* text = source.c_str();
@@ -60,8 +62,8 @@ Shader compile(const Gl& gl, GLenum stage, std::string_view file, std::string_vi
     GLint compiled = 0;
     gl.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     if (compiled == 0) {
-        throw Error("the shader " + std::string(file) +
-                    " does not compile: " + read_log(gl.GetShaderInfoLog, shader));
+        throw ShaderError("the shader " + std::string(file) + " does not compile",
+                          read_log(gl.GetShaderInfoLog, shader));
     }
     return shader;
 }
@@ -69,9 +71,9 @@ Shader compile(const Gl& gl, GLenum stage, std::string_view file, std::string_vi
 } // namespace
 
 Program make_program(const Gl& gl, std::string_view vertex_file, std::string_view fragment_file,
-                     std::string_view defines) {
+                     std::string_view defines, std::string_view epilogue) {
     const Shader vertex = compile(gl, GL_VERTEX_SHADER, vertex_file, defines);
-    const Shader fragment = compile(gl, GL_FRAGMENT_SHADER, fragment_file, defines);
+    const Shader fragment = compile(gl, GL_FRAGMENT_SHADER, fragment_file, defines, epilogue);
 
     Program program(gl, gl.CreateProgram());
     gl.AttachShader(program, vertex);
@@ -81,14 +83,14 @@ Program make_program(const Gl& gl, std::string_view vertex_file, std::string_vie
     GLint linked = 0;
     gl.GetProgramiv(program, GL_LINK_STATUS, &linked);
     if (linked == 0) {
-        throw Error("the shader " + std::string(fragment_file) +
-                    " does not link: " + read_log(gl.GetProgramInfoLog, program));
+        throw ShaderError("the shader " + std::string(fragment_file) + " does not link",
+                          read_log(gl.GetProgramInfoLog, program));
     }
     return program;
 }
 
-ScreenProgram::ScreenProgram(const Gl& gl, std::string_view fragment_file)
-    : gl_(&gl), program_(make_program(gl, "screen.vert", fragment_file)),
+ScreenProgram::ScreenProgram(const Gl& gl, std::string_view fragment_file, std::string_view defines)
+    : gl_(&gl), program_(make_program(gl, "screen.vert", fragment_file, defines)),
       no_vertices_(make_vertex_array(gl)) {}
 
 void ScreenProgram::draw() const {

@@ -1,6 +1,8 @@
 // What one frame shows, in the world's coordinates. The passes see the world only through this.
 #pragma once
 
+#include "lighting.hpp"
+
 #include <orrery/fields.hpp>
 
 #include <glm/gtc/quaternion.hpp>
@@ -85,6 +87,7 @@ struct Object {
     glm::vec4 color;
     Entity entity;
     std::uint32_t pose = at_rest; ///< Its number among the scene's `Poses`, if it is animated.
+    std::uint32_t finish = 0;     ///< Among the lighting's, if its group's style is finished.
 };
 
 struct Group {
@@ -92,6 +95,7 @@ struct Group {
     static constexpr std::size_t run_length = 64;
 
     const GpuModel* model = nullptr;
+    Style style;
     std::vector<Object> objects;
     std::vector<Box> runs;
 };
@@ -119,18 +123,16 @@ struct Segment {
     glm::vec4 color;
 };
 
-struct Sun {
-    glm::vec3 direction; ///< Towards it.
-    glm::vec3 color;     ///< One is daylight.
-};
-
-/// A perspective view along -Z of `rotation`.
+/// A view along -Z of `rotation`.
 struct View {
     glm::dvec3 eye{0};
     glm::quat rotation{1, 0, 0, 0};
     float field_of_view = 1;
     float near_distance = 1;
     float far_distance = std::numeric_limits<float>::infinity();
+    float height = 0; ///< Of what it shows if it is orthographic, and else zero.
+
+    [[nodiscard]] bool orthographic() const { return height > 0; }
 };
 
 struct Scene {
@@ -139,7 +141,7 @@ struct Scene {
     std::vector<Crowd> crowds;
     Poses* poses = nullptr; ///< Filled as the passes ask.
     std::vector<Segment> lines;
-    Sun sun{};
+    Lighting lighting;
     std::optional<View> camera;
 
     template <class Visit> void each_box(const Visit& visit) const {

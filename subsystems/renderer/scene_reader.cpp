@@ -15,11 +15,6 @@ glm::quat to_glm(Quat q) {
     return {q.w, q.x, q.y, q.z};
 }
 
-/// High, warm, and to the left of a view that frames the scene, so that its shadows can be seen.
-Sun daylight() {
-    return {glm::normalize(glm::vec3(-0.45F, 0.7F, 0.55F)), {1.1F, 1, 0.86F}};
-}
-
 Object place(const Box& bounds, const Transform& transform, glm::vec3 scale, Color color) {
     const glm::mat3 rotation = glm::mat3_cast(to_glm(transform.rotation));
     const glm::mat3 basis(rotation[0] * scale.x, rotation[1] * scale.y, rotation[2] * scale.z);
@@ -43,20 +38,13 @@ void bound_runs(Group& group) {
     }
 }
 
-template <class T> Entity first_with(const Read<T>& table) {
-    Entity first;
-    table.each([&](std::uint32_t slot, const T& /*row*/) {
-        first = first ? first : table.world().entity_at(slot);
-    });
-    return first;
-}
-
 } // namespace
 
-SceneReader::SceneReader(World world, Jobs jobs, Motion& motion, ModelCache& models,
-                         const LineLayers& layers, const orr_animation* animation)
+SceneReader::SceneReader(LightingReader& lighting, World world, Jobs jobs, Motion& motion,
+                         ModelCache& models, const LineLayers& layers,
+                         const orr_animation* animation)
     : world_(world), drawn_(world, jobs), transforms_(world), parents_(world), colliders_(world),
-      cameras_(world), lights_(world), motion_(&motion), models_(&models), layers_(&layers),
+      lighting_(&lighting), motion_(&motion), models_(&models), layers_(&layers),
       poses_(animation) {
     scene_.poses = &poses_;
 }
@@ -65,18 +53,17 @@ void SceneReader::declare(Access& access) const {
     motion_->declare(access);
     drawn_.declare(access);
     colliders_.declare(access);
-    cameras_.declare(access);
-    lights_.declare(access);
+    lighting_->declare(access);
 }
 
 const Scene& SceneReader::read(Entity camera, float lag) {
     models_->begin_frame();
+    lighting_->begin_frame(scene_.lighting);
     poses_.begin_frame(lag);
     read_objects(lag);
 
     layers_->gather(scene_.lines);
-    scene_.sun = read_sun(lag);
-    scene_.camera = read_camera(camera, lag);
+    lighting_->read(scene_, camera, lag);
     return scene_;
 }
 
@@ -117,14 +104,16 @@ void SceneReader::read_objects(float lag) {
             look = {&models_->placeholder(), glm::vec3(0.5F)};
             color = {};
         }
-        if (group == nullptr || group->model != look.model) {
-            group = &group_for(*look.model);
+        const Style style = lighting_->style_of(entity, model, scene_.lighting);
+        if (group == nullptr || group->model != look.model || group->style != style) {
+            group = &group_for(*look.model, style);
         }
 
         const bool animated = is_animated(entity, *look.model);
         Object& object = group->objects.emplace_back(place(
             animated ? look.model->rig.reach() : look.model->bounds, transform, look.scale, color));
         object.entity = entity;
+        object.finish = static_cast<std::uint32_t>(scene_.lighting.finishes.size() - 1);
         object.pose = animated ? poses_.add() : Object::at_rest;
     });
 
@@ -167,36 +156,15 @@ SceneReader::Look SceneReader::look_of(const Collider& collider, glm::vec3 scale
 }
 
 /// Takes over the last frame's groups one by one, to keep their memory.
-Group& SceneReader::group_for(const GpuModel& model) {
-    const auto [found, is_new] = groups_.try_emplace(&model, groups_.size());
+Group& SceneReader::group_for(const GpuModel& model, const Style& style) {
+    const auto [found, is_new] = groups_.try_emplace({&model, style}, groups_.size());
     if (is_new) {
         scene_.groups.resize(std::max(scene_.groups.size(), groups_.size()));
         scene_.groups[found->second].model = &model;
+        scene_.groups[found->second].style = style;
         scene_.groups[found->second].objects.clear();
     }
     return scene_.groups[found->second];
-}
-
-Sun SceneReader::read_sun(float lag) {
-    const Entity entity = first_with(lights_);
-    if (!entity) {
-        return daylight();
-    }
-    const Light& light = *lights_.at(entity.slot);
-    return {to_glm(normalize(motion_->world_transform(entity, lag).rotation * -forward)),
-            glm::vec3(light.color.r, light.color.g, light.color.b) * light.intensity};
-}
-
-std::optional<View> SceneReader::read_camera(Entity chosen, float lag) {
-    const Entity entity = world_.alive(chosen) ? chosen : first_with(cameras_);
-    if (!entity) {
-        return std::nullopt;
-    }
-    const Camera* own = cameras_.at(entity.slot);
-    const Camera lens = own != nullptr ? *own : Camera{};
-    const Transform transform = motion_->world_transform(entity, lag);
-    return View{to_glm(transform.position), to_glm(transform.rotation), lens.field_of_view,
-                lens.near_distance, std::max(lens.far_distance, lens.near_distance * 1.001F)};
 }
 
 } // namespace orrery::renderer

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lighting_reader.hpp"
 #include "line_layers.hpp"
 #include "model_cache.hpp"
 #include "motion.hpp"
@@ -9,15 +10,15 @@
 #include <orrery/components/physics.hpp>
 #include <orrery/components/rendering.hpp>
 
-#include <unordered_map>
+#include <map>
 
 namespace orrery::renderer {
 
 /// Turns the world's tables into what a frame shows.
 class SceneReader {
 public:
-    SceneReader(World world, Jobs jobs, Motion& motion, ModelCache& models,
-                const LineLayers& layers, const orr_animation* animation);
+    SceneReader(LightingReader& lighting, World world, Jobs jobs, Motion& motion,
+                ModelCache& models, const LineLayers& layers, const orr_animation* animation);
 
     void declare(Access& access) const;
 
@@ -38,24 +39,21 @@ private:
     [[nodiscard]] bool is_animated(Entity entity, const GpuModel& model) const;
     Look look_of(const Model& model, const Collider* collider, glm::vec3 scale);
     Look look_of(const Collider& collider, glm::vec3 scale);
-    Group& group_for(const GpuModel& model);
-    Sun read_sun(float lag);
-    std::optional<View> read_camera(Entity chosen, float lag);
+    Group& group_for(const GpuModel& model, const Style& style);
 
     World world_;
     Query<const Model, Entity> drawn_;
     Read<Transform> transforms_;
     Read<Parent> parents_;
     Read<Collider> colliders_;
-    Read<Camera> cameras_;
-    Read<Light> lights_;
+    LightingReader* lighting_;
     Motion* motion_;
     ModelCache* models_;
     const LineLayers* layers_;
 
     Poses poses_;
     Scene scene_;
-    std::unordered_map<const GpuModel*, std::size_t> groups_;
+    std::map<std::pair<const GpuModel*, Style>, std::size_t> groups_;
 };
 
 } // namespace orrery::renderer

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 
 namespace orrery::renderer {
@@ -29,12 +28,23 @@ struct ShadowBlock {
     glm::uvec4 count;
 };
 
-/// Z points at the sun.
-glm::mat3 axes_of(const Sun& sun) {
-    const glm::vec3 pole =
-        std::abs(sun.direction.y) < 0.99F ? glm::vec3(0, 1, 0) : glm::vec3(0, 0, 1);
-    const glm::vec3 x = glm::normalize(glm::cross(pole, sun.direction));
-    return {x, glm::cross(sun.direction, x), sun.direction};
+/// Narrows a span of distances to where the cut through an orthographic view meets the scene's box.
+/// A floor seen from above spans far more distance than the part of it that is in the picture.
+glm::dvec2 narrow_to_scene(glm::dvec2 span, const Frame& frame) {
+    Extent all;
+    frame.scene.each_box([&](const Box& box) { all.add(box, glm::mat3(1), frame.view.eye); });
+    const glm::mat3 axes = glm::mat3_cast(frame.view.rotation);
+    const glm::vec3 reach =
+        glm::abs(axes[0]) * frame.lens.spans.x + glm::abs(axes[1]) * frame.lens.spans.y;
+    for (int i = 0; i < 3; ++i) {
+        if (std::abs(axes[2][i]) > 1e-3F) {
+            const glm::dvec2 ends =
+                glm::dvec2(all.low[i] - reach[i], all.high[i] + reach[i]) / double{-axes[2][i]};
+            span = {std::max(span.x, std::min(ends.x, ends.y)),
+                    std::min(span.y, std::max(ends.x, ends.y))};
+        }
+    }
+    return span;
 }
 
 /// The distances at which the cascades start, and at which the last one ends.
@@ -44,6 +54,12 @@ std::vector<double> split_view(const Frame& frame) {
     frame.scene.each_box([&](const Box& box) { seen.add(box, axes, frame.view.eye); });
     const double closest = std::max<double>(-seen.high.z, frame.view.near_distance);
     const double farthest = std::min<double>(-seen.low.z, frame.view.far_distance);
+
+    if (frame.view.orthographic()) {
+        // Near and far look equally large, so one cascade serves them.
+        const glm::dvec2 span = narrow_to_scene({closest, farthest}, frame);
+        return {span.x, std::max(span.x, span.y) * 1.001};
+    }
 
     std::vector<double> splits{closest};
     double end = std::max(closest, frame.view.near_distance * nearest_split);
@@ -58,9 +74,12 @@ std::vector<double> split_view(const Frame& frame) {
 Extent slice_of(const Frame& frame, double start, double end, const glm::mat3& axes) {
     Extent slice;
     for (const glm::vec2 corner : {glm::vec2(-1, -1), {-1, 1}, {1, -1}, {1, 1}}) {
-        const glm::dvec3 ray = (frame.view.rotation * glm::vec3(corner * frame.slopes, -1)) * axes;
-        slice.add(ray * start);
-        slice.add(ray * end);
+        for (const double distance : {start, end}) {
+            const auto ahead = static_cast<float>(distance);
+            slice.add(
+                (frame.view.rotation * glm::vec3(corner * frame.lens.half_view_at(ahead), -ahead)) *
+                axes);
+        }
     }
     return slice;
 }
@@ -89,18 +108,20 @@ Cascade fit_cascade(const Extent& region, const Extent& all, const glm::mat3& ax
 
 } // namespace
 
-ShadowPass::ShadowPass(const Gl& gl)
-    : gl_(&gl), programs_(gl, "shadow.frag"), block_(make_buffer(gl)) {}
+ShadowPass::ShadowPass(const Gl& gl) : gl_(&gl), maps_(gl), block_(make_buffer(gl)) {}
 
 void ShadowPass::run(Frame& frame) {
-    const glm::mat3 axes = axes_of(frame.scene.sun);
+    const std::optional<Lamp>& sun = frame.scene.lighting.sun;
+    if (!sun || !sun->shadows || !frame.scene.lighting.settings.shadows) {
+        return;
+    }
+    const glm::mat3 axes = axes_of(*sun);
     Extent all;
     frame.scene.each_box([&](const Box& box) { all.add(box, axes, frame.view.eye); });
 
     const std::vector<double> splits = all.empty() ? std::vector{0.0} : split_view(frame);
-    const orr_size size = frame.target.size;
-    reserve_maps(std::clamp(std::bit_ceil(std::max(size.width, size.height) * 3 / 2), 256U, 4096U),
-                 splits.size() - 1);
+    const std::uint32_t side = shadow_side_for(frame.target.size);
+    maps_.reserve(side, splits.size() - 1);
 
     ShadowBlock block{};
     for (std::size_t i = 1; i < splits.size(); ++i) {
@@ -108,61 +129,17 @@ void ShadowPass::run(Frame& frame) {
         if (region.empty()) {
             continue;
         }
-        const Cascade cascade = fit_cascade(region, all, axes, frame.view.eye, side_);
+        const Cascade cascade = fit_cascade(region, all, axes, frame.view.eye, side);
         const auto layer = static_cast<GLint>(block.count.x++);
         block.to_clip[layer] = cascade.to_clip;
         block.ends[layer] = static_cast<float>(splits[i]);
         block.texel_sizes[layer] = cascade.texel_size;
-        draw_casters(frame, {frame.view.eye, cascade.to_clip, frame.projection.pixels_per_metre},
-                     layer);
+        maps_.draw(frame, cascade.to_clip, layer);
     }
 
-    upload(*gl_, block_, std::span(&block, 1), GL_STREAM_DRAW);
-    gl_->BindBufferBase(GL_UNIFORM_BUFFER, ShadowBlock::binding, block_);
-    gl_->BindTextureUnit(unit::shadows, maps_);
-}
-
-void ShadowPass::reserve_maps(std::uint32_t side, std::size_t layers) {
-    if (side == side_ && layers <= layers_) {
-        return;
-    }
-    layers = std::max<std::size_t>(layers, 1);
-    Texture maps = make_texture(*gl_, GL_TEXTURE_2D_ARRAY);
-    gl_->TextureStorage3D(maps, 1, GL_DEPTH_COMPONENT32F, static_cast<GLsizei>(side),
-                          static_cast<GLsizei>(side), static_cast<GLsizei>(layers));
-    gl_->TextureParameteri(maps, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    gl_->TextureParameteri(maps, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    gl_->TextureParameteri(maps, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    gl_->TextureParameteri(maps, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-
-    framebuffer_ = make_framebuffer(*gl_, 0, maps);
-    maps_ = std::move(maps);
-    side_ = side;
-    layers_ = layers;
-}
-
-void ShadowPass::draw_casters(Frame& frame, const Projection& projection, GLint layer) const {
-    const float farthest = 1;
-    gl_->NamedFramebufferTextureLayer(framebuffer_, GL_DEPTH_ATTACHMENT, maps_, 0, layer);
-    draw_to(*gl_, framebuffer_, {side_, side_});
-    gl_->ClearNamedFramebufferfv(framebuffer_, GL_DEPTH, 0, &farthest);
-
-    // Both sides cast, so that a sheet has a shadow whichever way it faces.
-    gl_->Disable(GL_CULL_FACE);
-    gl_->Enable(GL_DEPTH_TEST);
-    gl_->DepthFunc(GL_LESS);
-    gl_->Enable(GL_POLYGON_OFFSET_FILL);
-    gl_->PolygonOffset(1.5F, 4);
-
-    programs_.project(projection);
-    for (const Batch& batch : frame.batcher.gather(frame.scene, projection)) {
-        if (batch.part->mode == GL_TRIANGLES) {
-            programs_.use(batch.part->material->masked);
-            batch.part->material->bind(*gl_);
-            frame.batcher.draw(batch, frame.counts);
-        }
-    }
-    gl_->Disable(GL_POLYGON_OFFSET_FILL);
+    bind_block(*gl_, block_, block);
+    maps_.bind(unit::shadows);
+    frame.features |= feature::sun_shadows;
 }
 
 } // namespace orrery::renderer

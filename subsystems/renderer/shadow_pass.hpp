@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frame.hpp"
+#include "shadow_maps.hpp"
 
 namespace orrery::renderer {
 
@@ -13,16 +13,9 @@ public:
     void run(Frame& frame);
 
 private:
-    void reserve_maps(std::uint32_t side, std::size_t layers);
-    void draw_casters(Frame& frame, const Projection& projection, GLint layer) const;
-
     const Gl* gl_;
-    MeshPrograms programs_;
+    ShadowMaps maps_;
     Buffer block_;
-    Texture maps_;
-    Framebuffer framebuffer_;
-    std::uint32_t side_ = 0;
-    std::size_t layers_ = 0;
 };
 
 } // namespace orrery::renderer

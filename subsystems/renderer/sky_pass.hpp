@@ -9,11 +9,15 @@ class SkyPass {
 public:
     explicit SkyPass(const Gl& gl);
 
-    void run(Frame& frame) const;
+    /// Fills the bindings of shaders/sky.glsl, which surfaces need too.
+    void bind(const Lighting& lighting) const;
+
+    void run(Frame& frame);
 
 private:
     const Gl* gl_;
-    ScreenProgram program_;
+    ScreenPrograms programs_;
+    Buffer block_;
 };
 
 } // namespace orrery::renderer

@@ -1,32 +1,62 @@
 #include "surface_pass.hpp"
 
 namespace orrery::renderer {
-namespace {
 
-/// The uniform `lit` of shaders/surface.frag.
-constexpr GLint lit_location = 1;
+SurfacePass::SurfacePass(const Gl& gl)
+    : gl_(&gl), programs_(gl, "surface.frag"), finishes_(gl, GL_RGBA32F) {}
 
-} // namespace
-
-SurfacePass::SurfacePass(const Gl& gl) : gl_(&gl), programs_(gl, "surface.frag") {}
-
-void SurfacePass::run(Frame& frame) const {
+void SurfacePass::draw_opaque(Frame& frame) {
     const float farthest = 0;
     draw_to(*gl_, frame.target.framebuffer, frame.target.size);
     gl_->ClearNamedFramebufferfv(frame.target.framebuffer, GL_DEPTH, 0, &farthest);
     gl_->Enable(GL_DEPTH_TEST);
     gl_->DepthFunc(GL_GREATER);
     gl_->PointSize(3);
+    if (!frame.scene.lighting.finishes.empty()) {
+        finishes_.bind(unit::finishes, std::span(frame.scene.lighting.finishes));
+    }
 
-    programs_.project(frame.projection);
     for (const Batch& batch : frame.batcher.gather(frame.scene, frame.projection)) {
-        const GpuMaterial& material = *batch.part->material;
-        (material.double_sided ? gl_->Disable : gl_->Enable)(GL_CULL_FACE);
-        programs_.use(material.mapped);
-        gl_->Uniform1i(lit_location, batch.part->lit ? 1 : 0);
-        material.bind(*gl_);
+        if (!batch.blended()) {
+            (batch.part->material->double_sided ? gl_->Disable : gl_->Enable)(GL_CULL_FACE);
+            prepare(frame, batch);
+            frame.batcher.draw(batch, frame.counts);
+        }
+    }
+}
+
+void SurfacePass::draw_blended(Frame& frame) {
+    const std::span batches = frame.batcher.sort_blended(frame.view.rotation * glm::vec3(0, 0, 1));
+    if (batches.empty()) {
+        return;
+    }
+    draw_to(*gl_, frame.target.framebuffer, frame.target.size);
+    gl_->Enable(GL_DEPTH_TEST);
+    gl_->DepthFunc(GL_GEQUAL);
+    gl_->DepthMask(GL_FALSE);
+    gl_->Enable(GL_CULL_FACE);
+    gl_->Enable(GL_BLEND);
+    gl_->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC1_ALPHA);
+
+    for (const Batch& batch : batches) {
+        prepare(frame, batch);
+        if (batch.part->material->double_sided && batch.part->mode == GL_TRIANGLES) {
+            // The inside of a glass lies behind its outside.
+            gl_->CullFace(GL_FRONT);
+            frame.batcher.draw(batch, frame.counts);
+            gl_->CullFace(GL_BACK);
+        }
         frame.batcher.draw(batch, frame.counts);
     }
+    gl_->Disable(GL_BLEND);
+    gl_->DepthMask(GL_TRUE);
+}
+
+void SurfacePass::prepare(const Frame& frame, const Batch& batch) {
+    const Features own = features_of(batch);
+    programs_.use(frame.projection, (own & feature::unlit) != 0 ? own : own | frame.features,
+                  batch.style.shader);
+    batch.part->material->bind(*gl_);
 }
 
 } // namespace orrery::renderer

@@ -1,19 +1,28 @@
 #pragma once
 
+#include "buffer_texture.hpp"
 #include "frame.hpp"
+#include "mesh_programs.hpp"
 
 namespace orrery::renderer {
 
-/// Clears the frame's target, and draws the scene's lit surfaces into it.
+/// Draws the scene's lit surfaces into the frame's target.
 class SurfacePass {
 public:
     explicit SurfacePass(const Gl& gl);
 
-    void run(Frame& frame) const;
+    /// Clears the target first.
+    void draw_opaque(Frame& frame);
+
+    /// Over all that is opaque. Nothing may use the frame's batcher between the two.
+    void draw_blended(Frame& frame);
 
 private:
+    void prepare(const Frame& frame, const Batch& batch);
+
     const Gl* gl_;
     MeshPrograms programs_;
+    BufferTexture finishes_;
 };
 
 } // namespace orrery::renderer

@@ -2,13 +2,15 @@
 
 namespace orrery::renderer {
 
-ToneMapPass::ToneMapPass(const Gl& gl) : gl_(&gl), program_(gl, "tone_map.frag") {}
+ToneMapPass::ToneMapPass(const Gl& gl) : gl_(&gl), programs_(gl, "tone_map.frag") {}
 
-void ToneMapPass::run(Frame& frame, GLuint framebuffer) const {
+void ToneMapPass::run(Frame& frame, GLuint framebuffer) {
     draw_to(*gl_, framebuffer, frame.target.size);
     gl_->Disable(GL_DEPTH_TEST);
-    gl_->BindTextureUnit(unit::light, frame.target.color);
-    frame.cover_with(program_);
+
+    std::string defines = frame.target.multisampled ? "#define MULTISAMPLED\n" : "";
+    defines += frame.scene.lighting.settings.ambient_occlusion ? "#define OCCLUDED\n" : "";
+    frame.cover_with(programs_.with(defines));
 }
 
 } // namespace orrery::renderer

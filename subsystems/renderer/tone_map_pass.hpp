@@ -9,11 +9,11 @@ class ToneMapPass {
 public:
     explicit ToneMapPass(const Gl& gl);
 
-    void run(Frame& frame, GLuint framebuffer) const;
+    void run(Frame& frame, GLuint framebuffer);
 
 private:
     const Gl* gl_;
-    ScreenProgram program_;
+    ScreenPrograms programs_;
 };
 
 } // namespace orrery::renderer

@@ -9,10 +9,6 @@ in float nearness;
 
 out vec4 pixel;
 
-float depth_at(ivec2 at) {
-    return texelFetch(depth_samples, clamp(at, ivec2(0), ivec2(frame.size) - 1), 0).r;
-}
-
 // A line that lies on a surface must not fight with it. So it is held against the farthest of the
 // surfaces within its own width, and may be a little behind even that.
 bool is_hidden() {
@@ -20,7 +16,9 @@ bool is_hidden() {
     int reach = int(half_width + 1.5);
     float depth = min(min(depth_at(at + ivec2(reach, 0)), depth_at(at - ivec2(reach, 0))),
                       min(depth_at(at + ivec2(0, reach)), depth_at(at - ivec2(0, reach))));
-    return depth + frame.depth_terms.x > frame.depth_terms.y * nearness * 1.002;
+    float ahead = is_orthographic() ? -nearness : 1.0 / nearness;
+    float slack = 0.002 * (is_orthographic() ? 2.0 * frame.spans.y : ahead);
+    return depth > 0.0 && distance_of(depth) < ahead - slack;
 }
 
 void main() {

@@ -10,11 +10,11 @@ layout(location = 2) in vec4 line_color;
 flat out vec4 color;
 flat out float half_width;
 out float across;   // In pixels, from the middle of the line.
-out float nearness; // One over the distance, which changes evenly across the picture.
+out float nearness; // A measure of distance that changes evenly across the picture.
 
 // From the middle of the picture.
 vec2 pixel_of(vec3 point) {
-    return point.xy / -point.z / frame.slopes * frame.size / 2.0;
+    return point.xy / half_view_at(-point.z) * frame.size / 2.0;
 }
 
 void main() {
@@ -27,7 +27,7 @@ void main() {
     color = vec4(encode_srgb(clamp(line_color.rgb, 0.0, 1.0)), clamp(line_color.a, 0.0, 1.0));
     half_width = max(frame.size.y / 1200.0, 0.6);
     across = side * (half_width + 0.5);
-    nearness = 1.0 / -point.z;
+    nearness = is_orthographic() ? point.z : 1.0 / -point.z;
 
     vec2 pixel = pixel_of(point) + along * end * half_width + vec2(-along.y, along.x) * across;
     gl_Position = vec4(pixel * 2.0 / frame.size, 0.5, 1.0);

@@ -1,48 +1,42 @@
-// Reads the material at a fragment of mesh.vert. Without MAPPED it is only its factors.
+// Reads the material at a fragment of mesh.vert. Each map is read only if its name is defined.
 
 layout(std140, binding = 2) uniform Material {
     vec4 base_color;
     vec3 emissive;
     float alpha_cutoff;
-    uvec3 uv_sets;
     float metallic;
     float roughness;
+    float normal_scale;
+    float occlusion_strength;
+    mat2x4 uv_rows[5]; // For each map, the rows of its transform, with its set of coordinates in w.
 } material;
 
-in vec4 tint;
-
-struct Surface {
-    vec3 color;
-    vec3 emissive;
-    float metallic;
-    float roughness;
-};
-
-#ifdef MAPPED
 layout(binding = 0) uniform sampler2D base_color_map;
 layout(binding = 1) uniform sampler2D metallic_roughness_map;
 layout(binding = 2) uniform sampler2D emissive_map;
+layout(binding = 3) uniform sampler2D normal_map;
+layout(binding = 4) uniform sampler2D ambient_map;
 
+in vec4 tint;
+flat in float entity_alpha;
 in vec4 uvs;
 
-vec2 uv_of(uint set) {
-    return set == 0u ? uvs.xy : uvs.zw;
+vec2 uv_of(int map) {
+    mat2x4 rows = material.uv_rows[map];
+    return vec4(rows[0].w == 0.0 ? uvs.xy : uvs.zw, 1.0, 0.0) * rows;
 }
-#endif
 
-// Discards the fragment where the material has a hole.
-Surface read_surface() {
+// Discards the fragment where a mask has a hole.
+vec4 read_base_color() {
     vec4 color = material.base_color * tint;
-    vec3 emissive = material.emissive;
-    vec2 finish = vec2(material.metallic, material.roughness);
-#ifdef MAPPED
-    color *= texture(base_color_map, uv_of(material.uv_sets.x));
-    finish *= texture(metallic_roughness_map, uv_of(material.uv_sets.y)).bg;
-    emissive *= texture(emissive_map, uv_of(material.uv_sets.z)).rgb;
-    if (color.a < material.alpha_cutoff) {
+#ifdef BASE_COLOR_MAP
+    color *= texture(base_color_map, uv_of(0));
+#endif
+#ifdef MASKED
+    // The entity's own alpha fades what the mask leaves, and cuts nothing.
+    if (color.a < material.alpha_cutoff * entity_alpha) {
         discard;
     }
 #endif
-    return Surface(max(color.rgb, 0.0), max(emissive, 0.0), clamp(finish.x, 0.0, 1.0),
-                   clamp(finish.y, 0.06, 1.0));
+    return color;
 }

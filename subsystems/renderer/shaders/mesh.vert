@@ -7,6 +7,8 @@ layout(location = 3) in vec2 vertex_uv0;
 layout(location = 4) in vec2 vertex_uv1;
 layout(location = 5) in mat3x4 instance_rows;
 layout(location = 8) in vec4 instance_color;
+layout(location = 9) in vec4 vertex_tangent; // Zero if the mesh has none.
+layout(location = 13) in uint instance_finish;
 
 layout(location = 0) uniform mat4 to_clip;
 layout(location = 2) uniform int fit;
@@ -24,6 +26,10 @@ out vec3 position;
 out vec3 smooth_normal;
 out vec4 tint;
 out vec4 uvs;
+out vec4 tangent;
+out vec3 local_position;
+flat out float entity_alpha;
+flat out uint finish;
 flat out uint instance_number;
 
 // From the mesh to the world's axes, starting at the eye.
@@ -83,6 +89,10 @@ void main() {
     smooth_normal = turn_normal(normal);
     tint = vertex_color * instance_color;
     uvs = vec4(vertex_uv0, vertex_uv1);
+    tangent = vec4(vertex_tangent.xyz * mat3(rows), vertex_tangent.w * sign(determinant(mat3(rows))));
+    local_position = point;
+    entity_alpha = instance_color.a;
+    finish = instance_finish;
     instance_number = uint(gl_InstanceID);
     gl_Position = to_clip * vec4(position, 1.0);
 }

@@ -9,11 +9,10 @@ const float reach = 0.06;
 
 out vec2 visibility_and_distance;
 
-// In the view's axes, and in units of about the near distance.
+// In the view's axes, and in heights of the picture at a distance of one.
 vec3 point_at(ivec2 pixel) {
     pixel = clamp(pixel, ivec2(0), ivec2(frame.size) - 1);
-    float depth = texelFetch(depth_samples, pixel, 0).r;
-    return view_ray(vec2(pixel) + 0.5) / max(depth + frame.depth_terms.x, 1e-9);
+    return view_point(vec2(pixel) + 0.5, distance_of(depth_at(pixel))) / (2.0 * half_view_at(1.0).y);
 }
 
 // Of the two neighbours along a line, the one nearer in depth is more likely on the same surface.
@@ -27,8 +26,9 @@ vec3 tangent_at(ivec2 pixel, vec3 centre, ivec2 along) {
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy) * 2;
     vec3 centre = point_at(pixel);
+    float view_height = is_orthographic() ? 1.0 : -centre.z * 2.0 * frame.slopes.y;
     visibility_and_distance = vec2(1.0, -centre.z);
-    if (texelFetch(depth_samples, pixel, 0).r == 0.0 || min(frame.size.x, frame.size.y) < 2.0) {
+    if (depth_at(pixel) == 0.0 || min(frame.size.x, frame.size.y) < 2.0) {
         return;
     }
     vec3 normal = normalize(cross(tangent_at(pixel, centre, ivec2(1, 0)),
@@ -40,7 +40,7 @@ void main() {
     float turn = float(variant) / 16.0 * 2.0 * pi;
     float start = (float((variant * 7) & 15) + 0.5) / 16.0;
 
-    float radius = reach * 2.0 * frame.slopes.y * -centre.z;
+    float radius = reach * view_height;
     float hidden = 0.0;
     for (int tap = 0; tap < tap_count; ++tap) {
         float angle = turn + float(tap) * 2.39996;

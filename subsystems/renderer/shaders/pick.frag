@@ -8,8 +8,8 @@ flat in uint instance_number;
 out uvec4 found;
 
 void main() {
-#ifdef MAPPED
-    read_surface();
+#ifdef MASKED
+    read_base_color();
 #endif
     found = uvec4(floatBitsToUint(position), first_number + instance_number);
 }

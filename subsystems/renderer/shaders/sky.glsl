@@ -1,24 +1,51 @@
-// A clear sky over a hazy plain: the backdrop, and the source of ambient light.
+// The backdrop, and the source of ambient light: a picture if SKY_IMAGE is defined, and else three
+// colours.
 
-const vec3 zenith_color = vec3(0.17, 0.35, 0.78);
-const vec3 horizon_color = vec3(0.56, 0.70, 0.90);
-const vec3 plain_color = vec3(0.05, 0.068, 0.115);
+layout(std140, binding = 6) uniform Sky {
+    vec3 zenith;
+    float brightness;
+    vec3 horizon;
+    float ambient;
+    vec3 ground;
+    vec3 from_above; // The mean light that falls on a surface that faces up,
+    vec3 from_below; // and on one that faces down.
+    vec2 turn;       // The cosine and sine of the picture's rotation.
+} sky;
 
-// The mean light that falls on a surface that faces up, and on one that faces down.
-const vec3 light_from_above = vec3(0.35, 0.42, 0.54);
-const vec3 light_from_below = vec3(0.24, 0.22, 0.20);
+#ifdef SKY_IMAGE
+#include "panorama.glsl"
+
+layout(binding = 19) uniform samplerCube sky_glossy; // Each level is for a rougher surface.
+layout(binding = 20) uniform samplerCube sky_diffuse;
+
+vec3 unturned(vec3 d) {
+    return vec3(sky.turn.x * d.x - sky.turn.y * d.z, d.y, sky.turn.y * d.x + sky.turn.x * d.z);
+}
 
 vec3 sky_color(vec3 direction) {
-    float height = direction.y;
-    return height > 0.0 ? mix(zenith_color, horizon_color, exp(-4.0 * height))
-                        : mix(plain_color, horizon_color, exp(5.5 * height));
+    return panorama_color(unturned(direction), 0.0);
 }
 
 vec3 ambient_light(vec3 normal) {
-    return mix(light_from_below, light_from_above, normal.y * 0.5 + 0.5);
+    return textureLod(sky_diffuse, unturned(normal), 0.0).rgb;
+}
+
+vec3 reflected_light(vec3 direction, float roughness) {
+    return textureLod(sky_glossy, unturned(direction), roughness * 5.0).rgb;
+}
+#else
+vec3 sky_color(vec3 direction) {
+    float height = direction.y;
+    return mix(height > 0.0 ? sky.zenith : sky.ground, sky.horizon,
+               exp(height * (height > 0.0 ? -4.0 : 5.5)));
+}
+
+vec3 ambient_light(vec3 normal) {
+    return mix(sky.from_below, sky.from_above, normal.y * 0.5 + 0.5);
 }
 
 // What a surface mirrors. The rougher it is, the more that blurs into the mean.
 vec3 reflected_light(vec3 direction, float roughness) {
     return mix(sky_color(direction), ambient_light(direction), smoothstep(0.0, 0.8, roughness));
 }
+#endif

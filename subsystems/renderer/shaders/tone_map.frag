@@ -24,17 +24,29 @@ float dither(ivec2 at) {
     return (float(((at.x ^ at.y) & 1) * 2 + (at.y & 1)) - 1.5) / (4.0 * 255.0);
 }
 
+// What is unlit keeps its colour.
+vec3 develop(vec4 light, float hidden) {
+    vec3 lit = compress(light.rgb * (1.0 - hidden * max(light.a, 0.0)));
+    return mix(lit, min(light.rgb, 1.0), max(-light.a, 0.0));
+}
+
 // Samples are compressed before their mean is taken, or one bright sample would undo the smoothing
 // of an edge.
 void main() {
     ivec2 at = ivec2(gl_FragCoord.xy);
+    float hidden = 0.0;
+#ifdef OCCLUDED
     vec2 uv = (gl_FragCoord.xy + 1.5) / vec2(2 * textureSize(occlusion_map, 0));
-    float hidden = 1.0 - texture(occlusion_map, uv).r;
+    hidden = 1.0 - texture(occlusion_map, uv).r;
+#endif
 
-    vec3 sum = vec3(0.0);
+#ifdef MULTISAMPLED
+    vec3 color = vec3(0.0);
     for (int i = 0; i < sample_count; ++i) {
-        vec4 light = texelFetch(light_samples, at, i);
-        sum += compress(light.rgb * (1.0 - hidden * light.a));
+        color += develop(texelFetch(light_samples, at, i), hidden) / float(sample_count);
     }
-    pixel = vec4(encode_srgb(sum / float(sample_count)) + dither(at), 1.0);
+#else
+    vec3 color = develop(texelFetch(light_pixels, at, 0), hidden);
+#endif
+    pixel = vec4(encode_srgb(color) + dither(at), 1.0);
 }
