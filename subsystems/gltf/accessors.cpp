@@ -10,7 +10,7 @@ namespace orrery::gltf {
 namespace {
 
 /// An accessor with no buffer view can claim any length at no cost in file size.
-constexpr std::size_t max_unbacked_elements = std::size_t{1} << 24U;
+constexpr std::size_t max_unbacked_numbers = std::size_t{1} << 25U;
 
 /// Where a run of elements lies, as the file describes it.
 struct Layout {
@@ -117,7 +117,7 @@ std::vector<Out> read_accessor(const Document& document, int index, std::size_t 
         throw Error(owner + " should have " + std::to_string(width) + " components an element");
     }
     if (accessor.count == 0 ||
-        (accessor.bufferView < 0 && accessor.count > max_unbacked_elements)) {
+        (accessor.bufferView < 0 && accessor.count > max_unbacked_numbers / width)) {
         throw Error(owner + " claims " + std::to_string(accessor.count) + " elements");
     }
 
@@ -135,30 +135,19 @@ std::vector<Out> read_accessor(const Document& document, int index, std::size_t 
     return values;
 }
 
-std::vector<float> widen_with_ones(const std::vector<float>& triples) {
-    std::vector<float> wide(triples.size() / 3 * 4, 1);
-    for (std::size_t i = 0; i < triples.size(); ++i) {
-        wide[i + i / 3] = triples[i];
-    }
-    return wide;
-}
-
 } // namespace
 
 std::vector<float> read_floats(const Document& document, int accessor, std::size_t width) {
-    const bool narrow =
-        width == 4 && element(document.accessors, accessor, "accessor").type == TINYGLTF_TYPE_VEC3;
-    std::vector<float> values = narrow
-                                    ? widen_with_ones(read_accessor<float>(document, accessor, 3))
-                                    : read_accessor<float>(document, accessor, width);
+    std::vector<float> values = read_accessor<float>(document, accessor, width);
     if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); })) {
         throw Error(label("accessor", accessor) + " has a number that is not finite");
     }
     return values;
 }
 
-std::vector<std::uint32_t> read_indices(const Document& document, int accessor) {
-    return read_accessor<std::uint32_t>(document, accessor, 1);
+std::vector<std::uint32_t> read_integers(const Document& document, int accessor,
+                                         std::size_t width) {
+    return read_accessor<std::uint32_t>(document, accessor, width);
 }
 
 } // namespace orrery::gltf

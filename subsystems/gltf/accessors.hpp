@@ -8,10 +8,9 @@
 
 namespace orrery::gltf {
 
-/// Gives `width` finite floats an element. Elements of three are widened to four with a one, as
-/// colours need; any other difference in width is an error.
+/// Gives `width` finite floats an element.
 std::vector<float> read_floats(const Document& document, int accessor, std::size_t width);
 
-std::vector<std::uint32_t> read_indices(const Document& document, int accessor);
+std::vector<std::uint32_t> read_integers(const Document& document, int accessor, std::size_t width);
 
 } // namespace orrery::gltf

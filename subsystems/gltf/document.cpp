@@ -1,7 +1,8 @@
 #include "document.hpp"
 
+#include "screening.hpp"
+
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -10,11 +11,6 @@
 
 namespace orrery::gltf {
 namespace {
-
-/// Accessors of every component type are read, which is all that this extension asks.
-constexpr std::array<std::string_view, 1> known_extensions{"KHR_mesh_quantization"};
-
-constexpr int max_json_depth = 128;
 
 std::size_t word_at(std::string_view bytes, std::size_t offset) {
     if (offset + 4 > bytes.size()) {
@@ -47,48 +43,28 @@ std::string_view json_chunk(std::string_view file) {
     return file.substr(20, json_size);
 }
 
-/// tinygltf copies extras and extensions by recursion, which must not run out of stack.
-void check_depth(std::string_view json) {
-    int depth = 0;
-    bool in_string = false;
-    for (std::size_t i = 0; i < json.size(); ++i) {
-        const char letter = json[i];
-        if (in_string) {
-            in_string = letter != '"';
-            i += letter == '\\' ? 1 : 0;
-        } else if (letter == '"') {
-            in_string = true;
-        } else if (letter == ']' || letter == '}') {
-            --depth;
-        } else if ((letter == '[' || letter == '{') && ++depth > max_json_depth) {
-            throw Error("its JSON is nested more than " + std::to_string(max_json_depth) + " deep");
-        }
-    }
+/// The binary file with other JSON in place of its own.
+std::string with_json(std::string_view file, std::string json) {
+    json.resize((json.size() + 3) / 4 * 4, ' ');
+    std::string result(file.substr(0, word_at(file, 8)));
+    result.replace(20, word_at(file, 12), json);
+    const auto set_word = [&](std::size_t offset, std::size_t value) {
+        const auto word = static_cast<std::uint32_t>(value);
+        std::memcpy(&result[offset], &word, sizeof word);
+    };
+    set_word(8, result.size());
+    set_word(12, json.size());
+    return result;
 }
 
-/// tinygltf decodes a URI as a web form, in which "+" is a space. In a URI it is a plus.
-std::span<const std::byte> read_linked_file(const Load& load, const std::string& path) {
-    try {
-        return load.read_file(path);
-    } catch (const Error& first_failure) {
-        std::string with_plus = path;
-        std::ranges::replace(with_plus, ' ', '+');
-        try {
-            return load.read_file(with_plus);
-        } catch (const Error&) {
-            throw Error(first_failure.what());
-        }
-    }
-}
-
-tinygltf::FsCallbacks files_through(Load& load) {
+tinygltf::FsCallbacks callbacks_for(LinkedFiles& files) {
     return {.FileExists = [](const std::string&, void*) { return true; },
             .ExpandFilePath = [](const std::string& path, void*) { return path; },
             .ReadWholeFile =
                 [](std::vector<unsigned char>* out, std::string* cause, const std::string& path,
                    void* user) {
                     try {
-                        const auto bytes = read_linked_file(*static_cast<const Load*>(user), path);
+                        const auto bytes = static_cast<LinkedFiles*>(user)->read(path);
                         const auto* first = reinterpret_cast<const unsigned char*>(bytes.data());
                         out->assign(first, first + bytes.size());
                         return true;
@@ -98,7 +74,7 @@ tinygltf::FsCallbacks files_through(Load& load) {
                     }
                 },
             .WriteWholeFile = nullptr,
-            .user_data = &load};
+            .user_data = &files};
 }
 
 /// The bytes of an image in a buffer view are left alone: nobody has checked that view yet.
@@ -111,15 +87,6 @@ bool keep_encoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/,
     return true;
 }
 
-void check_extensions(const Document& document) {
-    for (const std::string& extension : document.extensionsRequired) {
-        if (std::ranges::find(known_extensions, extension) == known_extensions.end()) {
-            throw Error("it requires the extension " + extension +
-                        ", which is not supported; export it without that");
-        }
-    }
-}
-
 /// tinygltf's messages have several lines, and may quote a whole data URI.
 std::string one_line(std::string text) {
     constexpr std::size_t longest = 400;
@@ -128,42 +95,73 @@ std::string one_line(std::string text) {
     return text.size() > longest ? text.substr(0, longest) + "..." : text;
 }
 
-} // namespace
-
-Document parse_document(const Load& load) {
-    const auto* text = reinterpret_cast<const char*>(load.content().data());
-    const std::string_view file(text, load.content().size());
-    if (file.size() > std::numeric_limits<std::int32_t>::max()) {
-        throw Error("the file is larger than 2 GiB");
-    }
-    const bool binary = file.starts_with("glTF");
-    check_depth(binary ? json_chunk(file) : file);
-
-    Load files = load;
+Document run_parser(std::string_view file, bool binary, LinkedFiles& files) {
     tinygltf::TinyGLTF parser;
-    parser.SetFsCallbacks(files_through(files));
+    parser.SetFsCallbacks(callbacks_for(files));
     parser.SetImageLoader(keep_encoded, nullptr);
 
     Document document;
     std::string cause;
     std::string warnings;
-    const auto* bytes = reinterpret_cast<const unsigned char*>(text);
+    const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
     const auto size = static_cast<unsigned>(file.size());
-    bool parsed = false;
     try {
-        parsed = binary ? parser.LoadBinaryFromMemory(&document, &cause, &warnings, bytes, size)
-                        : parser.LoadASCIIFromString(&document, &cause, &warnings, text, size, "");
+        if (binary
+                ? parser.LoadBinaryFromMemory(&document, &cause, &warnings, bytes, size)
+                : parser.LoadASCIIFromString(&document, &cause, &warnings, file.data(), size, "")) {
+            return document;
+        }
     } catch (const std::out_of_range&) {
         cause = "a buffer or an image is empty";
     }
+    throw Error("it is not valid glTF: " + one_line(cause));
+}
 
-    // A missing extension explains a failure better than the symptom that the parser met.
-    check_extensions(document);
-    if (!parsed) {
-        throw Error("it is not valid glTF: " + one_line(cause));
+} // namespace
+
+std::span<const std::byte> LinkedFiles::read(const std::string& path) {
+    const auto read_and_note = [this](const std::string& spelling) {
+        const auto bytes = load.read_file(spelling);
+        paths.insert(spelling);
+        return bytes;
+    };
+    try {
+        return read_and_note(path);
+    } catch (const Error& first_failure) {
+        // tinygltf decodes a URI as a web form, in which "+" is a space. In a URI it is a plus.
+        // Some exporters also write the backslashes of Windows.
+        std::string forward = path;
+        std::ranges::replace(forward, '\\', '/');
+        std::string with_plus = forward;
+        std::ranges::replace(with_plus, ' ', '+');
+        for (const std::string& spelling : {forward, with_plus}) {
+            try {
+                return read_and_note(spelling);
+            } catch (const Error&) {
+                continue;
+            }
+        }
+        throw Error(first_failure.what());
     }
-    if (!document.asset.version.starts_with("2.")) {
-        throw Error("it is glTF " + document.asset.version + "; export it as glTF 2.0");
+}
+
+Document parse_document(LinkedFiles& files) {
+    const Load& load = files.load;
+    const std::string_view file(reinterpret_cast<const char*>(load.content().data()),
+                                load.content().size());
+    if (file.size() > std::numeric_limits<std::int32_t>::max()) {
+        throw Error("the file is larger than 2 GiB");
+    }
+    const bool binary = file.starts_with("glTF");
+    const Screened screened = screen(binary ? json_chunk(file) : file);
+    if (!screened.json) {
+        return run_parser(file, binary, files);
+    }
+
+    Document document =
+        run_parser(binary ? with_json(file, *screened.json) : *screened.json, binary, files);
+    for (const std::size_t accessor : screened.lent_a_view) {
+        document.accessors.at(accessor).bufferView = -1;
     }
     return document;
 }
@@ -182,6 +180,42 @@ float to_float(double number, const std::string& owner) {
         throw Error(owner + " has a number that is not finite");
     }
     return static_cast<float>(number);
+}
+
+void copy_numbers(const std::vector<double>& from, std::span<float> to, const std::string& what) {
+    if (!from.empty() && from.size() != to.size()) {
+        throw Error(what + " should have " + std::to_string(to.size()) + " numbers");
+    }
+    std::ranges::transform(from, to.begin(), [&](double number) { return to_float(number, what); });
+}
+
+Extension::Extension(const tinygltf::ExtensionMap& extensions, const std::string& name) {
+    if (const auto found = extensions.find(name); found != extensions.end()) {
+        value_ = &found->second;
+    }
+}
+
+Extension Extension::part(const std::string& name) const {
+    return Extension(value_ != nullptr && value_->Has(name) ? &value_->Get(name) : nullptr);
+}
+
+int Extension::integer(const std::string& name, int usual) const {
+    const Extension member = part(name);
+    return member && member.value_->IsInt() ? member.value_->GetNumberAsInt() : usual;
+}
+
+double Extension::number(const std::string& name, double usual) const {
+    const Extension member = part(name);
+    return member && member.value_->IsNumber() ? member.value_->GetNumberAsDouble() : usual;
+}
+
+std::vector<double> Extension::numbers(const std::string& name) const {
+    const Extension member = part(name);
+    std::vector<double> result(member ? member.value_->ArrayLen() : 0);
+    for (std::size_t i = 0; i < result.size(); ++i) {
+        result[i] = member.value_->Get(static_cast<int>(i)).GetNumberAsDouble();
+    }
+    return result;
 }
 
 } // namespace orrery::gltf

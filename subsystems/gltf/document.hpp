@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,8 +16,16 @@ namespace orrery::gltf {
 
 using Document = tinygltf::Model;
 
-/// Images stay encoded. Other files are read only through `load`.
-Document parse_document(const Load& load);
+/// Reads the files that a document names, and notes those that it found.
+struct LinkedFiles {
+    Load load;
+    std::set<std::string> paths;
+
+    std::span<const std::byte> read(const std::string& path);
+};
+
+/// Parses the content of `files.load`. Images stay encoded.
+Document parse_document(LinkedFiles& files);
 
 /// What a message calls an element: "accessor 3".
 template <class Index> std::string label(const char* kind, Index index) {
@@ -42,5 +51,26 @@ std::span<const unsigned char> view_bytes(const Document& document, int view);
 
 /// Narrows a number from the file, which a float must be able to hold.
 float to_float(double number, const std::string& owner);
+
+/// Fills `to`, or leaves it alone if the file gives no numbers. `what` is "the scale of node 3".
+void copy_numbers(const std::vector<double>& from, std::span<float> to, const std::string& what);
+
+/// An extension's object, which may be absent. So may each of its members.
+class Extension {
+public:
+    Extension(const tinygltf::ExtensionMap& extensions, const std::string& name);
+
+    explicit operator bool() const { return value_ != nullptr; }
+
+    [[nodiscard]] Extension part(const std::string& name) const;
+    [[nodiscard]] int integer(const std::string& name, int usual) const;
+    [[nodiscard]] double number(const std::string& name, double usual) const;
+    [[nodiscard]] std::vector<double> numbers(const std::string& name) const;
+
+private:
+    explicit Extension(const tinygltf::Value* value) : value_(value) {}
+
+    const tinygltf::Value* value_ = nullptr;
+};
 
 } // namespace orrery::gltf

@@ -1,69 +1,11 @@
 #include "import.hpp"
 
-#include <stb_image.h>
-
 #include <algorithm>
-#include <limits>
-#include <memory>
+#include <array>
+#include <cmath>
 
 namespace orrery::gltf {
 namespace {
-
-/// The largest texture that every OpenGL 4.5 driver takes.
-constexpr int max_image_side = 16384;
-
-/// The decoder allocates what the header claims before it finds that the data is not there. No
-/// real PNG or JPEG has as many pixels a byte as this.
-constexpr std::size_t max_pixels_per_byte = 16384;
-
-orr_image decode(std::span<const unsigned char> file, const Load& load, const std::string& owner) {
-    const auto size =
-        static_cast<int>(std::min<std::size_t>(file.size(), std::numeric_limits<int>::max()));
-    const bool png = size > 2 && file[0] == 0x89 && file[1] == 'P';
-    const bool jpeg = size > 2 && file[0] == 0xFF && file[1] == 0xD8;
-    int width = 0;
-    int height = 0;
-    int channels = 0;
-    if (!(png || jpeg) ||
-        stbi_info_from_memory(file.data(), size, &width, &height, &channels) == 0) {
-        throw Error(owner + " is not a PNG or JPEG image of a usable size");
-    }
-    const std::size_t count = static_cast<std::size_t>(width) * static_cast<std::size_t>(height);
-    if (std::max(width, height) > max_image_side || count / max_pixels_per_byte > file.size()) {
-        throw Error(owner + " claims " + std::to_string(width) + "x" + std::to_string(height) +
-                    " pixels in " + std::to_string(size) + " bytes; a side may have " +
-                    std::to_string(max_image_side));
-    }
-
-    const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
-        stbi_load_from_memory(file.data(), size, &width, &height, &channels, 4), stbi_image_free);
-    if (!pixels) {
-        throw Error(owner + " is corrupt or cut short");
-    }
-    return {load.keep(std::span(pixels.get(), count * 4)), static_cast<std::uint32_t>(width),
-            static_cast<std::uint32_t>(height)};
-}
-
-void import_images(const Document& document, const Load& load, orr_model& model) {
-    std::vector<orr_image> images;
-    std::string warnings;
-    for (const tinygltf::Image& image : document.images) {
-        const std::string owner =
-            image.uri.empty() ? label("image", images.size()) : "the image \"" + image.uri + '"';
-        if (image.bufferView != -1) {
-            images.push_back(decode(view_bytes(document, image.bufferView), load, owner));
-        } else if (!image.image.empty()) {
-            images.push_back(decode(image.image, load, owner));
-        } else {
-            images.push_back({});
-            warnings += (warnings.empty() ? "" : "; ") + owner +
-                        " is missing, or lies outside the asset folders";
-        }
-    }
-    model.images = load.keep(images);
-    model.image_count = static_cast<std::uint32_t>(images.size());
-    model.warnings = {load.keep(warnings), warnings.size()};
-}
 
 std::uint8_t wrap_of(int wrap) {
     switch (wrap) {
@@ -96,17 +38,42 @@ std::uint8_t mipmap_filter_of(int filter) {
     }
 }
 
-template <class Reference> orr_texture texture_of(const Document& document, const Reference& map) {
+/// Scales, then turns, then moves.
+void set_transform(const Extension& source, const std::string& owner, orr_texture& texture) {
+    std::array<float, 2> offset{0, 0};
+    std::array<float, 2> scale{1, 1};
+    copy_numbers(source.numbers("offset"), offset, "a texture's offset in " + owner);
+    copy_numbers(source.numbers("scale"), scale, "a texture's scale in " + owner);
+    const float angle = to_float(source.number("rotation", 0), owner);
+    const float sine = std::sin(angle);
+    const float cosine = std::cos(angle);
+
+    std::ranges::copy(std::array{cosine * scale[0], -sine * scale[0], sine * scale[1],
+                                 cosine * scale[1], offset[0], offset[1]},
+                      texture.transform);
+    texture.transformed = static_cast<bool>(source);
+}
+
+template <class Reference>
+orr_texture texture_of(Import& import, const Reference& map, const std::string& owner) {
+    const Document& document = import.document();
+    const Extension transform(map.extensions, "KHR_texture_transform");
     orr_texture result{.image = ORR_MODEL_NONE};
+    set_transform(transform, owner, result);
     if (map.index == -1) {
         return result;
+    }
+
+    const int uv_set = transform.integer("texCoord", map.texCoord);
+    result.uv_set = uv_set == 1 ? 1 : 0;
+    if (uv_set > 1) {
+        import.warn(owner + " uses TEXCOORD_" + std::to_string(uv_set) + ", and gets TEXCOORD_0");
     }
 
     // A texture with no source keeps its image in an extension that the file does not require.
     const tinygltf::Texture& texture = element(document.textures, map.index, "texture");
     if (texture.source != -1) {
         result.image = checked_index(document.images, texture.source, "image");
-        result.uv_set = map.texCoord == 1 ? 1 : 0;
     }
     if (texture.sampler != -1) {
         const tinygltf::Sampler& sampler = element(document.samplers, texture.sampler, "sampler");
@@ -126,8 +93,7 @@ std::uint32_t alpha_mode_of(const std::string& mode) {
     return mode == "BLEND" ? ORR_ALPHA_BLEND : ORR_ALPHA_OPAQUE;
 }
 
-orr_material convert(const Document& document, const tinygltf::Material& source,
-                     const std::string& owner) {
+orr_material convert(Import& import, const tinygltf::Material& source, const std::string& owner) {
     const tinygltf::PbrMetallicRoughness& surface = source.pbrMetallicRoughness;
     orr_material material{.base_color = {1, 1, 1, 1},
                           .metallic = to_float(surface.metallicFactor, owner),
@@ -137,35 +103,33 @@ orr_material convert(const Document& document, const tinygltf::Material& source,
                           .alpha_cutoff = to_float(source.alphaCutoff, owner),
                           .alpha_mode = alpha_mode_of(source.alphaMode),
                           .double_sided = source.doubleSided,
-                          .maps = {texture_of(document, surface.baseColorTexture),
-                                   texture_of(document, surface.metallicRoughnessTexture),
-                                   texture_of(document, source.emissiveTexture),
-                                   texture_of(document, source.normalTexture),
-                                   texture_of(document, source.occlusionTexture)}};
+                          .unlit = source.extensions.contains("KHR_materials_unlit"),
+                          .maps = {texture_of(import, surface.baseColorTexture, owner),
+                                   texture_of(import, surface.metallicRoughnessTexture, owner),
+                                   texture_of(import, source.emissiveTexture, owner),
+                                   texture_of(import, source.normalTexture, owner),
+                                   texture_of(import, source.occlusionTexture, owner)}};
 
-    const auto copy = [&](const std::vector<double>& from, std::span<float> to) {
-        for (std::size_t i = 0; i < std::min(from.size(), to.size()); ++i) {
-            to[i] = to_float(from[i], owner);
-        }
-    };
-    copy(surface.baseColorFactor, material.base_color);
-    copy(source.emissiveFactor, material.emissive);
+    copy_numbers(surface.baseColorFactor, material.base_color, "the base color of " + owner);
+    copy_numbers(source.emissiveFactor, material.emissive, "the emissive factor of " + owner);
+    const double strength = Extension(source.extensions, "KHR_materials_emissive_strength")
+                                .number("emissiveStrength", 1);
+    for (float& channel : material.emissive) {
+        channel = to_float(channel * strength, owner);
+    }
     return material;
 }
 
 } // namespace
 
-void import_materials(const Document& document, const Load& load, orr_model& model) {
-    import_images(document, load, model);
-
+void import_materials(Import& import) {
     std::vector<orr_material> materials;
-    materials.reserve(document.materials.size() + 1);
-    for (const tinygltf::Material& material : document.materials) {
-        materials.push_back(convert(document, material, label("material", materials.size())));
+    materials.reserve(import.document().materials.size() + 1);
+    for (const tinygltf::Material& material : import.document().materials) {
+        materials.push_back(convert(import, material, label("material", materials.size())));
     }
-    materials.push_back(convert(document, {}, "the default material"));
-    model.materials = load.keep(materials);
-    model.material_count = static_cast<std::uint32_t>(materials.size());
+    materials.push_back(convert(import, {}, "the default material"));
+    import.keep(materials, import.model().materials, import.model().material_count);
 }
 
 } // namespace orrery::gltf

@@ -1,9 +1,11 @@
 #include "accessors.hpp"
 #include "import.hpp"
+#include "influences.hpp"
 
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 namespace orrery::gltf {
@@ -44,7 +46,9 @@ Indices to_list(Indices path, int mode, std::uint32_t topology) {
         }
         return list;
     default:
-        path.resize(path.size() - path.size() % topology);
+        while (path.size() % topology != 0) {
+            path.pop_back();
+        }
         return path;
     }
 }
@@ -59,99 +63,185 @@ orr_bounds bounds_of(std::span<const float> positions) {
     return bounds;
 }
 
-/// Keeps each accessor once, however many primitives use it.
+using Attributes = std::map<std::string, int>;
+
+std::uint32_t target_count_of(const tinygltf::Mesh& mesh, const std::string& owner) {
+    std::size_t count = 0;
+    for (const tinygltf::Primitive& primitive : mesh.primitives) {
+        if (count != 0 && !primitive.targets.empty() && primitive.targets.size() != count) {
+            throw Error("the primitives of " + owner + " differ in their number of morph targets");
+        }
+        count = std::max(count, primitive.targets.size());
+    }
+    return static_cast<std::uint32_t>(count);
+}
+
+/// Imports one primitive at a time. What several have in common, they share.
 class PrimitiveImporter {
 public:
-    PrimitiveImporter(const Document& document, const Load& load)
-        : document_(&document), load_(load) {}
+    explicit PrimitiveImporter(Import& import) : import_(&import) {}
 
-    /// `source` must have positions.
-    orr_primitive convert(const tinygltf::Primitive& source, const std::string& owner) {
-        const auto positions = floats(source.attributes.at("POSITION"), 3);
-        const std::size_t vertices = positions.size() / 3;
-        const auto attribute = [&](const char* name, std::size_t width) -> const float* {
-            const auto found = source.attributes.find(name);
-            if (found == source.attributes.end()) {
-                return nullptr;
-            }
-            const auto values = floats(found->second, width);
-            if (values.size() != vertices * width) {
-                throw Error(owner + " has not as many of " + name + " as of POSITION");
-            }
-            return values.data();
-        };
+    /// `source` must have positions. Raises `joints_needed` to what the primitive needs.
+    orr_primitive convert(const tinygltf::Primitive& source, std::uint32_t target_count,
+                          const std::string& owner, std::uint32_t& joints_needed) {
+        owner_ = owner;
+        const Attributes& attributes = source.attributes;
+        const auto positions = import_->floats(attributes.at("POSITION"), 3);
+        vertices_ = positions.size() / 3;
 
         const std::uint32_t topology = topology_of(source.mode, owner);
-        const Indices list = to_list(path_of(source, vertices, owner), source.mode, topology);
-        return {.positions = positions.data(),
-                .normals = attribute("NORMAL", 3),
-                .colors = attribute("COLOR_0", 4),
-                .uvs = {attribute("TEXCOORD_0", 2), attribute("TEXCOORD_1", 2)},
-                .indices = load_.keep(list),
-                .vertex_count = static_cast<std::uint32_t>(vertices),
-                .index_count = static_cast<std::uint32_t>(list.size()),
-                .topology = topology,
-                .material = material_of(source),
-                .bounds = bounds_of(positions)};
+        const auto indices = indices_of(source, topology);
+        const Influences influences = influences_of(source);
+        joints_needed = std::max(joints_needed, influences.joints_needed);
+        return {
+            .positions = positions.data(),
+            .normals = attribute(attributes, "NORMAL", 3),
+            .colors = colors_of(attributes),
+            .uvs = {attribute(attributes, "TEXCOORD_0", 2), attribute(attributes, "TEXCOORD_1", 2)},
+            .indices = indices.data(),
+            .vertex_count = static_cast<std::uint32_t>(vertices_),
+            .index_count = static_cast<std::uint32_t>(indices.size()),
+            .topology = topology,
+            .material = material_of(source),
+            .bounds = bounds_of(positions),
+            .tangents = attribute(attributes, "TANGENT", 4),
+            .joints = influences.joints.data(),
+            .weights = influences.weights.data(),
+            .targets = targets_of(source, target_count)};
     }
 
 private:
-    std::span<const float> floats(int accessor, std::size_t width) {
-        std::span<const float>& kept = kept_[{accessor, width}];
-        if (kept.empty()) {
-            const std::vector<float> values = read_floats(*document_, accessor, width);
-            kept = {load_.keep(values), values.size()};
+    void check_count(std::size_t elements, const std::string& name) const {
+        if (elements != vertices_) {
+            throw Error(owner_ + " has not as many of " + name + " as of POSITION");
         }
-        return kept;
     }
 
-    [[nodiscard]] Indices path_of(const tinygltf::Primitive& source, std::size_t vertices,
-                                  const std::string& owner) const {
+    const float* attribute(const Attributes& attributes, const std::string& name, std::size_t width,
+                           const char* prefix = "") {
+        const auto found = attributes.find(name);
+        if (found == attributes.end()) {
+            return nullptr;
+        }
+        const auto values = import_->floats(found->second, width);
+        check_count(values.size() / width, prefix + name);
+        return values.data();
+    }
+
+    /// Colours of three numbers are opaque.
+    const float* colors_of(const Attributes& attributes) {
+        const Document& document = import_->document();
+        const auto found = attributes.find("COLOR_0");
+        if (found == attributes.end() ||
+            element(document.accessors, found->second, "accessor").type != TINYGLTF_TYPE_VEC3) {
+            return attribute(attributes, "COLOR_0", 4);
+        }
+        std::span<float>& colors = opaque_colors_[found->second];
+        if (colors.empty()) {
+            const std::vector<float> triples = read_floats(document, found->second, 3);
+            colors = import_->allocate<float>(triples.size() / 3 * 4);
+            for (std::size_t i = 0; i < colors.size(); ++i) {
+                colors[i] = i % 4 == 3 ? 1 : triples[i - i / 4];
+            }
+        }
+        check_count(colors.size() / 4, "COLOR_0");
+        return colors.data();
+    }
+
+    std::span<const std::uint32_t> indices_of(const tinygltf::Primitive& source,
+                                              std::uint32_t topology) {
+        const auto [entry, is_new] = indices_.try_emplace({source.indices, source.mode, vertices_});
+        if (is_new) {
+            entry->second = import_->keep(to_list(path_of(source), source.mode, topology));
+        }
+        return entry->second;
+    }
+
+    [[nodiscard]] Indices path_of(const tinygltf::Primitive& source) const {
         if (source.indices == -1) {
-            Indices path(vertices);
+            Indices path(vertices_);
             std::iota(path.begin(), path.end(), 0U);
             return path;
         }
-        Indices path = read_indices(*document_, source.indices);
-        if (const std::uint32_t last = std::ranges::max(path); last >= vertices) {
-            throw Error(owner + " uses " + label("vertex", last) + ", but has only " +
-                        std::to_string(vertices));
+        Indices path = read_integers(import_->document(), source.indices, 1);
+        if (const std::uint32_t last = std::ranges::max(path); last >= vertices_) {
+            throw Error(owner_ + " uses " + label("vertex", last) + ", but has only " +
+                        std::to_string(vertices_));
         }
         return path;
     }
 
-    [[nodiscard]] std::uint32_t material_of(const tinygltf::Primitive& source) const {
-        if (source.material == -1) {
-            return static_cast<std::uint32_t>(document_->materials.size());
+    Influences influences_of(const tinygltf::Primitive& source) {
+        const InfluenceSets sets = influence_sets(source, owner_);
+        if (sets.empty()) {
+            return {};
         }
-        return checked_index(document_->materials, source.material, "material");
+        Influences& influences = influences_[sets];
+        if (influences.joints.empty()) {
+            influences = import_influences(*import_, sets, owner_);
+        }
+        check_count(influences.joints.size() / 4, "JOINTS_0");
+        return influences;
     }
 
-    const Document* document_;
-    Load load_;
-    std::map<std::pair<int, std::size_t>, std::span<const float>> kept_;
+    /// A primitive with no targets, in a mesh with some, stays as it is.
+    const orr_morph_target* targets_of(const tinygltf::Primitive& source, std::uint32_t count) {
+        if (count == 0) {
+            return nullptr;
+        }
+        const std::span targets = import_->allocate<orr_morph_target>(count);
+        for (std::size_t i = 0; i < source.targets.size(); ++i) {
+            targets[i] = {attribute(source.targets[i], "POSITION", 3, "a morph target's "),
+                          attribute(source.targets[i], "NORMAL", 3, "a morph target's ")};
+        }
+        return targets.data();
+    }
+
+    [[nodiscard]] std::uint32_t material_of(const tinygltf::Primitive& source) const {
+        const auto& materials = import_->document().materials;
+        return source.material == -1 ? static_cast<std::uint32_t>(materials.size())
+                                     : checked_index(materials, source.material, "material");
+    }
+
+    Import* import_;
+    std::string owner_;
+    std::size_t vertices_ = 0;
+    std::map<int, std::span<float>> opaque_colors_;
+    std::map<std::tuple<int, int, std::size_t>, std::span<const std::uint32_t>> indices_;
+    std::map<InfluenceSets, Influences> influences_;
 };
 
 } // namespace
 
-void import_meshes(const Document& document, const Load& load, orr_model& model) {
-    PrimitiveImporter importer(document, load);
+std::vector<std::uint32_t> import_meshes(Import& import) {
+    PrimitiveImporter importer(import);
     std::vector<orr_mesh> meshes;
     std::vector<orr_primitive> primitives;
-    for (const tinygltf::Mesh& mesh : document.meshes) {
-        const auto first = static_cast<std::uint32_t>(primitives.size());
-        for (const tinygltf::Primitive& primitive : mesh.primitives) {
+    std::vector<std::uint32_t> joints_needed;
+    for (const tinygltf::Mesh& source : import.document().meshes) {
+        const std::string owner = label("mesh", meshes.size());
+        orr_mesh mesh{.first_primitive = static_cast<std::uint32_t>(primitives.size()),
+                      .target_count = target_count_of(source, owner)};
+        std::uint32_t& needed = joints_needed.emplace_back();
+        for (const tinygltf::Primitive& primitive : source.primitives) {
             if (primitive.attributes.contains("POSITION")) {
-                primitives.push_back(importer.convert(primitive, label("mesh", meshes.size())));
+                primitives.push_back(importer.convert(primitive, mesh.target_count, owner, needed));
+                ++mesh.primitive_count;
+            } else {
+                import.warn(owner + " has a primitive with no POSITION, which is left out");
             }
         }
-        meshes.push_back({first, static_cast<std::uint32_t>(primitives.size()) - first});
+        if (mesh.target_count != 0) {
+            const std::span weights = import.allocate<float>(mesh.target_count);
+            copy_numbers(source.weights, weights, "the weights of " + owner);
+            mesh.weights = weights.data();
+        }
+        meshes.push_back(mesh);
     }
 
-    model.meshes = load.keep(meshes);
-    model.mesh_count = static_cast<std::uint32_t>(meshes.size());
-    model.primitives = load.keep(primitives);
-    model.primitive_count = static_cast<std::uint32_t>(primitives.size());
+    import.keep(meshes, import.model().meshes, import.model().mesh_count);
+    import.keep(primitives, import.model().primitives, import.model().primitive_count);
+    return joints_needed;
 }
 
 } // namespace orrery::gltf

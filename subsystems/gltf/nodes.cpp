@@ -1,14 +1,15 @@
-#include "accessors.hpp"
 #include "import.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
-#include <limits>
+#include <array>
 
 namespace orrery::gltf {
 namespace {
+
+constexpr std::size_t max_morph_weights = std::size_t{1} << 24U;
 
 void store(const glm::dmat4& matrix, std::span<float, 16> out, const std::string& owner) {
     for (std::size_t i = 0; i < out.size(); ++i) {
@@ -16,29 +17,49 @@ void store(const glm::dmat4& matrix, std::span<float, 16> out, const std::string
     }
 }
 
-glm::dmat4 to_parent(const tinygltf::Node& node, const std::string& owner) {
-    const auto has = [&](const std::vector<double>& numbers, std::size_t count, const char* name) {
-        if (!numbers.empty() && numbers.size() != count) {
-            throw Error("the " + std::string(name) + " of " + owner + " should have " +
-                        std::to_string(count) + " numbers");
+void set_rotation(const glm::dquat& rotation, orr_node& node) {
+    const glm::quat unit(glm::normalize(rotation));
+    std::ranges::copy(std::array{unit.x, unit.y, unit.z, unit.w}, node.rotation);
+}
+
+/// A mirror becomes a negative scale along x.
+void take_apart(const glm::dmat4& matrix, const std::string& owner, orr_node& node) {
+    glm::dmat3 axes(matrix);
+    const bool mirrored = glm::determinant(axes) < 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double scale = glm::length(axes[axis]) * (mirrored && axis == 0 ? -1 : 1);
+        axes[axis] /= scale == 0 ? 1 : scale;
+        node.scale[axis] = to_float(scale, owner);
+        node.translation[axis] = to_float(matrix[3][axis], owner);
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        if (node.scale[axis] == 0) {
+            axes[axis] = glm::cross(axes[(axis + 1) % 3], axes[(axis + 2) % 3]);
         }
-        return !numbers.empty();
-    };
-    if (has(node.matrix, 16, "matrix")) {
-        return glm::make_mat4(node.matrix.data());
+    }
+    set_rotation(glm::quat_cast(axes), node);
+}
+
+/// Sets the node's translation, rotation and scale, and returns its matrix.
+glm::dmat4 read_transform(const tinygltf::Node& source, const std::string& owner, orr_node& node) {
+    if (!source.matrix.empty()) {
+        copy_numbers(source.matrix, node.to_parent, "the matrix of " + owner);
+        const glm::dmat4 matrix = glm::make_mat4(node.to_parent);
+        take_apart(matrix, owner, node);
+        return matrix;
     }
 
-    glm::dmat4 matrix(1);
-    if (has(node.translation, 3, "translation")) {
-        matrix = glm::translate(matrix, glm::make_vec3(node.translation.data()));
-    }
-    if (const auto& q = node.rotation; has(q, 4, "rotation")) {
-        matrix *= glm::mat4_cast(glm::normalize(glm::dquat(q[3], q[0], q[1], q[2])));
-    }
-    if (has(node.scale, 3, "scale")) {
-        matrix = glm::scale(matrix, glm::make_vec3(node.scale.data()));
-    }
-    return matrix;
+    std::array<float, 4> q{0, 0, 0, 1};
+    std::ranges::fill(node.scale, 1.0F);
+    copy_numbers(source.translation, node.translation, "the translation of " + owner);
+    copy_numbers(source.rotation, q, "the rotation of " + owner);
+    copy_numbers(source.scale, node.scale, "the scale of " + owner);
+    const glm::dquat rotation = glm::normalize(glm::dquat(q[3], q[0], q[1], q[2]));
+    set_rotation(rotation, node);
+
+    const glm::dvec3 translation = glm::make_vec3(node.translation);
+    const glm::dvec3 scale = glm::make_vec3(node.scale);
+    return glm::scale(glm::translate(glm::dmat4(1), translation) * glm::mat4_cast(rotation), scale);
 }
 
 void link_parents(const Document& document, std::span<orr_node> nodes) {
@@ -84,17 +105,13 @@ std::vector<std::uint32_t> descend(const Document& document,
     return order;
 }
 
-void compose_matrices(const Document& document, std::span<orr_node> nodes) {
-    const std::vector<std::uint32_t> order = descend(document, roots_of(nodes));
-    if (order.size() != nodes.size()) {
-        throw Error("its nodes form a cycle");
-    }
-
+void compose_matrices(const Document& document, std::span<const std::uint32_t> order,
+                      std::span<orr_node> nodes) {
     std::vector<glm::dmat4> to_model(nodes.size());
     for (const std::uint32_t index : order) {
         orr_node& node = nodes[index];
         const std::string owner = label("node", index);
-        const glm::dmat4 local = to_parent(document.nodes[index], owner);
+        const glm::dmat4 local = read_transform(document.nodes[index], owner, node);
         to_model[index] = node.parent == ORR_MODEL_NONE ? local : to_model[node.parent] * local;
         store(local, node.to_parent, owner);
         store(to_model[index], node.to_model, owner);
@@ -114,78 +131,55 @@ std::vector<std::uint32_t> scene_roots(const Document& document, std::span<const
     return roots;
 }
 
-/// A skinned mesh follows its joints and ignores its own node. In the bind pose all joints agree,
-/// so the first speaks for them.
-glm::dmat4 bind_pose(const Document& document, int index, std::span<const orr_node> nodes) {
-    const tinygltf::Skin& skin = element(document.skins, index, "skin");
-    if (skin.joints.empty()) {
-        throw Error(label("skin", index) + " has no joints");
-    }
-    const orr_node& joint = nodes[checked_index(document.nodes, skin.joints.front(), "node")];
-    glm::dmat4 matrix = glm::make_mat4(joint.to_model);
-    if (skin.inverseBindMatrices != -1) {
-        const std::vector<float> inverses = read_floats(document, skin.inverseBindMatrices, 16);
-        matrix *= glm::dmat4(glm::make_mat4(inverses.data()));
-    }
-    return matrix;
-}
-
-std::vector<orr_placement> place_meshes(const Document& document, std::span<const orr_node> nodes) {
-    std::vector<orr_placement> placed;
-    for (const std::uint32_t index : descend(document, scene_roots(document, nodes))) {
-        const tinygltf::Node& node = document.nodes[index];
-        if (node.mesh == -1) {
-            continue;
-        }
-        orr_placement placement{index, checked_index(document.meshes, node.mesh, "mesh")};
-        store(node.skin == -1 ? glm::dmat4(glm::make_mat4(nodes[index].to_model))
-                              : bind_pose(document, node.skin, nodes),
-              placement.to_model, label("node", index));
-        placed.push_back(placement);
-    }
-    return placed;
-}
-
-orr_bounds bounds_of(const orr_model& model) {
-    glm::dvec3 low(std::numeric_limits<double>::max());
-    glm::dvec3 high = -low;
-    for (const orr_placement& placement : placements(model)) {
-        const glm::dmat4 matrix = glm::make_mat4(placement.to_model);
-        for (const orr_primitive& primitive : primitives(model, placement.mesh)) {
-            for (std::size_t i = 0; i < primitive.vertex_count; ++i) {
-                const glm::dvec4 vertex(glm::make_vec3(primitive.positions + 3 * i), 1);
-                const glm::dvec3 point(matrix * vertex);
-                low = glm::min(low, point);
-                high = glm::max(high, point);
-            }
+void import_weights(Import& import, std::span<orr_node> nodes) {
+    const Document& document = import.document();
+    orr_model& model = import.model();
+    std::size_t total = 0;
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        nodes[index].first_weight = static_cast<std::uint32_t>(total);
+        if (const int mesh = document.nodes[index].mesh; mesh != -1) {
+            nodes[index].weight_count =
+                model.meshes[checked_index(document.meshes, mesh, "mesh")].target_count;
+            total += nodes[index].weight_count;
         }
     }
-
-    orr_bounds bounds{};
-    for (int axis = 0; axis < 3 && low.x <= high.x; ++axis) {
-        bounds.min[axis] = to_float(low[axis], "the scene");
-        bounds.max[axis] = to_float(high[axis], "the scene");
+    if (total > max_morph_weights) {
+        throw Error("its nodes have " + std::to_string(total) + " morph weights; they may have " +
+                    std::to_string(max_morph_weights));
     }
-    return bounds;
+
+    const std::span weights = import.allocate<float>(total);
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        const tinygltf::Node& source = document.nodes[index];
+        const std::span own = weights.subspan(nodes[index].first_weight, nodes[index].weight_count);
+        if (!own.empty()) {
+            std::copy_n(model.meshes[source.mesh].weights, own.size(), own.begin());
+            copy_numbers(source.weights, own, "the weights of " + label("node", index));
+        }
+    }
+    model.morph_weights = weights.data();
+    model.morph_weight_count = static_cast<std::uint32_t>(total);
 }
 
 } // namespace
 
-void import_nodes(const Document& document, const Load& load, orr_model& model) {
-    const std::span nodes = load.allocate<orr_node>(document.nodes.size());
+std::vector<std::uint32_t> import_nodes(Import& import) {
+    const Document& document = import.document();
+    const std::span nodes = import.allocate<orr_node>(document.nodes.size());
     for (std::size_t index = 0; index < nodes.size(); ++index) {
-        const std::string& name = document.nodes[index].name;
-        nodes[index].name = {load.keep(name), name.size()};
+        nodes[index].name = import.keep(document.nodes[index].name);
     }
     link_parents(document, nodes);
-    compose_matrices(document, nodes);
-    model.nodes = nodes.data();
-    model.node_count = static_cast<std::uint32_t>(nodes.size());
+    const std::vector<std::uint32_t> order = descend(document, roots_of(nodes));
+    if (order.size() != nodes.size()) {
+        throw Error("its nodes form a cycle");
+    }
+    compose_matrices(document, order, nodes);
+    import_weights(import, nodes);
 
-    const std::vector<orr_placement> placed = place_meshes(document, nodes);
-    model.placements = load.keep(placed);
-    model.placement_count = static_cast<std::uint32_t>(placed.size());
-    model.bounds = bounds_of(model);
+    import.model().nodes = nodes.data();
+    import.keep(order, import.model().node_order, import.model().node_count);
+    return descend(document, scene_roots(document, nodes));
 }
 
 } // namespace orrery::gltf

@@ -1,1 +1,1 @@
-orrery_add_test(gltf SOURCES gltf_test.cpp)
+orrery_add_test(gltf SOURCES corruption_test.cpp deformation_test.cpp gltf_test.cpp)

@@ -1,14 +1,10 @@
-#include "support/files.hpp"
-#include "support/test_engine.hpp"
+#include "gltf_files.hpp"
 
-#include <orrery/model.hpp>
-
-#include <gmock/gmock.h>
+#include <orrery/model_bounds.hpp>
 
 #include <cmath>
 #include <fstream>
 #include <limits>
-#include <optional>
 #include <sstream>
 
 namespace orrery::test {
@@ -19,108 +15,6 @@ using testing::FloatNear;
 using testing::HasSubstr;
 using testing::Pointwise;
 
-template <class T> std::string bytes_of(std::initializer_list<T> values) {
-    return {reinterpret_cast<const char*>(values.begin()), values.size() * sizeof(T)};
-}
-
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-    return text.replace(text.find(from), from.size(), to);
-}
-
-std::vector<float> numbers_of(const orr_bounds& bounds) {
-    return {bounds.min[0], bounds.min[1], bounds.min[2],
-            bounds.max[0], bounds.max[1], bounds.max[2]};
-}
-
-/// Four corners of a square, then the indices 0, 1, 2, 3, then four bytes and two shorts.
-std::string square_data(float first = 0) {
-    return bytes_of<float>({first, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0}) +
-           bytes_of<std::uint8_t>({0, 1, 2, 3, 255, 0, 51, 102}) + bytes_of<std::int16_t>({0, 0});
-}
-
-constexpr const char* square = R"({
-    "asset": {"version": "2.0"},
-    "scenes": [{"nodes": [0]}],
-    "nodes": [{"mesh": 0}],
-    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1, "mode": 5}]}],
-    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
-                  {"bufferView": 1, "componentType": 5121, "count": 4, "type": "SCALAR"}],
-    "bufferViews": [{"buffer": 0, "byteLength": 48},
-                    {"buffer": 0, "byteOffset": 48, "byteLength": 12}],
-    "buffers": [{"uri": "square.bin", "byteLength": 60}]})";
-
-std::string square_with(std::string_view members) {
-    return replaced(square, "\"scenes\"", std::string(members) + ", \"scenes\"");
-}
-
-/// A PNG of one pixel, whose header claims the given side. The decoder ignores checksums.
-std::string png_of(std::uint16_t side, std::uint8_t red, std::uint8_t green, std::uint8_t blue) {
-    using Bytes = std::initializer_list<std::uint8_t>;
-    const auto word = [](std::size_t value) {
-        return bytes_of(
-            Bytes{0, 0, static_cast<std::uint8_t>(value >> 8U), static_cast<std::uint8_t>(value)});
-    };
-    const auto chunk = [&](const char* type, const std::string& data) {
-        return word(data.size()) + type + data + word(0);
-    };
-    const Bytes stored_block{0x78, 1, 1, 4, 0, 0xFB, 0xFF, 0, red, green, blue, 0, 0, 0, 0};
-    return "\x89PNG\r\n\x1A\n" +
-           chunk("IHDR", word(side) + word(side) + bytes_of(Bytes{8, 2, 0, 0, 0})) +
-           chunk("IDAT", bytes_of(stored_block)) + chunk("IEND", "");
-}
-
-std::string binary_square() {
-    std::string json = replaced(square, R"("uri": "square.bin", )", "");
-    json.resize((json.size() + 3) / 4 * 4, ' ');
-    const auto size = static_cast<std::uint32_t>(json.size());
-    return "glTF" + bytes_of({2U, 28 + size + 60, size}) + "JSON" + json +
-           bytes_of({60U, 0x004E4942U}) + square_data();
-}
-
-/// An engine with the importer and no renderer.
-class Gltf : public testing::Test {
-protected:
-    Gltf() {
-        folder.write("models/square.bin", square_data());
-        EngineOptions options = options_for("plugins = ['gltf']");
-        options.asset_folders = {folder / "models"};
-        if (const auto samples = samples_folder()) {
-            options.asset_folders.push_back(*samples / "gltf");
-        }
-        engine_.emplace(reader_.in(std::move(options)));
-    }
-
-    Resource<orr_model> open(const std::string& name) const {
-        return resources_->acquire<orr_model>(name);
-    }
-
-    Resource<orr_model> load(const std::string& content) {
-        const std::string name = std::to_string(++files_) + ".gltf";
-        folder.write("models/" + name, content);
-        return open(name);
-    }
-
-    std::string refusal(const std::string& content) {
-        return error_of([&] { load(content); });
-    }
-
-    std::vector<std::uint32_t> indices_in_mode(int mode) {
-        const auto model =
-            load(replaced(square, "\"mode\": 5", "\"mode\": " + std::to_string(mode)));
-        return {model->primitives->indices,
-                model->primitives->indices + model->primitives->index_count};
-    }
-
-    TemporaryFolder folder;
-
-private:
-    int files_ = 0;
-    std::optional<Resources> resources_;
-    InlineModule reader_{"reader",
-                         [this](orrery::Setup& setup) { resources_ = setup.resources(); }};
-    std::optional<Engine> engine_;
-};
-
 std::vector<std::string> columns_of(const std::string& line) {
     std::vector<std::string> columns;
     std::istringstream stream(line);
@@ -128,6 +22,17 @@ std::vector<std::string> columns_of(const std::string& line) {
         columns.push_back(column);
     }
     return columns;
+}
+
+/// Every vertex by its node's matrix, neither morphed nor skinned.
+std::vector<float> undeformed_bounds(orr_model model) {
+    std::vector<orr_node> nodes(model.nodes, model.nodes + model.node_count);
+    for (orr_node& node : nodes) {
+        node.weight_count = 0;
+    }
+    model.nodes = nodes.data();
+    model.skin_count = 0;
+    return numbers_of(drawn_bounds(model));
 }
 
 TEST_F(Gltf, AgreesWithOtherImportersOnThePublicSamples) {
@@ -142,10 +47,6 @@ TEST_F(Gltf, AgreesWithOtherImportersOnThePublicSamples) {
     for (; std::getline(table, line); ++checked) {
         const std::vector<std::string> row = columns_of(line);
         SCOPED_TRACE(row[0]);
-        if (const std::string& extension = row.at(14); extension != "-") {
-            EXPECT_THAT(error_of([&] { open(row[0]); }), HasSubstr(extension));
-            continue;
-        }
         std::vector<float> box;
         for (std::size_t column = 6; column < 12; ++column) {
             box.push_back(std::stof(row[column]));
@@ -153,7 +54,7 @@ TEST_F(Gltf, AgreesWithOtherImportersOnThePublicSamples) {
         const float diagonal = std::hypot(box[3] - box[0], box[4] - box[1], box[5] - box[2]);
         const auto model = open(row[0]);
         EXPECT_EQ(triangle_count(*model), std::stoull(row[1]));
-        EXPECT_THAT(numbers_of(model->bounds), Pointwise(FloatNear(diagonal * 1e-3F), box));
+        EXPECT_THAT(undeformed_bounds(*model), Pointwise(FloatNear(diagonal * 1e-3F), box));
         EXPECT_EQ(view(model->warnings), "");
     }
     EXPECT_GT(checked, 0);
@@ -182,21 +83,140 @@ TEST_F(Gltf, ComposesNodesFromTheRootDown) {
     EXPECT_EQ(model->nodes[1].parent, 0);
 }
 
-TEST_F(Gltf, PutsASkinnedMeshOnItsSkeletonAndNotOnItsNode) {
-    const std::string skinned =
-        square_with(R"("skins": [{"joints": [1], "inverseBindMatrices": 2}])");
-    folder.write("models/skin.bin", square_data() + bytes_of<float>({1, 0, 0, 0, 0, 1, 0, 0, 0, 0,
-                                                                     1, 0, 0, -1, 0, 1}));
-    std::string text = replaced(
-        skinned, R"({"mesh": 0})",
-        R"({"mesh": 0, "skin": 0, "translation": [50, 0, 0]}, {"translation": [0, 4, 0]})");
-    text = replaced(
-        text, R"("SCALAR"})",
-        R"("SCALAR"}, {"bufferView": 2, "componentType": 5126, "count": 1, "type": "MAT4"})");
-    text = replaced(text, "12}", R"(12}, {"buffer": 0, "byteOffset": 60, "byteLength": 64})");
-    text = replaced(text, R"(square.bin", "byteLength": 60)", R"(skin.bin", "byteLength": 124)");
+TEST_F(Gltf, TakesAMirroringMatrixApart) {
+    const auto model = load(replaced(
+        square, R"("mesh": 0)", R"("matrix": [0, -2, 0, 0, -3, 0, 0, 0, 0, 0, 4, 0, 5, 6, 7, 1])"));
 
-    EXPECT_THAT(numbers_of(load(text)->bounds), ElementsAre(0, 3, 0, 1, 4, 0));
+    EXPECT_THAT(model->nodes->translation, ElementsAre(5, 6, 7));
+    EXPECT_THAT(model->nodes->scale, ElementsAre(-2, 3, 4));
+    EXPECT_THAT(model->nodes->rotation,
+                Pointwise(FloatNear(1e-6F), {0.0F, 0.0F, std::sqrt(0.5F), std::sqrt(0.5F)}));
+}
+
+TEST_F(Gltf, OrdersParentsBeforeTheirChildren) {
+    const auto model =
+        load(replaced(square, R"({"mesh": 0})", R"({}, {"children": [0]}, {"children": [1]})"));
+
+    EXPECT_THAT(std::vector(model->node_order, model->node_order + 3), ElementsAre(2, 1, 0));
+}
+
+TEST_F(Gltf, ReadsQuantisedPositionsAndTangents) {
+    const std::string text = square_and(
+        {{"VEC3", 4, bytes_of<std::int16_t>({0, 0, 0, -300, 0, 0, 0, 7, 0, 0, 0, 9}), 5122},
+         {"VEC4", 4, std::string(16, '\x80'), 5120}},
+        R"("extensionsRequired": ["KHR_mesh_quantization"])");
+    const auto model = load(replaced(replaced(text, "5120", R"(5120, "normalized": true)"),
+                                     R"("POSITION": 0)", R"("POSITION": 2, "TANGENT": 3)"));
+
+    EXPECT_THAT(numbers_of(model->bounds), ElementsAre(-300, 0, 0, 0, 7, 9));
+    EXPECT_EQ(model->primitives->tangents[15], -1);
+}
+
+TEST_F(Gltf, ReadsIndicesWithNoViewAndIntegersSpelledAsFloats) {
+    const std::string text = replaced(replaced(square, R"("bufferView": 1,)", R"("sparse": {
+        "count": 2.0, "indices": {"bufferView": 1, "byteOffset": 1, "componentType": 5121},
+        "values": {"bufferView": 1, "byteOffset": 2}},)"),
+                                      R"("mode": 5)", R"("mode": 0.0)");
+
+    for (const std::string& file : {text, binary_square(text)}) {
+        const auto model = load(file);
+        ASSERT_EQ(model->primitives->index_count, 4);
+        EXPECT_THAT(std::vector(model->primitives->indices, model->primitives->indices + 4),
+                    ElementsAre(0, 2, 3, 0));
+    }
+}
+
+TEST_F(Gltf, ReadsUnlitEmissiveStrengthAndTextureTransforms) {
+    folder.write("models/dot.png", png_of(1, 1, 2, 3));
+    const auto model = load(square_with(R"(
+        "extensionsRequired": ["KHR_materials_unlit", "KHR_texture_transform"],
+        "images": [{"uri": "dot.png"}], "textures": [{"source": 0}],
+        "materials": [{"emissiveFactor": [1, 0.5, 0], "normalTexture": {"index": 0, "scale": 2},
+            "emissiveTexture": {"index": 0, "extensions": {"KHR_texture_transform":
+                {"offset": [5, 0.5], "rotation": 1.5707963, "scale": [2, 3], "texCoord": 1}}},
+            "extensions": {"KHR_materials_unlit": {},
+                           "KHR_materials_emissive_strength": {"emissiveStrength": 8}}}])"));
+
+    const orr_material& material = model->materials[0];
+    EXPECT_TRUE(material.unlit);
+    EXPECT_FALSE(model->materials[1].unlit);
+    EXPECT_THAT(material.emissive, ElementsAre(8, 4, 0));
+    EXPECT_FALSE(material.maps[ORR_MAP_NORMAL].transformed);
+    const orr_texture& map = material.maps[ORR_MAP_EMISSIVE];
+    EXPECT_TRUE(map.transformed);
+    EXPECT_EQ(map.uv_set, 1);
+    EXPECT_THAT(map.transform, Pointwise(FloatNear(1e-6F), {0.0F, -2.0F, 3.0F, 0.0F, 5.0F, 0.5F}));
+}
+
+TEST_F(Gltf, PassesOverAnImageThatOnlyAnOptionalExtensionUses) {
+    folder.write("models/dot.png", png_of(1, 1, 2, 3));
+    folder.write("models/dot.webp", "RIFF");
+    const auto model = load(square_with(R"("images": [{"uri": "dot.webp"}, {"uri": "dot.png"}],
+        "textures": [{"source": 1, "extensions": {"EXT_texture_webp": {"source": 0}}}])"));
+
+    EXPECT_EQ(view(model->warnings), "");
+    EXPECT_EQ(model->images[1].pixels[2], 3);
+}
+
+std::string square_on_stage() {
+    return replaced(square_with(R"(
+        "cameras": [{"type": "perspective", "name": "eye", "perspective": {"yfov": 0.5, "znear": 1}},
+                    {"type": "orthographic",
+                     "orthographic": {"xmag": 6, "ymag": 3, "znear": 0, "zfar": 9}}],
+        "extensions": {"KHR_lights_punctual": {"lights": [
+            {"type": "spot", "color": [1, 0, 0.5], "intensity": 40, "range": 7,
+             "spot": {"innerConeAngle": 0.25, "outerConeAngle": 0.5}}]}})"),
+                    R"({"mesh": 0})", R"({"camera": 0, "children": [1]},
+        {"camera": 1, "extensions": {"KHR_lights_punctual": {"light": 0}}}, {"camera": 0})");
+}
+
+TEST_F(Gltf, ReadsTheCamerasAndLightsOfTheScene) {
+    const auto model = load(square_on_stage());
+
+    ASSERT_EQ(model->camera_count, 2);
+    const orr_model_camera& eye = model->cameras[0];
+    const orr_model_camera& plan = model->cameras[1];
+    EXPECT_EQ(view(eye.name), "eye");
+    EXPECT_EQ(std::tuple(eye.orthographic, eye.vertical_fov, eye.near_plane, eye.far_plane),
+              std::tuple(false, 0.5F, 1.0F, 0.0F));
+    EXPECT_EQ(std::tuple(plan.orthographic, plan.node, plan.half_height, plan.aspect),
+              std::tuple(true, 1U, 3.0F, 2.0F));
+
+    ASSERT_EQ(model->light_count, 1);
+    const orr_model_light& light = model->lights[0];
+    EXPECT_EQ(light.kind, ORR_MODEL_LIGHT_SPOT);
+    EXPECT_THAT(light.color, ElementsAre(1, 0, 0.5));
+    EXPECT_EQ(
+        std::tuple(light.node, light.intensity, light.range, light.inner_angle, light.outer_angle),
+        std::tuple(1U, 40.0F, 7.0F, 0.25F, 0.5F));
+}
+
+TEST_F(Gltf, NamesWhatIsWrongWithACameraOrALight) {
+    expect_refusals(square_on_stage(), {{R"("camera": 1)", R"("camera": 2)", "camera 2"},
+                                        {R"("light": 0)", R"("light": 1)", "light 1"},
+                                        {R"("type": "spot")", R"("type": "laser")", "laser"},
+                                        {"40", "-40", "negative intensity"}});
+
+    const auto model = load(replaced(square_on_stage(), R"("yfov": 0.5)", R"("yfov": 0)"));
+    EXPECT_EQ(model->camera_count, 1);
+    EXPECT_EQ(view(model->warnings), "camera 0 can see nothing, and is left out");
+}
+
+TEST_F(Gltf, RefusesASmallFileThatUnpacksWithoutBound) {
+    std::string accessors;
+    std::string targets;
+    for (int i = 2; i < 1000; ++i) {
+        accessors += R"(, {"componentType": 5126, "count": 1000000, "type": "VEC3"})";
+        targets += fmt::format(R"({}{{"POSITION": {}}})", i == 2 ? "" : ",", i);
+    }
+    const std::string text = replaced(square, R"("SCALAR"})", R"("SCALAR"})" + accessors);
+
+    EXPECT_THAT(refusal(replaced(text, R"("POSITION": 0})",
+                                 R"("POSITION": 2}, "targets": [)" + targets + "]")),
+                HasSubstr("unpacks to more than 256 MiB"));
+    EXPECT_THAT(refusal(replaced(square, R"("bufferView": 0, "componentType": 5126, "count": 4)",
+                                 R"("componentType": 5126, "count": 2000000000)")),
+                HasSubstr("claims 2000000000 elements"));
 }
 
 TEST_F(Gltf, ReadsASparseAccessorWithNoViewAsZerosThenTheOverrides) {
@@ -260,15 +280,17 @@ TEST_F(Gltf, RefusesABinaryFileThatIsCutAnywhere) {
 }
 
 TEST_F(Gltf, NamesWhatIsWrongWithABrokenFile) {
-    struct Case {
-        std::string from;
-        std::string to;
-        std::string cause;
-    };
     folder.write("models/nan.bin", square_data(std::numeric_limits<float>::quiet_NaN()));
-    const std::vector<Case> cases{
+    const std::vector<Breakage> cases{
         {"\"count\": 4", "\"count\": 5", "accessor 0 runs past the end of buffer view 0"},
-        {"\"count\": 4", "\"count\": 1537228672809129302", "accessor 0 runs past"},
+        {"\"count\": 4", "\"count\": 2147483647", "accessor 0 runs past"},
+        {"\"count\": 4", "\"count\": 1537228672809129302", "accessors[0].count should be a whole"},
+        {"\"mesh\": 0", R"("mesh": "0")", "nodes[0].mesh should be a whole number"},
+        {"\"mesh\": 0", "\"mesh\": 4294967296", "nodes[0].mesh should be a whole number"},
+        {"\"mesh\": 0", R"("translation": [1, "2", 3])", "translation should be a list of numbers"},
+        {"\"attributes\"", "\"atributes\"", "a primitive has no attributes"},
+        {"\"mode\": 5", R"("extensions": {"KHR_draco_mesh_compression": {"bufferView": 0}})",
+         "Draco data in buffer view 0 is corrupt"},
         {"\"count\": 4", "\"count\": 3", "uses vertex 3, but has only 3"},
         {"\"byteOffset\": 48", "\"byteOffset\": 52", "buffer view 1 runs past"},
         {"\"POSITION\": 0", "\"POSITION\": 9", "accessor 9"},
@@ -287,9 +309,7 @@ TEST_F(Gltf, NamesWhatIsWrongWithABrokenFile) {
         {"\"scenes\"", R"("extensionsRequired": ["ACME_fur"], "scenes")", "ACME_fur"},
         {"60}]}", "60", "not valid glTF"}};
 
-    for (const Case& broken : cases) {
-        EXPECT_THAT(refusal(replaced(square, broken.from, broken.to)), HasSubstr(broken.cause));
-    }
+    expect_refusals(square, cases);
 }
 
 TEST_F(Gltf, RefusesAnImageThatIsAbsurdOrCorrupt) {
