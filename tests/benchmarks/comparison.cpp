@@ -10,10 +10,18 @@
 namespace orrery::bench {
 namespace {
 
-double thread_seconds() {
+double seconds_on(clockid_t clock) {
     timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    clock_gettime(clock, &time);
     return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
+
+double time_on(clockid_t clock, const std::function<void()>& body, std::size_t repeats) {
+    const double start = seconds_on(clock);
+    for (std::size_t i = 0; i < repeats; ++i) {
+        body();
+    }
+    return (seconds_on(clock) - start) / static_cast<double>(repeats);
 }
 
 double median(std::vector<double> values) {
@@ -24,11 +32,11 @@ double median(std::vector<double> values) {
 } // namespace
 
 double cpu_seconds(const std::function<void()>& body, std::size_t repeats) {
-    const double start = thread_seconds();
-    for (std::size_t i = 0; i < repeats; ++i) {
-        body();
-    }
-    return (thread_seconds() - start) / static_cast<double>(repeats);
+    return time_on(CLOCK_THREAD_CPUTIME_ID, body, repeats);
+}
+
+double process_seconds(const std::function<void()>& body, std::size_t repeats) {
+    return time_on(CLOCK_PROCESS_CPUTIME_ID, body, repeats);
 }
 
 double wall_seconds(const std::function<void()>& body, std::size_t repeats) {

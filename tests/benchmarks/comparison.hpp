@@ -39,6 +39,9 @@ double cpu_seconds(const std::function<void()>& body, std::size_t repeats = 1);
 /// The same in wall time, for work that spans threads or processes.
 double wall_seconds(const std::function<void()>& body, std::size_t repeats = 1);
 
+/// The same in the processor time of all this process's threads, such as a graphics driver's.
+double process_seconds(const std::function<void()>& body, std::size_t repeats = 1);
+
 using Timer = decltype(&cpu_seconds);
 
 /// The row with these two figures and their ratio.
@@ -58,6 +61,7 @@ template <class T> void keep(const T& value) {
 std::vector<Row> state_benchmark(const Choice& choice);
 std::vector<Row> timeline_benchmark(const Choice& choice);
 std::vector<Row> physics_benchmark(const Choice& choice);
+std::vector<Row> render_benchmark(const Choice& choice);
 
 /// The rows of the physics benchmark that have Jolt and Bullet as peers.
 std::vector<Row> physics_races(const Choice& choice);

@@ -17,9 +17,9 @@ struct Benchmark {
     std::vector<Row> (*run)(const Choice&);
 };
 
-constexpr std::array benchmarks{Benchmark{"state", state_benchmark},
-                                Benchmark{"timeline", timeline_benchmark},
-                                Benchmark{"physics", physics_benchmark}};
+constexpr std::array benchmarks{
+    Benchmark{"state", state_benchmark}, Benchmark{"timeline", timeline_benchmark},
+    Benchmark{"physics", physics_benchmark}, Benchmark{"render", render_benchmark}};
 
 std::string figure(double value, const std::string& unit) {
     if (unit != "s") {
