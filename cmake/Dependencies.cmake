@@ -8,3 +8,10 @@ if(NOT ORRERY_CORE_ONLY)
     find_package(gRPC CONFIG REQUIRED)
 endif()
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+
+find_package(hwy CONFIG REQUIRED)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    # Highway marks its NEON code as needing this, and GCC then cannot inline it into templates such
+    # as std::array's. None of those instructions is emitted.
+    target_compile_options(hwy::hwy INTERFACE -march=armv8-a+crypto)
+endif()

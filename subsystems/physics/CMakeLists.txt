@@ -1,4 +1,3 @@
-find_package(hwy CONFIG REQUIRED)
 add_subdirectory(shapes)
 
 orrery_add_plugin(physics

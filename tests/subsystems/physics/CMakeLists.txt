@@ -1,5 +1,3 @@
-find_package(hwy CONFIG REQUIRED)
-
 # The trees are tested as the very objects that the module is made of.
 orrery_add_test(physics
     SOURCES bodies_test.cpp broadphase_test.cpp continuous_test.cpp determinism_test.cpp
