@@ -1,3 +1,4 @@
+#include "model_info.hpp"
 #include "subcommands.hpp"
 
 #include "kernel/files.hpp"
@@ -93,11 +94,28 @@ std::string as_text(const Value& facts) {
     return as_columns(singles) + lists;
 }
 
-Outcome show_info(const std::string& file, const Output& output) {
+/// The text has the long list of nodes only if they are posed.
+Outcome show_model(const std::string& file, const ModelOptions& options, const Output& output) {
+    const Value facts = describe_model(file, options);
+    Value shown = facts;
+    if (options.clip.empty()) {
+        shown.set("nodes", facts.find("nodes")->as<Value::List>()->size());
+    }
+    output.print(facts, as_text(shown));
+    return Outcome::success;
+}
+
+Outcome show_info(const std::string& file, const ModelOptions& options, const Output& output) {
     const std::string bytes = read_file(file);
+    if (is_model(file)) {
+        return show_model(file, options, output);
+    }
+    if (!options.clip.empty() || !options.time.empty()) {
+        throw Error(fmt::format("--clip and --time need a model, and {} is none", file));
+    }
     const std::optional<FileKind> kind = kind_of_file(file);
     if (!kind) {
-        throw Error(fmt::format("{} is neither a save nor a recording", file));
+        throw Error(fmt::format("{} is not a model, a save or a recording", file));
     }
     const Value facts = about(file, [&] {
         return kind == FileKind::save ? describe_world(decode_save(bytes), "save")
@@ -111,9 +129,13 @@ Outcome show_info(const std::string& file, const Output& output) {
 
 Subcommand add_info_command(CommandLine& program) {
     const auto file = std::make_shared<std::string>();
-    CommandLine line = program.subcommand("info", "Describe a save or a recording");
+    const auto model = std::make_shared<ModelOptions>();
+    CommandLine line = program.subcommand("info", "Describe a model, a save or a recording");
     line.required("FILE", *file, "The file");
-    return {line, [file](const Output& output) { return show_info(*file, output); }};
+    line.option("--clip", "INDEX", model->clip, "Pose the model by this clip; a name does too");
+    line.option("--time", "SECONDS", model->time, "How far into the clip; 0 by default");
+    line.option("--assets", "DIR", model->assets, "One more folder that a model may link to");
+    return {line, [file, model](const Output& output) { return show_info(*file, *model, output); }};
 }
 
 } // namespace orrery

@@ -2,6 +2,8 @@
 
 #include "kernel/files.hpp"
 
+#include <orrery/abi/linked_files.h>
+
 #include <fmt/core.h>
 #include <xxhash.h>
 
@@ -24,6 +26,44 @@ std::uint64_t asset_hash(const Engine& engine, const std::string& name) {
         return content_hash(engine.kernel().roots.locate(name));
     } catch (const Error&) {
         return 0;
+    }
+}
+
+/// Adds the names of the files that an asset links to, if a module can tell them.
+void add_linked_files(const Engine& engine, const std::string& name, std::set<std::string>& names) {
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): a cache is no part of the state.
+    auto& cache = const_cast<ResourceCache&>(engine.kernel().resources);
+    orr_resource held{};
+    try {
+        held = cache.acquire(name, ORR_LINKED_FILES_ID);
+    } catch (const Error&) {
+        return;
+    }
+    const auto& links = *static_cast<const orr_linked_files*>(held.data);
+    const Roots& roots = engine.kernel().roots;
+    for (const orr_str path : std::span(links.paths, links.count)) {
+        try {
+            names.insert(roots.name_for(view(path), roots.locate(name).parent_path()));
+        } catch (const Error&) {
+            continue; // It has gone since it was loaded.
+        }
+    }
+    cache.release(held.handle);
+}
+
+void list_assets(const Engine& engine, const std::set<std::string>& resources,
+                 stored::Manifest& manifest) {
+    std::set<std::string> files;
+    for (const std::string& name : resources) {
+        if (!name.starts_with(recipe_prefix)) {
+            files.insert(name);
+            add_linked_files(engine, name, files);
+        }
+    }
+    for (const std::string& name : files) {
+        stored::Manifest::Asset& asset = *manifest.add_assets();
+        asset.set_name(name);
+        asset.set_content_hash(asset_hash(engine, name));
     }
 }
 
@@ -93,14 +133,8 @@ stored::Manifest make_manifest(const Engine& engine, const std::set<std::string>
     manifest.set_build(ORRERY_BUILD);
     manifest.set_processor(processor());
     list_modules(engine, manifest);
+    list_assets(engine, resources, manifest);
 
-    for (const std::string& name : resources) {
-        if (!name.starts_with(recipe_prefix)) {
-            stored::Manifest::Asset& asset = *manifest.add_assets();
-            asset.set_name(name);
-            asset.set_content_hash(asset_hash(engine, name));
-        }
-    }
     // A root is relative so that a project can move with its saves. Every engine has the built-in
     // one.
     for (const fs::path& root : engine.kernel().roots.folders()) {
