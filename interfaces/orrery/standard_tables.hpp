@@ -3,6 +3,7 @@
 #include <orrery/components.hpp>
 #include <orrery/components/animation.hpp>
 #include <orrery/components/joint.hpp>
+#include <orrery/components/overlays.hpp>
 #include <orrery/components/physics.hpp>
 #include <orrery/components/rendering.hpp>
 
@@ -30,6 +31,12 @@ inline constexpr std::array standard_tables{
     &schema_of<JointState>,
 
     &schema_of<Animator>,
+
+    &schema_of<Sprite>,
+    &schema_of<Emitter>,
+    &schema_of<Hud>,
+    &schema_of<LocalHud>,
+    &schema_of<LocalHudRow>,
 
     &schema_of<Model>,
     &schema_of<Camera>,

@@ -13,3 +13,22 @@ target_sources(renderer_module PRIVATE
     blend_order.cpp clusters.cpp gpu_material.cpp lamp_pass.cpp lens.cpp lighting_reader.cpp
     mesh_programs.cpp model_lights.cpp shadow_maps.cpp sky_image.cpp user_shader.cpp)
 orrery_embed_shaders(renderer_module shaders)
+
+# Sprites, particles and the HUD.
+find_package(Freetype REQUIRED)
+find_file(ORRERY_DEFAULT_FONT
+    NAMES DejaVuSans.ttf LiberationSans-Regular.ttf NotoSans-Regular.ttf
+    PATHS /usr/share/fonts /usr/share/fonts/truetype
+    PATH_SUFFIXES dejavu dejavu-sans-fonts liberation noto TTF
+    DOC "The font that is built into the renderer" NO_DEFAULT_PATH)
+if(NOT EXISTS "${ORRERY_DEFAULT_FONT}")
+    message(FATAL_ERROR "The renderer needs a font to build in. Install fonts-dejavu-core, or "
+                        "pass -DORRERY_DEFAULT_FONT=FILE.ttf")
+endif()
+target_sources(renderer_module PRIVATE
+    card_pass.cpp default_font.cpp font.cpp hud_pass.cpp image_cache.cpp overlay_reader.cpp
+    particles.cpp quad_batch.cpp)
+target_link_libraries(renderer_module PRIVATE Freetype::Freetype)
+set_source_files_properties(default_font.cpp PROPERTIES
+    COMPILE_DEFINITIONS ORRERY_DEFAULT_FONT="${ORRERY_DEFAULT_FONT}"
+    OBJECT_DEPENDS ${ORRERY_DEFAULT_FONT})

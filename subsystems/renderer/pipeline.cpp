@@ -67,7 +67,7 @@ void bind_target(const Gl& gl, const LightTarget& target) {
 
 Pipeline::Pipeline(const Gl& gl)
     : gl_(&gl), block_(make_buffer(gl)), batcher_(gl), shadows_(gl), lamps_(gl), surfaces_(gl),
-      sky_(gl), occlusion_(gl), tone_map_(gl), lines_(gl) {}
+      sky_(gl), occlusion_(gl), tone_map_(gl), cards_(gl), lines_(gl), hud_(gl) {}
 
 orr_draw_counts Pipeline::draw_to_window(const Scene& scene, const View& view, orr_size size) {
     return draw(scene, view, size, 0);
@@ -124,7 +124,9 @@ orr_draw_counts Pipeline::draw(const Scene& scene, const View& view, orr_size si
     occlusion_.run(frame);
     surfaces_.draw_blended(frame);
     tone_map_.run(frame, framebuffer);
+    cards_.run(frame, framebuffer);
     lines_.run(frame, framebuffer);
+    hud_.run(frame, framebuffer);
     return frame.counts;
 }
 

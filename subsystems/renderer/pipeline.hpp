@@ -1,5 +1,7 @@
 #pragma once
 
+#include "card_pass.hpp"
+#include "hud_pass.hpp"
 #include "lamp_pass.hpp"
 #include "line_pass.hpp"
 #include "occlusion_pass.hpp"
@@ -41,7 +43,9 @@ private:
     SkyPass sky_;
     OcclusionPass occlusion_;
     ToneMapPass tone_map_;
+    CardPass cards_;
     LinePass lines_;
+    HudPass hud_;
     std::optional<PickPass> picks_; ///< Made for the first pick.
 };
 

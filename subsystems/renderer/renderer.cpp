@@ -28,8 +28,9 @@ public:
     explicit RendererModule(Setup& setup)
         : world_(setup.world()), context_(setup.get<orr_gl>()), gl_(load_gl(context_)),
           models_(gl_, setup, world_), layers_(world_, setup.find<orr_physics>()), pipeline_(gl_),
-          motion_(world_, setup.jobs()), lighting_(gl_, setup, world_, motion_),
-          reader_(lighting_, world_, setup.jobs(), motion_, models_, layers_,
+          motion_(world_, setup.jobs()), overlays_(gl_, setup, world_, motion_),
+          lighting_(gl_, setup, world_, motion_),
+          reader_(lighting_, world_, setup.jobs(), motion_, models_, layers_, overlays_,
                   setup.find<orr_animation>()),
           orbit_(world_), capture_access_(Access::of(reader_, Read<Orbit>(world_))) {
         setup.system("observe", Phase::observe, [this](const Tick& tick) { motion_.observe(tick); },
@@ -156,6 +157,7 @@ private:
     LineLayers layers_;
     Pipeline pipeline_;
     Motion motion_;
+    OverlayReader overlays_;
     LightingReader lighting_;
     SceneReader reader_;
     Write<Orbit> orbit_;

@@ -19,6 +19,7 @@
 namespace orrery::renderer {
 
 struct GpuModel;
+struct Overlays;
 class Poses;
 
 /// The most that a matrix stretches any of the three axes.
@@ -141,6 +142,7 @@ struct Scene {
     std::vector<Crowd> crowds;
     Poses* poses = nullptr; ///< Filled as the passes ask.
     std::vector<Segment> lines;
+    const Overlays* overlays = nullptr;
     Lighting lighting;
     std::optional<View> camera;
 

@@ -41,16 +41,17 @@ void bound_runs(Group& group) {
 } // namespace
 
 SceneReader::SceneReader(LightingReader& lighting, World world, Jobs jobs, Motion& motion,
-                         ModelCache& models, const LineLayers& layers,
+                         ModelCache& models, const LineLayers& layers, OverlayReader& overlays,
                          const orr_animation* animation)
     : world_(world), drawn_(world, jobs), transforms_(world), parents_(world), colliders_(world),
       lighting_(&lighting), motion_(&motion), models_(&models), layers_(&layers),
-      poses_(animation) {
+      overlays_(&overlays), poses_(animation) {
     scene_.poses = &poses_;
 }
 
 void SceneReader::declare(Access& access) const {
     motion_->declare(access);
+    overlays_->declare(access);
     drawn_.declare(access);
     colliders_.declare(access);
     lighting_->declare(access);
@@ -63,6 +64,7 @@ const Scene& SceneReader::read(Entity camera, float lag) {
     read_objects(lag);
 
     layers_->gather(scene_.lines);
+    scene_.overlays = &overlays_->read(lag);
     lighting_->read(scene_, camera, lag);
     return scene_;
 }

@@ -4,6 +4,7 @@
 #include "line_layers.hpp"
 #include "model_cache.hpp"
 #include "motion.hpp"
+#include "overlay_reader.hpp"
 #include "poses.hpp"
 #include "scene.hpp"
 
@@ -18,7 +19,8 @@ namespace orrery::renderer {
 class SceneReader {
 public:
     SceneReader(LightingReader& lighting, World world, Jobs jobs, Motion& motion,
-                ModelCache& models, const LineLayers& layers, const orr_animation* animation);
+                ModelCache& models, const LineLayers& layers, OverlayReader& overlays,
+                const orr_animation* animation);
 
     void declare(Access& access) const;
 
@@ -50,6 +52,7 @@ private:
     Motion* motion_;
     ModelCache* models_;
     const LineLayers* layers_;
+    OverlayReader* overlays_;
 
     Poses poses_;
     Scene scene_;

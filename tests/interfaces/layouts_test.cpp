@@ -1,6 +1,7 @@
 #include <orrery/abi/components.h>
 #include <orrery/abi/components/character.h>
 #include <orrery/abi/components/joint.h>
+#include <orrery/abi/components/overlays.h>
 #include <orrery/abi/components/physics.h>
 #include <orrery/abi/components/rendering.h>
 #include <orrery/components/character.hpp>
@@ -85,6 +86,21 @@ TEST(StandardTables, OfJointsHaveOneLayoutInBothLanguages) {
     EXPECT_EQ(layout_of<JointState>(),
               C_LAYOUT(orr_joint_state, position, speed, swing, motor_force, force, torque, slack));
     EXPECT_EQ(no_limit, ORR_NO_LIMIT);
+}
+
+TEST(StandardTables, OfOverlaysHaveOneLayoutInBothLanguages) {
+    EXPECT_EQ(layout_of<Sprite>(),
+              C_LAYOUT(orr_sprite, image, region, start_tick, first_cell, frames, frames_per_second,
+                       mode, pixels_per_metre, pivot, tiles, color, order, flip_x, flip_y, smooth,
+                       billboard));
+    EXPECT_EQ(layout_of<Emitter>(),
+              C_LAYOUT(orr_emitter, image, region, start_tick, rate, duration, burst, seed,
+                       lifetime, speed, variation, cone, half_extents, gravity, drag, spin, follow,
+                       start_size, end_size, start_color, end_color, order, additive, planar,
+                       smooth));
+    EXPECT_EQ(layout_of<Hud>(), C_LAYOUT(orr_hud, text, font, image, region, anchor, offset, size,
+                                         inset, corner_radius, text_size, align, color, background,
+                                         shadow, order, hidden, smooth));
 }
 
 #define EXPECT_TWINS(Cpp, C, ...) EXPECT_EQ(C_LAYOUT(Cpp, __VA_ARGS__), C_LAYOUT(C, __VA_ARGS__))

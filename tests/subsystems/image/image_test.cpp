@@ -2,9 +2,11 @@
 #include "support/test_engine.hpp"
 
 #include <orrery/heightfield.hpp>
+#include <orrery/image.hpp>
 
 #include <boost/crc.hpp>
 #include <gmock/gmock.h>
+#include <stb_image_write.h>
 
 namespace orrery::test {
 namespace {
@@ -39,7 +41,7 @@ std::string stored(const std::string& data) {
     return "\x78\x01\x01" + size + data + big_endian(sum_of_sums % 65521 << 16U | sum % 65521);
 }
 
-enum class Colors : char { grey = 0, rgb = 2 };
+enum class Colors : char { grey = 0, rgb = 2, rgba = 6 };
 
 std::string png(std::uint32_t width, std::uint32_t height, char bits,
                 const std::vector<std::string>& rows, Colors colors = Colors::grey) {
@@ -119,6 +121,69 @@ TEST(HeightfieldImage, RefusesABadFileByNameAndCause) {
 TEST(HeightfieldImage, RefusesAFileThatIsCutAnywhere) {
     for (std::size_t size = 8; size < sound.size(); size += 3) {
         EXPECT_THAT(error_of([&] { load(sound.substr(0, size)); }), HasSubstr("cut short")) << size;
+    }
+}
+
+/// Its width and height, and then its bytes.
+std::vector<int> load_image(const std::string& name, const std::string& file) {
+    const TemporaryFolder folder;
+    folder.write(name, file);
+    EngineOptions options =
+        options_for("use.physics = 'none'\n[[entity]]\nsprite.image = '" + name + "'");
+    options.scene.folder = folder.path();
+    std::optional<Resources> resources;
+    const InlineModule game("game", [&](Setup& setup) { resources = setup.resources(); });
+    const Engine engine(game.in(options));
+
+    const auto image = resources.value().acquire<orr_rgba_image>(name);
+    std::vector numbers{static_cast<int>(image->width), static_cast<int>(image->height)};
+    for (const orr_pixel pixel :
+         std::span(image->pixels, std::size_t{image->width} * image->height)) {
+        numbers.insert(numbers.end(), {pixel.r, pixel.g, pixel.b, pixel.a});
+    }
+    return numbers;
+}
+
+/// Two pixels of one orange.
+std::string orange_jpeg() {
+    constexpr std::array<std::uint8_t, 6> pixels{240, 120, 20, 240, 120, 20};
+    std::string file;
+    const auto append = [](void* text, void* bytes, int size) {
+        static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), size);
+    };
+    stbi_write_jpg_to_func(append, &file, 2, 1, 3, pixels.data(), 100);
+    return file;
+}
+
+TEST(Image, HasFourBytesAPixelTopRowFirst) {
+    EXPECT_THAT(load_image("a.png", png(1, 2, 8, {"\1\2\3\4", "\5\6\7\0"s}, Colors::rgba)),
+                ElementsAre(1, 2, 1, 2, 3, 4, 5, 6, 7, 0));
+    EXPECT_THAT(load_image("a.png", png(1, 1, 16, {"\x33\x33"})),
+                ElementsAre(1, 1, 51, 51, 51, 255));
+
+    const std::vector<int> orange = load_image("a.JPG", orange_jpeg());
+    EXPECT_THAT(orange, testing::Pointwise(testing::DoubleNear(2),
+                                           std::array{2, 1, 240, 120, 20, 255, 240, 120, 20, 255}));
+}
+
+TEST(Image, RefusesABadFileByNameAndCause) {
+    const std::string jpeg = orange_jpeg();
+    const auto claiming = [&](const std::string& sides) {
+        return std::string(jpeg).replace(jpeg.find("\xFF\xC0") + 5, 4, sides);
+    };
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"GIF89a, and more of it", "neither a PNG nor a JPEG"},
+        {sound.substr(0, 45), "cut short"},
+        {png(9000, 1, 8, {"ab"}), "9000x1 pixels, and a side may have 8192"},
+        {jpeg.substr(0, 100), "cut short"},
+        {jpeg.substr(0, jpeg.size() - 3), "cut short"},
+        {claiming("\xFF\xFF\xFF\xFF"), "65535x65535 pixels, and a side may have 8192"},
+        {claiming("\x1F\x40\x1F\x40"), "8000x8000 pixels, which"},
+        {claiming("\0\0\0\0"s), "cannot be decoded"}};
+
+    for (const auto& bad : cases) {
+        EXPECT_THAT(error_of([&] { load_image("art.jpeg", bad.first); }),
+                    AllOf(HasSubstr("art.jpeg"), HasSubstr(bad.second)));
     }
 }
 
