@@ -13,7 +13,7 @@ if(ORRERY_ENTT_DIR)
     target_compile_definitions(orrery-bench PRIVATE ORRERY_HAS_ENTT)
 endif()
 
-target_sources(orrery-bench PRIVATE bare_loop.cpp render_benchmark.cpp)
+target_sources(orrery-bench PRIVATE bare_loop.cpp lights_benchmark.cpp render_benchmark.cpp)
 target_link_libraries(orrery-bench PRIVATE orrery_glad orrery_graphics)
 
 add_subdirectory(physics)

@@ -63,6 +63,9 @@ std::vector<Row> timeline_benchmark(const Choice& choice);
 std::vector<Row> physics_benchmark(const Choice& choice);
 std::vector<Row> render_benchmark(const Choice& choice);
 
+/// The row of the render benchmark that counts lights.
+std::vector<Row> lights_benchmark(const Choice& choice);
+
 /// The rows of the physics benchmark that have Jolt and Bullet as peers.
 std::vector<Row> physics_races(const Choice& choice);
 

@@ -155,6 +155,9 @@ std::vector<Row> render_benchmark(const Choice& choice) {
             rows.push_back(mostly_out_of_view(row, context, passes));
         }
     }
+    for (const Row& row : lights_benchmark(choice)) {
+        rows.push_back(row);
+    }
     return rows;
 }
 

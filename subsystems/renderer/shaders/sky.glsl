@@ -44,8 +44,11 @@ vec3 ambient_light(vec3 normal) {
     return mix(sky.from_below, sky.from_above, normal.y * 0.5 + 0.5);
 }
 
-// What a surface mirrors. The rougher it is, the more that blurs into the mean.
+// What a surface mirrors. The rougher it is, the more that blurs into the mean. Like the mean it is
+// paler than the backdrop, or gold would turn green under a blue sky.
 vec3 reflected_light(vec3 direction, float roughness) {
-    return mix(sky_color(direction), ambient_light(direction), smoothstep(0.0, 0.8, roughness));
+    vec3 color = sky_color(direction);
+    color = mix(vec3(dot(color, vec3(0.2126, 0.7152, 0.0722))), color, 0.45);
+    return mix(color, ambient_light(direction), smoothstep(0.0, 0.8, roughness));
 }
 #endif
