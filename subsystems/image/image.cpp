@@ -1,5 +1,6 @@
 // Loads files as the layouts of <orrery/abi/image.h> and <orrery/abi/heightfield.h>.
 #include "file_checks.hpp"
+#include "panorama.hpp"
 
 #include <orrery/heightfield.hpp>
 #include <orrery/image.hpp>
@@ -80,14 +81,16 @@ const orr_font* load_font(const Load& load) {
 
 class Image {
 public:
-    static constexpr std::array file_types{".png", ".jpg", ".jpeg", ".ttf", ".otf"};
+    static constexpr std::array file_types{".png", ".jpg", ".jpeg", ".hdr", ".ttf", ".otf"};
 
     explicit Image(Setup& setup) {
         const Resources resources = setup.resources();
         resources.add_loader<load_heightfield>(".png");
         for (const char* type : {".png", ".jpg", ".jpeg"}) {
             resources.add_loader<load_image>(type);
+            resources.add_loader<load_srgb_panorama>(type);
         }
+        resources.add_loader<load_hdr_panorama>(".hdr");
         for (const char* type : {".ttf", ".otf"}) {
             resources.add_loader<load_font>(type);
         }
