@@ -9,6 +9,9 @@ namespace orrery::renderer {
 /// float's precision evenly. Alpha is the share of the light that is ambient; where it is negative,
 /// it is the share of the pixel that is unlit.
 struct LightTarget {
+    /// The colour of a sample that nothing has been drawn to.
+    static constexpr glm::vec4 empty{0, 0, 0, -2};
+
     orr_size size{};
     bool multisampled = false;
     Texture color;
@@ -17,7 +20,7 @@ struct LightTarget {
 };
 
 /// What the passes of one picture share. The block of shaders/frame.glsl is bound while they run,
-/// and so is the target once its opaque surfaces are drawn.
+/// and so is the target once its surfaces are drawn.
 struct Frame {
     const Scene& scene;
     const View& view;

@@ -118,11 +118,13 @@ orr_draw_counts Pipeline::draw(const Scene& scene, const View& view, orr_size si
 
     shadows_.run(frame);
     lamps_.run(frame);
-    surfaces_.draw_opaque(frame);
-    sky_.run(frame);
+    const std::span blended = surfaces_.draw_opaque(frame);
+    if (!blended.empty()) {
+        sky_.run(frame);
+        surfaces_.draw_blended(frame, blended);
+    }
     bind_target(*gl_, target_);
     occlusion_.run(frame);
-    surfaces_.draw_blended(frame);
     tone_map_.run(frame, framebuffer);
     cards_.run(frame, framebuffer);
     lines_.run(frame, framebuffer);

@@ -4,7 +4,8 @@
 
 namespace orrery::renderer {
 
-/// Paints the sky wherever the frame's target shows no surface.
+/// Paints the sky wherever the frame's target shows no surface. Only blended surfaces need that:
+/// the tone map fills what is empty at less cost.
 class SkyPass {
 public:
     explicit SkyPass(const Gl& gl);

@@ -5,9 +5,10 @@ namespace orrery::renderer {
 SurfacePass::SurfacePass(const Gl& gl)
     : gl_(&gl), programs_(gl, "surface.frag"), finishes_(gl, GL_RGBA32F) {}
 
-void SurfacePass::draw_opaque(Frame& frame) {
+std::span<const Batch> SurfacePass::draw_opaque(Frame& frame) {
     const float farthest = 0;
     draw_to(*gl_, frame.target.framebuffer, frame.target.size);
+    gl_->ClearNamedFramebufferfv(frame.target.framebuffer, GL_COLOR, 0, &LightTarget::empty.x);
     gl_->ClearNamedFramebufferfv(frame.target.framebuffer, GL_DEPTH, 0, &farthest);
     gl_->Enable(GL_DEPTH_TEST);
     gl_->DepthFunc(GL_GREATER);
@@ -23,13 +24,10 @@ void SurfacePass::draw_opaque(Frame& frame) {
             frame.batcher.draw(batch, frame.counts);
         }
     }
+    return frame.batcher.sort_blended(frame.view.rotation * glm::vec3(0, 0, 1));
 }
 
-void SurfacePass::draw_blended(Frame& frame) {
-    const std::span batches = frame.batcher.sort_blended(frame.view.rotation * glm::vec3(0, 0, 1));
-    if (batches.empty()) {
-        return;
-    }
+void SurfacePass::draw_blended(Frame& frame, std::span<const Batch> batches) {
     draw_to(*gl_, frame.target.framebuffer, frame.target.size);
     gl_->Enable(GL_DEPTH_TEST);
     gl_->DepthFunc(GL_GEQUAL);

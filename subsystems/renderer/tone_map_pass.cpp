@@ -10,6 +10,7 @@ void ToneMapPass::run(Frame& frame, GLuint framebuffer) {
 
     std::string defines = frame.target.multisampled ? "#define MULTISAMPLED\n" : "";
     defines += frame.scene.lighting.settings.ambient_occlusion ? "#define OCCLUDED\n" : "";
+    defines += frame.scene.lighting.sky_image != nullptr ? "#define SKY_IMAGE\n" : "";
     frame.cover_with(programs_.with(defines));
 }
 

@@ -4,7 +4,8 @@
 
 namespace orrery::renderer {
 
-/// Turns the frame's samples of linear light into sRGB pixels.
+/// Turns the frame's samples of linear light into sRGB pixels, with the sky for those that are
+/// empty.
 class ToneMapPass {
 public:
     explicit ToneMapPass(const Gl& gl);

@@ -1,7 +1,14 @@
 #include "frame.glsl"
+#include "backdrop.glsl"
 #include "srgb.glsl"
 
+#ifdef MULTISAMPLED
 const int sample_count = 4;
+#define LIGHT light_samples
+#else
+const int sample_count = 1;
+#define LIGHT light_pixels
+#endif
 
 out vec4 pixel;
 
@@ -40,13 +47,15 @@ void main() {
     hidden = 1.0 - texture(occlusion_map, uv).r;
 #endif
 
-#ifdef MULTISAMPLED
     vec3 color = vec3(0.0);
+    float empty = 0.0;
     for (int i = 0; i < sample_count; ++i) {
-        color += develop(texelFetch(light_samples, at, i), hidden) / float(sample_count);
+        vec4 light = texelFetch(LIGHT, at, i);
+        color += develop(light, hidden);
+        empty += light.a < -1.5 ? 1.0 : 0.0;
     }
-#else
-    vec3 color = develop(texelFetch(light_pixels, at, 0), hidden);
-#endif
-    pixel = vec4(encode_srgb(color) + dither(at), 1.0);
+    if (empty > 0.0) {
+        color += empty * compress(backdrop_at(gl_FragCoord.xy));
+    }
+    pixel = vec4(encode_srgb(color / float(sample_count)) + dither(at), 1.0);
 }
