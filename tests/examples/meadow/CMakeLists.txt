@@ -1,0 +1,1 @@
+orrery_add_test(meadow SOURCES meadow_test.cpp)
