@@ -1,5 +1,7 @@
 #include "camera.hpp"
 
+#include "overlays.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -39,6 +41,7 @@ bool is_ground(const Box& box) {
 
 /// The boxes worth looking at. A ground that is far wider than all that stands on it would leave
 /// those things as specks, so in its place come the things with some room, down to its surface.
+/// Sprites and particles count only where there is no model.
 std::vector<Box> subjects_of(const Scene& scene) {
     Extent things;
     scene.each_box([&](const Box& box) {
@@ -57,6 +60,11 @@ std::vector<Box> subjects_of(const Scene& scene) {
             subjects.push_back(box);
         }
     });
+    if (subjects.empty()) {
+        for (const Card& card : scene.overlays->cards) {
+            subjects.push_back({card.middle(), (glm::abs(card.right) + glm::abs(card.up)) / 2.0F});
+        }
+    }
     if (grounds.empty()) {
         return subjects;
     }

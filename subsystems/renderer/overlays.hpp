@@ -26,6 +26,11 @@ struct Card {
     bool billboard = false;
     bool additive = false;
     bool snapped = false; ///< Its corners lie on whole pixels of the picture.
+
+    /// A billboard counts as facing +Z.
+    [[nodiscard]] glm::dvec3 middle() const {
+        return position + glm::dvec3(right * (0.5F - pivot.x) + up * (0.5F - pivot.y));
+    }
 };
 
 /// A box of the HUD.

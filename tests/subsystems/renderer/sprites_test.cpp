@@ -134,6 +134,27 @@ TEST(Sprite, FacesTheCameraAsABillboard) {
     EXPECT_EQ(pixel_of(view.shoot(), 47, 47), atlas_pixel(3, 3));
 }
 
+TEST(Sprite, IsFramedInASceneWithNoCameraAndNoModel) {
+    const Stage stage(plain("[500, 0, 0]", "color = [1, 0, 0], tiles = [40, 40], pivot = [0, 0]"));
+    const std::vector<float> extent = stage.shoot().red_extent();
+    ASSERT_EQ(extent.size(), 4);
+    EXPECT_THAT(extent, testing::Each(AllOf(testing::Gt(-5), testing::Lt(5))));
+    EXPECT_GT(extent[3] - extent[2], 7);
+}
+
+TEST(Sprite, IsExactAndHiddenByModelsInAnOrthographicViewWithOrWithoutMultisampling) {
+    OverlayStage view(red_box + hero);
+    view.set("camera/camera.projection=orthographic");
+    for (const std::string multisampling : {"true", "false"}) {
+        view.set("graphics.multisampling=" + multisampling);
+        view.set("hero/transform.position=[1, 0, 0]");
+        EXPECT_EQ(pixel_of(view.shoot(), 44, 32), atlas_pixel(1, 0));
+        view.set("hero/transform.position=[1, 0, -7]");
+        EXPECT_GT(pixel_of(view.shoot(), 44, 36)[0], 2 * pixel_of(view.shoot(), 44, 36)[1]);
+        EXPECT_EQ(pixel_of(view.shoot(), 55, 47), atlas_pixel(3, 3));
+    }
+}
+
 TEST(Sprite, TakesOneDrawCallForEachImageAndNoneOutOfView) {
     std::string crowd;
     for (int i = 0; i < 60; ++i) {
