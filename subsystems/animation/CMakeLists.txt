@@ -1,5 +1,3 @@
-find_package(hwy CONFIG REQUIRED)
-
 orrery_add_plugin(animation
     SOURCES animation.cpp blends.cpp ik.cpp keys.cpp kernels.cpp layers.cpp machine.cpp
             matrix.cpp player.cpp poser.cpp prepared_clip.cpp rig.cpp root_motion.cpp tracks.cpp

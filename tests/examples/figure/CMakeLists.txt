@@ -1,0 +1,1 @@
+orrery_add_test(figure SOURCES figure_test.cpp)
