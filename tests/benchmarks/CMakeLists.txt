@@ -1,5 +1,6 @@
 orrery_add_program(orrery-bench
-    SOURCES comparison.cpp main.cpp remote_step.cpp state_benchmark.cpp timeline_benchmark.cpp
+    SOURCES animation_benchmark.cpp
+            comparison.cpp main.cpp remote_step.cpp state_benchmark.cpp timeline_benchmark.cpp
     LINKS orrery_program orrery_remote orrery_support orrery_timeline)
 add_dependencies(orrery-bench orrery)
 

@@ -61,6 +61,7 @@ template <class T> void keep(const T& value) {
 std::vector<Row> state_benchmark(const Choice& choice);
 std::vector<Row> timeline_benchmark(const Choice& choice);
 std::vector<Row> physics_benchmark(const Choice& choice);
+std::vector<Row> animation_benchmark(const Choice& choice);
 std::vector<Row> render_benchmark(const Choice& choice);
 
 /// The row of the render benchmark that counts lights.
