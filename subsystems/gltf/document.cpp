@@ -57,14 +57,31 @@ std::string with_json(std::string_view file, std::string json) {
     return result;
 }
 
-tinygltf::FsCallbacks callbacks_for(LinkedFiles& files) {
+/// tinygltf reads the buffers first, and refuses a file that is longer than its buffer, which glTF
+/// allows.
+struct FileSource {
+    LinkedFiles* files;
+    std::span<const std::size_t> buffer_lengths;
+
+    std::span<const std::byte> read(const std::string& path) {
+        const auto bytes = files->read(path);
+        if (buffer_lengths.empty()) {
+            return bytes;
+        }
+        const std::size_t length = std::min(buffer_lengths.front(), bytes.size());
+        buffer_lengths = buffer_lengths.subspan(1);
+        return bytes.first(length);
+    }
+};
+
+tinygltf::FsCallbacks callbacks_for(FileSource& files) {
     return {.FileExists = [](const std::string&, void*) { return true; },
             .ExpandFilePath = [](const std::string& path, void*) { return path; },
             .ReadWholeFile =
                 [](std::vector<unsigned char>* out, std::string* cause, const std::string& path,
                    void* user) {
                     try {
-                        const auto bytes = static_cast<LinkedFiles*>(user)->read(path);
+                        const auto bytes = static_cast<FileSource*>(user)->read(path);
                         const auto* first = reinterpret_cast<const unsigned char*>(bytes.data());
                         out->assign(first, first + bytes.size());
                         return true;
@@ -95,7 +112,7 @@ std::string one_line(std::string text) {
     return text.size() > longest ? text.substr(0, longest) + "..." : text;
 }
 
-Document run_parser(std::string_view file, bool binary, LinkedFiles& files) {
+Document run_parser(std::string_view file, bool binary, FileSource files) {
     tinygltf::TinyGLTF parser;
     parser.SetFsCallbacks(callbacks_for(files));
     parser.SetImageLoader(keep_encoded, nullptr);
@@ -154,12 +171,13 @@ Document parse_document(LinkedFiles& files) {
     }
     const bool binary = file.starts_with("glTF");
     const Screened screened = screen(binary ? json_chunk(file) : file);
+    const FileSource source{&files, screened.linked_lengths};
     if (!screened.json) {
-        return run_parser(file, binary, files);
+        return run_parser(file, binary, source);
     }
 
     Document document =
-        run_parser(binary ? with_json(file, *screened.json) : *screened.json, binary, files);
+        run_parser(binary ? with_json(file, *screened.json) : *screened.json, binary, source);
     for (const std::size_t accessor : screened.lent_a_view) {
         document.accessors.at(accessor).bufferView = -1;
     }

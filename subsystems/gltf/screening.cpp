@@ -69,6 +69,9 @@ void check_depth(std::string_view json) {
 }
 
 Json parse(std::string_view text) {
+    if (text.empty()) {
+        throw Error("it is empty");
+    }
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
         throw Error("it is not valid glTF: it is UTF-16; save it as UTF-8");
     }
@@ -212,6 +215,19 @@ std::vector<std::size_t> lend_views_to_indices(Json& root) {
     return lent;
 }
 
+std::vector<std::size_t> lengths_of_linked_buffers(Json& root) {
+    std::vector<std::size_t> lengths;
+    for (Json& buffer : list(root, "buffers")) {
+        const Json* uri = member(buffer, "uri");
+        const Json* length = member(buffer, "byteLength");
+        if (uri != nullptr && uri->is_string() && length != nullptr && length->is_number() &&
+            !uri->get_ref<const std::string&>().starts_with("data:")) {
+            lengths.push_back(length->get<std::size_t>());
+        }
+    }
+    return lengths;
+}
+
 } // namespace
 
 Screened screen(std::string_view json) {
@@ -220,7 +236,8 @@ Screened screen(std::string_view json) {
     TypeCheck types;
     types.object(root, "", "");
 
-    Screened screened{.lent_a_view = lend_views_to_indices(root)};
+    Screened screened{.lent_a_view = lend_views_to_indices(root),
+                      .linked_lengths = lengths_of_linked_buffers(root)};
     if (types.changed() || !screened.lent_a_view.empty()) {
         screened.json = root.dump();
     }

@@ -16,6 +16,9 @@ struct Screened {
 
     /// Accessors of indices that have no buffer view. `json` lends them one, as tinygltf insists.
     std::vector<std::size_t> lent_a_view;
+
+    /// The stated lengths of the buffers that are other files, in order.
+    std::vector<std::size_t> linked_lengths;
 };
 
 /// Throws unless this is glTF 2.0 that requires only known extensions, in which every index and

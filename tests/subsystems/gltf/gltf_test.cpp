@@ -251,6 +251,14 @@ TEST_F(Gltf, DecodesPercentSignsInAUriAndKeepsPlusSigns) {
     EXPECT_EQ(model->images[1].pixels[0], 40);
 }
 
+TEST_F(Gltf, TakesABufferFromALongerFileAndNotFromAShorter) {
+    folder.write("models/data/long.bin", square_data() + "padding");
+    folder.write("models/short.bin", square_data().substr(4));
+
+    EXPECT_EQ(triangle_count(*load(replaced(square, "square.bin", R"(data\\long.bin)"))), 2);
+    EXPECT_THAT(refusal(replaced(square, "square.bin", "short.bin")), HasSubstr("short.bin"));
+}
+
 TEST_F(Gltf, WarnsOfAMissingImageAndLoadsTheRest) {
     const auto model = load(square_with(R"("images": [{"uri": "gone.png"}])"));
 
