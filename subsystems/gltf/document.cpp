@@ -120,12 +120,12 @@ Document run_parser(std::string_view file, bool binary, FileSource files) {
     Document document;
     std::string cause;
     std::string warnings;
-    const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
+    const char* text = file.data();
+    const auto* bytes = reinterpret_cast<const unsigned char*>(text);
     const auto size = static_cast<unsigned>(file.size());
     try {
-        if (binary
-                ? parser.LoadBinaryFromMemory(&document, &cause, &warnings, bytes, size)
-                : parser.LoadASCIIFromString(&document, &cause, &warnings, file.data(), size, "")) {
+        if (binary ? parser.LoadBinaryFromMemory(&document, &cause, &warnings, bytes, size)
+                   : parser.LoadASCIIFromString(&document, &cause, &warnings, text, size, "")) {
             return document;
         }
     } catch (const std::out_of_range&) {
