@@ -7,7 +7,8 @@ orrery_add_plugin(renderer
             model_cache.cpp motion.cpp occlusion_pass.cpp pipeline.cpp program.cpp renderer.cpp
             scene_reader.cpp shadow_pass.cpp shapes.cpp sky_pass.cpp surface_pass.cpp
             tone_map_pass.cpp
-            pick_pass.cpp poses.cpp rig.cpp simplify.cpp
+            kept_batch.cpp kept_mesh.cpp pick_pass.cpp plugin_geometry.cpp poses.cpp rig.cpp
+            simplify.cpp
     LINKS orrery_glad glm::glm meshoptimizer::meshoptimizer)
 target_sources(renderer_module PRIVATE
     blend_order.cpp clusters.cpp gpu_material.cpp lamp_pass.cpp lens.cpp lighting_reader.cpp

@@ -36,6 +36,9 @@ public:
     /// model lives at least until the next frame begins. A height field has half extents of one.
     const GpuModel* find(ResourceName file, Use use);
 
+    /// A model that is the caller's to keep. Waits for the load, and throws if it fails.
+    [[nodiscard]] GpuModel load_model(const std::string& name) const;
+
     /// Frees the models that have not been asked for in a long while.
     void begin_frame();
 
@@ -46,7 +49,6 @@ private:
     };
 
     [[nodiscard]] std::optional<GpuModel> load(ResourceName file, Use use) const;
-    [[nodiscard]] GpuModel load_model(const std::string& name) const;
     [[nodiscard]] GpuModel load_surface(ResourceName file, Shape shape) const;
 
     const Gl* gl_;

@@ -20,17 +20,17 @@ float aspect_of(orr_size size) {
 
 class RendererModule {
 public:
-    using Provides = Interfaces<orr_renderer>;
+    using Provides = Interfaces<orr_renderer, orr_geometry, orr_gl_instances>;
     using Needs = Interfaces<orr_gl>;
     using CanUse = Interfaces<orr_physics, orr_animation>;
     static constexpr Kind kind = Kind::presentation;
 
     explicit RendererModule(Setup& setup)
         : world_(setup.world()), context_(setup.get<orr_gl>()), gl_(load_gl(context_)),
-          models_(gl_, setup, world_), layers_(world_, setup.find<orr_physics>()), pipeline_(gl_),
-          motion_(world_, setup.jobs()), overlays_(gl_, setup, world_, motion_),
-          lighting_(gl_, setup, world_, motion_),
-          reader_(lighting_, world_, setup.jobs(), motion_, models_, layers_, overlays_,
+          models_(gl_, setup, world_), layers_(world_, setup.find<orr_physics>()),
+          geometry_(gl_, context_, world_, models_), pipeline_(gl_), motion_(world_, setup.jobs()),
+          overlays_(gl_, setup, world_, motion_), lighting_(gl_, setup, world_, motion_),
+          reader_(lighting_, world_, setup.jobs(), motion_, models_, layers_, overlays_, geometry_,
                   setup.find<orr_animation>()),
           orbit_(world_), capture_access_(Access::of(reader_, Read<Orbit>(world_))) {
         setup.system("observe", Phase::observe, [this](const Tick& tick) { motion_.observe(tick); },
@@ -48,6 +48,8 @@ public:
         table_.line_layer_at = method<&RendererModule::line_layer_at>;
         table_.pick = method<&RendererModule::pick>;
         setup.provide(table_);
+        setup.provide(geometry_.table());
+        setup.provide(geometry_.gl_table());
     }
     RendererModule(const RendererModule&) = delete;
     RendererModule& operator=(const RendererModule&) = delete;
@@ -155,6 +157,7 @@ private:
     Gl gl_;
     ModelCache models_;
     LineLayers layers_;
+    PluginGeometry geometry_;
     Pipeline pipeline_;
     Motion motion_;
     OverlayReader overlays_;

@@ -42,10 +42,10 @@ void bound_runs(Group& group) {
 
 SceneReader::SceneReader(LightingReader& lighting, World world, Jobs jobs, Motion& motion,
                          ModelCache& models, const LineLayers& layers, OverlayReader& overlays,
-                         const orr_animation* animation)
-    : world_(world), drawn_(world, jobs), transforms_(world), parents_(world), colliders_(world),
-      lighting_(&lighting), motion_(&motion), models_(&models), layers_(&layers),
-      overlays_(&overlays), poses_(animation) {
+                         PluginGeometry& geometry, const orr_animation* animation)
+    : world_(world), drawn_(world, jobs), transforms_(world), parents_(world), animators_(world),
+      colliders_(world), lighting_(&lighting), motion_(&motion), models_(&models), layers_(&layers),
+      overlays_(&overlays), geometry_(&geometry), poses_(animation) {
     scene_.poses = &poses_;
 }
 
@@ -53,6 +53,7 @@ void SceneReader::declare(Access& access) const {
     motion_->declare(access);
     overlays_->declare(access);
     drawn_.declare(access);
+    animators_.declare(access);
     colliders_.declare(access);
     lighting_->declare(access);
 }
@@ -62,6 +63,7 @@ const Scene& SceneReader::read(Entity camera, float lag) {
     lighting_->begin_frame(scene_.lighting);
     poses_.begin_frame(lag);
     read_objects(lag);
+    geometry_->gather(lag, scene_.crowds);
 
     layers_->gather(scene_.lines);
     scene_.overlays = &overlays_->read(lag);
@@ -90,6 +92,7 @@ void SceneReader::pose_all() {
 void SceneReader::read_objects(float lag) {
     RowCursor transforms(transforms_);
     RowCursor parents(parents_);
+    RowCursor animators(animators_);
     RowCursor colliders(colliders_);
     Group* group = nullptr;
     groups_.clear();
@@ -111,7 +114,8 @@ void SceneReader::read_objects(float lag) {
             group = &group_for(*look.model, style);
         }
 
-        const bool animated = is_animated(entity, *look.model);
+        const bool animated = animators.at(entity.slot) != nullptr && poses_.can_animate() &&
+                              look.model->rig.node_count() != 0;
         Object& object = group->objects.emplace_back(place(
             animated ? look.model->rig.reach() : look.model->bounds, transform, look.scale, color));
         object.entity = entity;
@@ -121,10 +125,6 @@ void SceneReader::read_objects(float lag) {
 
     scene_.groups.resize(groups_.size());
     std::ranges::for_each(scene_.groups, bound_runs);
-}
-
-bool SceneReader::is_animated(Entity /*entity*/, const GpuModel& model) const {
-    return poses_.can_animate() && model.rig.node_count() != 0;
 }
 
 SceneReader::Look SceneReader::look_of(const Model& model, const Collider* collider,

@@ -8,6 +8,7 @@
 #include "poses.hpp"
 #include "scene.hpp"
 
+#include <orrery/components/animation.hpp>
 #include <orrery/components/physics.hpp>
 #include <orrery/components/rendering.hpp>
 
@@ -20,7 +21,7 @@ class SceneReader {
 public:
     SceneReader(LightingReader& lighting, World world, Jobs jobs, Motion& motion,
                 ModelCache& models, const LineLayers& layers, OverlayReader& overlays,
-                const orr_animation* animation);
+                PluginGeometry& geometry, const orr_animation* animation);
 
     void declare(Access& access) const;
 
@@ -38,7 +39,6 @@ private:
     };
 
     void read_objects(float lag);
-    [[nodiscard]] bool is_animated(Entity entity, const GpuModel& model) const;
     Look look_of(const Model& model, const Collider* collider, glm::vec3 scale);
     Look look_of(const Collider& collider, glm::vec3 scale);
     Group& group_for(const GpuModel& model, const Style& style);
@@ -47,12 +47,14 @@ private:
     Query<const Model, Entity> drawn_;
     Read<Transform> transforms_;
     Read<Parent> parents_;
+    Read<Animator> animators_;
     Read<Collider> colliders_;
     LightingReader* lighting_;
     Motion* motion_;
     ModelCache* models_;
     const LineLayers* layers_;
     OverlayReader* overlays_;
+    PluginGeometry* geometry_;
 
     Poses poses_;
     Scene scene_;
