@@ -10,9 +10,7 @@ namespace {
 
 /// The uniforms of shaders/mesh.vert.
 constexpr GLint fit_location = 2;
-constexpr GLint skinned_location = 16;
 constexpr GLint target_count_location = 17;
-constexpr GLint in_crowd_location = 18;
 constexpr GLint crowd_origin_location = 19;
 constexpr GLint crowd_placement_location = 20;
 
@@ -202,8 +200,6 @@ void Batcher::draw(const Batch& batch, orr_draw_counts& counts) const {
 
     bind_instances(batch);
     gl_->Uniform1i(fit_location, static_cast<GLint>(part.fit));
-    gl_->Uniform1i(skinned_location, part.skinned ? 1 : 0);
-    gl_->Uniform1ui(target_count_location, part.target_count);
     gl_->BindVertexArray(part.vertices);
     gl_->FrontFace(batch.mirrored ? GL_CW : GL_CCW);
     if (batch.crowd != nullptr && batch.crowd->count_buffer != 0) {
@@ -226,7 +222,6 @@ void Batcher::bind_instances(const Batch& batch) const {
     const auto first = static_cast<GLintptr>(batch.first * sizeof(Instance));
     (batch.style.finished ? gl_->EnableVertexArrayAttrib
                           : gl_->DisableVertexArrayAttrib)(part.vertices, attribute::finish);
-    gl_->Uniform1i(in_crowd_location, crowd != nullptr ? 1 : 0);
     if (crowd != nullptr) {
         const glm::vec3 origin(crowd->origin - eye_);
         gl_->Uniform3fv(crowd_origin_location, 1, &origin.x);
@@ -244,6 +239,9 @@ void Batcher::bind_instances(const Batch& batch) const {
         gl_->VertexArrayVertexBuffer(part.vertices, attribute::pose, buffer_, first,
                                      crowd != nullptr ? 0 : sizeof(Instance));
         gl_->BindBufferBase(GL_SHADER_STORAGE_BUFFER, palettes_binding, palettes_);
+    }
+    if (part.target_count != 0) {
+        gl_->Uniform1ui(target_count_location, part.target_count);
         gl_->BindBufferBase(GL_SHADER_STORAGE_BUFFER, targets_binding, part.targets);
     }
 }

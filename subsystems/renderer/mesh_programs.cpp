@@ -28,7 +28,10 @@ std::string defines_of(Features features) {
                                "SUN_SHADOWS",
                                "LAMPS",
                                "SPOT_SHADOWS",
-                               "SKY_IMAGE"};
+                               "SKY_IMAGE",
+                               "SKINNED",
+                               "MORPHED",
+                               "IN_CROWD"};
     std::string defines;
     for (std::size_t bit = 0; bit < names.size(); ++bit) {
         if ((features >> bit & 1U) != 0) {
@@ -45,6 +48,9 @@ Features features_of(const Batch& batch) {
     features |= batch.style.finished ? feature::finished : Features{};
     features |= batch.style.blended ? feature::blended : Features{};
     features |= batch.style.unlit || !batch.part->lit ? feature::unlit : Features{};
+    features |= batch.part->skinned ? feature::skinned : Features{};
+    features |= batch.part->target_count != 0 ? feature::morphed : Features{};
+    features |= batch.crowd != nullptr ? feature::in_crowd : Features{};
     return features;
 }
 

@@ -1,6 +1,8 @@
 #include "motion.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace orrery::renderer {
 namespace {
@@ -19,6 +21,11 @@ Transform blend(const Transform& a, const Transform& b, float share) {
             .scale = a.scale + (b.scale - a.scale) * share};
 }
 
+template <class T> std::span<T> within(std::vector<T>& all, orr_run slots) {
+    const auto rest = std::span(all).subspan(std::min<std::size_t>(slots.first, all.size()));
+    return rest.first(std::min<std::size_t>(slots.count, rest.size()));
+}
+
 } // namespace
 
 Motion::Motion(World world, Jobs jobs)
@@ -29,21 +36,32 @@ void Motion::declare(Access& access) const {
 }
 
 void Motion::observe(const Tick& tick) {
-    before_.swap(latest_);
-    if (tick.arrival == ORR_ARRIVAL_JUMP) {
-        before_.clear();
+    before_.resize(latest_.size());
+    for (const orr_run slots : changed_) {
+        std::ranges::copy(within(latest_, slots), within(before_, slots).begin());
     }
+    jumped_ = tick.arrival == ORR_ARRIVAL_JUMP;
 
-    latest_.clear();
-    placed_.each([this](const Transform& transform, Entity entity) {
-        latest_.resize(entity.slot);
-        latest_.push_back({entity, {}, transform});
+    changed_.clear();
+    const auto note = [this](orr_run slots) { refresh(changed_.emplace_back(slots)); };
+    transforms_.changed_since(cursor_, note);
+    parents_.changed_since(cursor_, note);
+    cursor_ = transforms_.world().change_cursor();
+}
+
+void Motion::refresh(orr_run slots) {
+    std::ranges::fill(within(latest_, slots), Pose{});
+    placed_.within(slots).each([this](const Transform& transform, Entity entity) {
+        latest_.resize(std::max<std::size_t>(latest_.size(), entity.slot + 1));
+        latest_[entity.slot] = {entity, {}, transform};
     });
-    parents_.each([this](std::uint32_t slot, const Parent& parent) {
-        if (slot < latest_.size()) {
-            latest_[slot].parent = parent.entity;
-        }
-    });
+    parents_.each(
+        [this](std::uint32_t slot, const Parent& parent) {
+            if (slot < latest_.size()) {
+                latest_[slot].parent = parent.entity;
+            }
+        },
+        slots);
 }
 
 Transform Motion::world_transform(Entity entity, float lag) {
@@ -71,7 +89,7 @@ Transform Motion::local_transform(Entity entity, Entity parent, const Transform*
     if (now == nullptr) {
         return {};
     }
-    if (lag > 0 && entity.slot < before_.size()) {
+    if (lag > 0 && !jumped_ && entity.slot < before_.size()) {
         const Pose& before = before_[entity.slot];
         if (before.entity == entity && before.parent == parent) {
             return blend(*now, before.transform, lag);

@@ -14,7 +14,7 @@ public:
 
     void declare(Access& access) const;
 
-    /// After every tick and every jump.
+    /// After every tick and every jump. It costs only what has changed.
     void observe(const Tick& tick);
 
     /// The entity's world transform, `lag` ticks ago (0 to 1). What was not there a tick ago, or
@@ -32,6 +32,7 @@ private:
         Transform transform;
     };
 
+    void refresh(orr_run slots);
     [[nodiscard]] Entity parent_of(Entity entity) const;
 
     Query<const Transform, Entity> placed_;
@@ -41,6 +42,10 @@ private:
     /// By slot. Local transforms are kept, so that a child swings around its parent on an arc.
     std::vector<Pose> before_;
     std::vector<Pose> latest_;
+    std::vector<orr_run> changed_; ///< Where the two may differ.
+    std::uint64_t cursor_ = 0;
+    bool jumped_ = false;
+
     std::vector<Transform> lineage_;
 };
 

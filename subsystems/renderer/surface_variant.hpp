@@ -30,6 +30,10 @@ enum : Features {
     lamps = 1U << 14U,
     spot_shadows = 1U << 15U,
     sky_image = 1U << 16U,
+
+    skinned = 1U << 17U,
+    morphed = 1U << 18U,
+    in_crowd = 1U << 19U,
 };
 } // namespace feature
 
@@ -37,6 +41,7 @@ enum : Features {
 constexpr Features outline_features(Features features) {
     const bool has_holes = (features & (feature::masked | feature::see_through)) != 0;
     return features & (feature::masked | feature::see_through | feature::blended |
+                       feature::skinned | feature::morphed | feature::in_crowd |
                        (has_holes ? feature::base_color_map : Features{}));
 }
 

@@ -96,7 +96,7 @@ typedef struct orr_geometry {
     orr_status (*write_mesh)(const struct orr_geometry* self, orr_geometry_handle mesh,
                              const orr_mesh_data* data, orr_error* error);
 
-    /// Waits for the file, if it names one.
+    /// Waits for the file, if it names one. The module that reads it must have started.
     orr_status (*add_batch)(const struct orr_geometry* self, const orr_batch* batch,
                             orr_geometry_handle* handle, orr_error* error);
 

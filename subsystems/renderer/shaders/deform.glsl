@@ -4,7 +4,6 @@ layout(location = 10) in uvec4 vertex_joints;
 layout(location = 11) in vec4 vertex_weights;
 layout(location = 12) in uvec2 instance_pose; // The row of its first bone, and its first weight.
 
-layout(location = 16) uniform bool skinned;
 layout(location = 17) uniform uint target_count;
 
 layout(std430, binding = 6) readonly buffer Palettes {

@@ -14,7 +14,6 @@ layout(location = 0) uniform mat4 to_clip;
 layout(location = 2) uniform int fit;
 
 // A crowd's instances start at its origin, and lack the part's place in its model.
-layout(location = 18) uniform bool in_crowd;
 layout(location = 19) uniform vec3 crowd_origin;
 layout(location = 20) uniform mat3x4 crowd_placement;
 
@@ -37,15 +36,15 @@ mat3x4 rows;
 
 mat3x4 place_vertex() {
     mat3x4 placed = instance_rows;
-    if (in_crowd) {
-        placed = compose(placed, crowd_placement);
-        for (int i = 0; i < 3; ++i) {
-            placed[i].w += crowd_origin[i];
-        }
+#ifdef IN_CROWD
+    placed = compose(placed, crowd_placement);
+    for (int i = 0; i < 3; ++i) {
+        placed[i].w += crowd_origin[i];
     }
-    if (skinned) {
-        placed = compose(placed, skin_rows());
-    }
+#endif
+#ifdef SKINNED
+    placed = compose(placed, skin_rows());
+#endif
     return placed;
 }
 
@@ -74,7 +73,9 @@ vec3 draw_back(vec3 corner, vec3 half_extents) {
 void main() {
     vec3 point = vertex_position;
     vec3 normal = vertex_normal;
+#ifdef MORPHED
     morph(point, normal);
+#endif
     rows = place_vertex();
     if (fit == fit_bevelled_box) {
         point = draw_back(point, instance_scale());

@@ -147,7 +147,7 @@ TEST_F(PluginGeometry, APickNamesTheBatchItsEntityAndTheInstance) {
 
 TEST_F(PluginGeometry, ABatchShowsASkinnedFileAtRest) {
     Arm{R"("skin": 0, "weights": [0.5])"}.write(files);
-    const Stage& stage = open();
+    const Stage& stage = open("plugins = ['gltf']" + camera);
     const InstanceBatch arms(host(), 2, "arm.gltf");
     arms.write(0, std::array{MeshInstance::at({-2, -4, 0}), MeshInstance::at({3, 0, 0})});
     arms.show(2);

@@ -25,7 +25,8 @@ TEST_F(Posed, AModelWithNoAnimatorIsAtRestWithItsDefaultWeights) {
 }
 
 TEST_F(Posed, ASkinFollowsItsJointsBetweenTicksToo) {
-    Stage& stage = open(camera + arm_entity("arm", "bend") + "animator.speed = 12");
+    Stage& stage = open(camera + arm_entity("arm", "bend"));
+    set(stage.engine, "arm/animator.speed=12");
     stage.engine.step();
     const std::uint64_t hash = stage.engine.hash();
 
