@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace orrery::renderer {
 namespace {
@@ -75,16 +76,22 @@ orr_draw_counts Pipeline::draw_to_window(const Scene& scene, const View& view, o
 
 orr_draw_counts Pipeline::draw_to_memory(const Scene& scene, const View& view, orr_size size,
                                          std::span<std::uint8_t> pixels) {
-    const Canvas canvas(*gl_, size, GL_RGBA8);
-    const orr_draw_counts counts = draw(scene, view, size, canvas.framebuffer);
+    if (!same_size(size, picture_.size)) {
+        picture_ = Canvas(*gl_, size, GL_RGBA8);
+    }
+    const orr_draw_counts counts = draw(scene, view, size, picture_.framebuffer);
 
     gl_->PixelStorei(GL_PACK_ALIGNMENT, 1);
     gl_->ReadPixels(0, 0, static_cast<GLsizei>(size.width), static_cast<GLsizei>(size.height),
                     GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
     const std::size_t row = std::size_t{3} * size.width;
+    std::vector<std::uint8_t> spare(row);
     for (std::size_t y = 0; y < size.height / 2; ++y) {
-        std::ranges::swap_ranges(pixels.subspan(y * row, row),
-                                 pixels.subspan((size.height - 1 - y) * row, row));
+        const auto upper = pixels.subspan(y * row, row);
+        const auto lower = pixels.subspan((size.height - 1 - y) * row, row);
+        std::memcpy(spare.data(), upper.data(), row);
+        std::memcpy(upper.data(), lower.data(), row);
+        std::memcpy(lower.data(), spare.data(), row);
     }
     return counts;
 }

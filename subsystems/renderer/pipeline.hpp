@@ -36,6 +36,7 @@ private:
     const Gl* gl_;
     Buffer block_;
     LightTarget target_;
+    Canvas picture_;
     Batcher batcher_;
     ShadowPass shadows_;
     LampPass lamps_;

@@ -76,6 +76,23 @@ orr_draw_counts counts_with_boxes(const Stage& stage, std::uint32_t count, DVec3
     return stage.renderer.draw_counts();
 }
 
+TEST(Motion, AnEntityThatHasStoppedStaysStillBetweenTicks) {
+    const InlineModule game("game", [](orrery::Setup& setup) {
+        setup.system("nudge", Phase::logic, [](const Tick& tick, Write<Transform> transforms) {
+            if (tick.number == 3) {
+                transforms.edit(transforms.world().find("box"))->translate({2, 0, 0});
+            }
+        });
+    });
+    Stage stage(camera + "[[entity]]\nname = 'box'\ntransform = { position = [0, 0, -0.5] }\n"
+                         "model = { color = [0.5, 0, 0] }",
+                nullptr, &game);
+    step(stage.engine, 3);
+    EXPECT_THAT(stage.shoot(1).red_extent(), spans(-0.5F, 0.5F, -0.5F, 0.5F));
+    stage.engine.step();
+    EXPECT_THAT(stage.shoot(1).red_extent(), spans(1.35F, 2.5F, -0.5F, 0.5F));
+}
+
 TEST(Culling, DrawCallsDoNotGrowWithInstancesAndWhatIsOutOfViewCostsNone) {
     const Stage stage(camera);
     const orr_draw_counts few = counts_with_boxes(stage, 10, {0, 0, 0});
