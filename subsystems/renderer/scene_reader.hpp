@@ -5,6 +5,7 @@
 #include "model_cache.hpp"
 #include "motion.hpp"
 #include "overlay_reader.hpp"
+#include "plugin_geometry.hpp"
 #include "poses.hpp"
 #include "scene.hpp"
 

@@ -1,6 +1,8 @@
 #include "arm.hpp"
 #include "stage.hpp"
 
+#include <orrery/animation.hpp>
+
 #include <fstream>
 #include <sstream>
 
@@ -9,10 +11,12 @@ namespace {
 
 class Posed : public testing::Test {
 protected:
-    Stage& open(const std::string& scene, const Arm& arm = {}) {
+    Stage& open(const std::string& scene, const Arm& arm = {}, const InlineModule* game = nullptr) {
         arm.write(files_);
-        return stage_.emplace(scene, &files_);
+        return stage_.emplace(scene, &files_, game);
     }
+
+    void close() { stage_.reset(); }
 
 private:
     TemporaryFolder files_;
@@ -22,6 +26,38 @@ private:
 TEST_F(Posed, AModelWithNoAnimatorIsAtRestWithItsDefaultWeights) {
     const Stage& stage = open(camera + arm_entity("arm"), {R"("skin": 0, "weights": [0.5])"});
     EXPECT_THAT(stage.shoot().red_extent(), spans(-1, 1, 0, 4));
+}
+
+TEST_F(Posed, WithNoAnimationSubsystemAModelStaysAtRest) {
+    Stage& stage = open("use.animation = 'none'" + camera + arm_entity("arm", "bend"));
+    step(stage.engine, 12);
+    EXPECT_THAT(stage.shoot().red_extent(), spans(-0.5F, 0.5F, 0, 4));
+}
+
+/// Notes whose poses are asked for, and leaves them at rest.
+struct PoseSpy {
+    void pose(const orr_entity* entities, std::uint32_t count, float /*lag*/, orr_pose* poses) {
+        std::transform(entities, entities + count, std::back_inserter(asked),
+                       [](orr_entity entity) { return from_abi(entity); });
+        std::fill_n(poses, count, orr_pose{});
+    }
+
+    std::vector<Entity> asked;
+};
+
+TEST_F(Posed, APoseIsAskedForOnceAndOnlyIfItMayBeSeen) {
+    PoseSpy spy;
+    auto table = table_for<orr_animation>(spy);
+    table.pose_entities = method<&PoseSpy::pose>;
+    InlineModule game("spy", [&](orrery::Setup& setup) { setup.provide(table); });
+    game.descriptor().provides = {Interfaces<orr_animation>::ids.data(), 1};
+    const Stage& stage = open("use.animation = 'none'" + camera + arm_entity("seen", "bend") +
+                                  arm_entity("far", "bend", "[900, 0, 0]") + arm_entity("still"),
+                              {}, &game);
+
+    EXPECT_THAT(stage.shoot().red_extent(), spans(-0.5F, 0.5F, 0, 4));
+    EXPECT_THAT(spy.asked, testing::ElementsAre(stage.engine.world().find("seen")));
+    close();
 }
 
 TEST_F(Posed, ASkinFollowsItsJointsBetweenTicksToo) {
