@@ -16,10 +16,10 @@ enum : std::uint32_t {
     leap = 6,
     coin = 8,
     grass = 16,
-    soil,
-    crate,
-    logs,
-    flowers
+    soil = 17,
+    crate = 18,
+    logs = 19,
+    flowers = 20
 };
 }
 

@@ -8,8 +8,10 @@
 #include <string_view>
 #include <vector>
 
+// NOLINTBEGIN(readability-identifier-naming): the names are FreeType's.
 struct FT_LibraryRec_;
 struct FT_FaceRec_;
+// NOLINTEND(readability-identifier-naming)
 
 namespace orrery::renderer {
 

@@ -94,7 +94,8 @@ void add_stream(const Emitter& emitter, const Source& source, std::vector<Card>&
     }
     const double first = std::max({std::floor((source.seconds - emitter.lifetime) * rate),
                                    end - Emitter::most_particles, 0.0});
-    if (!(first < end && end < 0x1p53)) {
+    const bool countable = first < end && end < 0x1p53;
+    if (!countable) {
         return;
     }
     for (auto n = static_cast<std::uint64_t>(first); n < static_cast<std::uint64_t>(end); ++n) {
