@@ -47,8 +47,11 @@ vec3 ambient_light(vec3 normal) {
 // What a surface mirrors. The rougher it is, the more that blurs into the mean. Like the mean it is
 // paler than the backdrop, or gold would turn green under a blue sky.
 vec3 reflected_light(vec3 direction, float roughness) {
-    vec3 color = sky_color(direction);
-    color = mix(vec3(dot(color, vec3(0.2126, 0.7152, 0.0722))), color, 0.45);
+    float blur = 1.5 * roughness * roughness;
+    float above = smoothstep(-blur, blur, direction.y);
+    float haze = exp(mix(-5.5, -4.0, above) * length(vec2(direction.y, 0.5 * blur)));
+    vec3 color = mix(mix(sky.ground, sky.zenith, above), sky.horizon, haze);
+    color = mix(vec3(dot(color, vec3(0.2126, 0.7152, 0.0722))), color, 0.35);
     return mix(color, ambient_light(direction), smoothstep(0.0, 0.8, roughness));
 }
 #endif
