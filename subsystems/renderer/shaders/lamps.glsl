@@ -24,7 +24,8 @@ layout(binding = 14) uniform sampler2DArrayShadow spot_maps;
 float spotlight_at(vec3 point, vec3 normal, vec3 to_light, float texel_size, float layer) {
     vec3 lifted = point + normal * shadow_lift(dot(normal, to_light)) * texel_size;
     vec4 clip = spot_shadows.to_clip[int(layer)] * vec4(lifted, 1.0);
-    return filter_shadow(spot_maps, clip.xyz / clip.w, layer);
+    bool mapped = max(abs(clip.x), abs(clip.y)) < clip.w;
+    return mapped ? filter_shadow(spot_maps, clip.xyz / clip.w, layer) : 1.0;
 }
 #endif
 
