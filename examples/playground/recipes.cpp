@@ -2,8 +2,8 @@
 
 #include <orrery/heightfield.hpp>
 #include <orrery/math.hpp>
-#include <orrery/model.hpp>
 #include <orrery/random.hpp>
+#include <orrery/simple_model.hpp>
 
 #include <algorithm>
 #include <array>
@@ -66,24 +66,19 @@ const orr_heightfield* make_hills(const Load& load) {
         orr_heightfield{sizeof(orr_heightfield), cells + 1, cells + 1, 0, load.keep(heights)}});
 }
 
-struct Mesh {
-    std::vector<Vec3> points;
-    std::vector<std::uint32_t> indices;
-};
-
 /// Turns an outline of (radius, height) around Y. It starts and ends on the axis, and runs up the
 /// outside.
-Mesh lathe(std::span<const Vec2> outline, std::uint32_t sides) {
-    Mesh mesh{.points = {up * outline.front().y}};
+SimpleModel lathe(std::span<const Vec2> outline, std::uint32_t sides) {
+    SimpleModel mesh{.positions = {up * outline.front().y}};
     for (const Vec2 ring : outline.subspan(1, outline.size() - 2)) {
         for (std::uint32_t side = 0; side < sides; ++side) {
             const float angle = 2 * pi * static_cast<float>(side) / static_cast<float>(sides);
-            mesh.points.push_back(
+            mesh.positions.push_back(
                 {ring.x * orrery::sin(angle), ring.y, ring.x * orrery::cos(angle)});
         }
     }
-    const auto last = static_cast<std::uint32_t>(mesh.points.size());
-    mesh.points.push_back(up * outline.back().y);
+    const auto last = static_cast<std::uint32_t>(mesh.positions.size());
+    mesh.positions.push_back(up * outline.back().y);
 
     const auto at = [&](std::uint32_t ring, std::uint32_t side) {
         return ring == 0 ? 0 : std::min(1 + (ring - 1) * sides + side % sides, last);
@@ -102,59 +97,16 @@ Mesh lathe(std::span<const Vec2> outline, std::uint32_t sides) {
     return mesh;
 }
 
-orr_bounds bounds_of(const Mesh& mesh) {
-    const auto along = [&](float Vec3::* axis) {
-        return std::ranges::minmax(mesh.points, {}, axis);
-    };
-    const auto [left, right] = along(&Vec3::x);
-    const auto [bottom, top] = along(&Vec3::y);
-    const auto [back, front] = along(&Vec3::z);
-    return {{left.x, bottom.y, back.z}, {right.x, top.y, front.z}};
-}
-
-/// A model of one node, with one white primitive.
-const orr_model* keep_as_model(const Load& load, const Mesh& mesh) {
-    const orr_primitive primitive{.positions = &load.keep(mesh.points)->x,
-                                  .indices = load.keep(mesh.indices),
-                                  .vertex_count = static_cast<std::uint32_t>(mesh.points.size()),
-                                  .index_count = static_cast<std::uint32_t>(mesh.indices.size()),
-                                  .topology = ORR_TOPOLOGY_TRIANGLES,
-                                  .bounds = bounds_of(mesh)};
-    orr_material material{.base_color = {1, 1, 1, 1}, .roughness = 0.8F};
-    for (orr_texture& map : material.maps) {
-        map.image = ORR_MODEL_NONE;
-    }
-    orr_node node{.parent = ORR_MODEL_NONE, .rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
-    orr_placement placement{};
-    for (const std::size_t diagonal : {0, 5, 10, 15}) {
-        node.to_parent[diagonal] = node.to_model[diagonal] = placement.to_model[diagonal] = 1;
-    }
-
-    return load.keep(std::array{orr_model{.struct_size = sizeof(orr_model),
-                                          .placement_count = 1,
-                                          .node_count = 1,
-                                          .mesh_count = 1,
-                                          .primitive_count = 1,
-                                          .material_count = 1,
-                                          .placements = load.keep(std::array{placement}),
-                                          .nodes = load.keep(std::array{node}),
-                                          .meshes = load.keep(std::array{orr_mesh{0, 1}}),
-                                          .primitives = load.keep(std::array{primitive}),
-                                          .materials = load.keep(std::array{material}),
-                                          .bounds = primitive.bounds,
-                                          .node_order = load.keep(std::array{0U})}});
-}
-
 const orr_model* make_rock(const Load& load) {
     constexpr std::array<Vec2, 5> outline{
         {{0, -0.38F}, {0.36F, -0.28F}, {0.52F, 0}, {0.34F, 0.28F}, {0, 0.4F}}};
     Random random = draws_for(load);
-    Mesh mesh = lathe(outline, 6);
-    for (Vec3& point : mesh.points) {
+    SimpleModel mesh = lathe(outline, 6);
+    for (Vec3& point : mesh.positions) {
         point += Vec3{random.between(-0.1F, 0.1F), random.between(-0.1F, 0.1F),
                       random.between(-0.1F, 0.1F)};
     }
-    return keep_as_model(load, mesh);
+    return keep_model(load, mesh);
 }
 
 const orr_model* make_bowl(const Load& load) {
@@ -172,7 +124,7 @@ const orr_model* make_bowl(const Load& load) {
                                             {0.52F, 0.11F},
                                             {0.3F, 0.07F},
                                             {0, 0.07F}}};
-    return keep_as_model(load, lathe(outline, 24));
+    return keep_model(load, lathe(outline, 24));
 }
 
 } // namespace
