@@ -19,17 +19,17 @@ namespace orrery::renderer {
 /// The inputs of shaders/mesh.vert. Each stream of vertices has the binding of the same number.
 namespace attribute {
 enum : GLuint {
-    position,
-    normal,
-    color,
-    uv0,
-    uv1,
-    instance,
+    position = 0,
+    normal = 1,
+    color = 2,
+    uv0 = 3,
+    uv1 = 4,
+    instance = 5,
     tangent = 9,
-    joints,
-    weights,
-    pose,
-    finish
+    joints = 10,
+    weights = 11,
+    pose = 12,
+    finish = 13
 };
 }
 

@@ -19,8 +19,7 @@ template <std::size_t Count> bool all_finite(std::span<const float, Count> value
 }
 
 bool is_finite(const orr_instance& instance) {
-    return all_finite(std::span(instance.rows[0])) && all_finite(std::span(instance.rows[1])) &&
-           all_finite(std::span(instance.rows[2])) && all_finite(std::span(instance.color));
+    return all_finite(std::span(instance.rows)) && all_finite(std::span(instance.color));
 }
 
 void check_buffer(const Gl& gl, GLuint buffer, std::uint64_t offset, std::uint64_t bytes) {
@@ -149,7 +148,7 @@ Extent KeptBatch::extent_of_shown(const Box& mesh) {
 Extent KeptBatch::extent_of(std::size_t first, std::size_t end) const {
     Extent extent;
     for (const orr_instance& instance : std::span(copy_).subspan(first, end - first)) {
-        const glm::mat4 matrix(glm::transpose(glm::make_mat3x4(&instance.rows[0][0])));
+        const glm::mat4 matrix(glm::transpose(glm::make_mat3x4(instance.rows)));
         if (largest_scale(matrix) > 0) {
             extent.add_aligned(mesh_bounds_.moved(matrix));
         }

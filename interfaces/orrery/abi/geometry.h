@@ -55,8 +55,9 @@ typedef struct orr_mesh_data {
 /// One showing of a batch's mesh. All zeros show nothing. The matrix should not mirror, as that
 /// shows the inside of a mesh.
 typedef struct orr_instance {
-    float rows[3][4]; ///< From the mesh to the batch's origin; the last column is the position.
-    float color[4];   ///< Linear.
+    /// Three rows of four, from the mesh to the batch's origin. The last column is the position.
+    float rows[12];
+    float color[4]; ///< Linear.
 } orr_instance;
 
 typedef struct orr_batch {
