@@ -165,12 +165,12 @@ TEST(OrthographicCamera, ShowsOcclusionInACornerUnlessItIsTurnedOff) {
 }
 
 TEST(OrthographicCamera, ShowsLinesInPlaceAndFaintBehindASurface) {
-    Stage stage(no_sky + flat_camera +
-                entity("cage", "position = [0, 0, -3]",
-                       "collider = { shape = 'box', half_extents = [3.06, 3.06, 0.01] }") +
-                entity("screen", "position = [3, 0, 0], scale = [2, 2, 1]",
-                       "model = { color = [0, 0, 0] }") +
-                entity("sun", "", "light = { intensity = 0 }"));
+    const Stage stage(no_sky + flat_camera +
+                      entity("cage", "position = [0, 0, -3]",
+                             "collider = { shape = 'box', half_extents = [3.06, 3.06, 0.01] }") +
+                      entity("screen", "position = [3, 0, 0], scale = [2, 2, 1]",
+                             "model = { color = [0, 0, 0] }") +
+                      entity("sun", "", "light = { intensity = 0 }"));
     stage.renderer.show_lines("colliders", true);
     const Shot shot = stage.shoot();
 
