@@ -74,6 +74,7 @@ public:
 
 std::vector<std::uint32_t> bits_of(const ModelPose& pose);
 
+// NOLINTNEXTLINE(readability-identifier-naming): the macro also makes a class of this name.
 MATCHER_P4(IsWithin, tolerance, x, y, z, "") {
     *result_listener << "which is " << arg.x << ", " << arg.y << ", " << arg.z;
     return length(DVec3{arg.x - x, arg.y - y, arg.z - z}) <= tolerance;
