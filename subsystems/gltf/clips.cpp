@@ -123,6 +123,9 @@ private:
         channel.interpolation = interpolation_of(sampler.interpolation, owner);
         const bool cubic = channel.interpolation == ORR_KEYS_CUBIC;
         const std::span<const float> times = times_of(sampler.input, owner);
+        constexpr std::size_t played_bytes_per_key = 32;
+        import_->spend(times.size(), played_bytes_per_key);
+
         const std::span<const float> values =
             channel.path == ORR_PATH_ROTATION
                 ? rotations_of(sampler.output, cubic, owner)

@@ -17,8 +17,8 @@ constexpr int max_image_side = 16384;
 /// real PNG or JPEG has as many pixels a byte as this.
 constexpr std::size_t max_pixels_per_byte = 16384;
 
-/// Of all the images of a model: 8 GiB.
-constexpr std::size_t max_pixels = std::size_t{1} << 31U;
+/// Of all the images of a model: 4 GiB.
+constexpr std::size_t max_pixels = std::size_t{1} << 30U;
 
 struct Encoded {
     std::span<const unsigned char> file; ///< Empty if the model does without this image.

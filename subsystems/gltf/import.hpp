@@ -43,14 +43,16 @@ public:
     /// As `read_floats`, and kept once however often it is asked for.
     std::span<const float> floats(int accessor, std::size_t width);
 
+    /// Counts `count` times `size` bytes against that total: here, or for what the renderer and
+    /// animation make of the model.
+    void spend(std::size_t count, std::size_t size);
+
     /// Notes something that the model has to do without.
     void warn(const std::string& warning);
 
     const orr_model* finish();
 
 private:
-    void spend(std::size_t count, std::size_t size);
-
     const Document* document_;
     Load load_;
     orr_model* model_;

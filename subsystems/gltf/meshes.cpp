@@ -189,6 +189,8 @@ private:
         if (count == 0) {
             return nullptr;
         }
+        constexpr std::size_t drawn_bytes_per_delta = 32;
+        import_->spend(std::size_t{count} * vertices_, drawn_bytes_per_delta);
         const std::span targets = import_->allocate<orr_morph_target>(count);
         for (std::size_t i = 0; i < source.targets.size(); ++i) {
             targets[i] = {attribute(source.targets[i], "POSITION", 3, "a morph target's "),

@@ -64,6 +64,28 @@ void put_on_skeleton(const orr_model& model, const orr_skin& skin, orr_placement
     }
 }
 
+/// Every showing of a skinned or morphed mesh is deformed by itself, to bound it and to draw it.
+void check_work(const orr_model& model) {
+    constexpr double most_deformed = 1 << 28U;
+    constexpr double most_parts = 1 << 22U;
+    double deformed = 0;
+    double parts = 0;
+    for (const orr_placement& placement : placements(model)) {
+        const orr_mesh& mesh = model.meshes[placement.mesh];
+        const double passes =
+            mesh.target_count + (skin_of(model, placement) != nullptr ? 1.0 : 0.0);
+        parts += mesh.primitive_count;
+        for (const orr_primitive& part : primitives(model, placement.mesh)) {
+            deformed += passes * part.vertex_count;
+        }
+        if (deformed > most_deformed || parts > most_parts) {
+            throw Error(
+                "its scene shows its meshes too often to be drawn; the limits are 4 million "
+                "primitives, and 268 million vertices over all skins and morph targets");
+        }
+    }
+}
+
 } // namespace
 
 void import_skins(Import& import) {
@@ -106,6 +128,7 @@ void import_placements(Import& import, std::span<const std::uint32_t> scene,
     }
     import.keep(placed, model.placements, model.placement_count);
 
+    check_work(model);
     model.bounds = drawn_bounds(model);
     for (int axis = 0; axis < 3; ++axis) {
         if (!std::isfinite(model.bounds.min[axis]) || !std::isfinite(model.bounds.max[axis])) {

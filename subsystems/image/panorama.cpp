@@ -31,7 +31,12 @@ struct Source {
         Source& source = *static_cast<Source*>(user);
         const std::size_t count = source.rest.copy(bytes, static_cast<std::size_t>(wanted));
         source.rest.remove_prefix(count);
-        source.overrun |= count == 0;
+        if (count == 0 && wanted > 0) {
+            // A zero would be a run of no pixels, on which the decoder never moves on.
+            source.overrun = true;
+            bytes[0] = '\xFF';
+            return 1;
+        }
         return static_cast<int>(count);
     }
     static void skip(void* user, int count) {

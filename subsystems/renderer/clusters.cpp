@@ -37,8 +37,9 @@ public:
     [[nodiscard]] glm::vec2 terms() const { return terms_; }
 
     [[nodiscard]] int slice_at(float distance) const {
-        return static_cast<int>(
-            std::clamp(measure(distance) * terms_.x + terms_.y, 0.0F, slice_count - 1.0F));
+        // Absurd distances can make it a NaN.
+        const float slice = measure(distance) * terms_.x + terms_.y;
+        return slice > 0 ? static_cast<int>(std::min(slice, slice_count - 1.0F)) : 0;
     }
 
     [[nodiscard]] float start_of(int slice) const {

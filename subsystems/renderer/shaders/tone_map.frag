@@ -31,14 +31,8 @@ float dither(ivec2 at) {
     return (float(((at.x ^ at.y) & 1) * 2 + (at.y & 1)) - 1.5) / (4.0 * 255.0);
 }
 
-// What is unlit keeps its colour.
-vec3 develop(vec4 light, float hidden) {
-    vec3 lit = compress(light.rgb * (1.0 - hidden * max(light.a, 0.0)));
-    return mix(lit, min(light.rgb, 1.0), max(-light.a, 0.0));
-}
-
-// Samples are compressed before their mean is taken, or one bright sample would undo the smoothing
-// of an edge.
+// A bright sample counts for less in the mean, or it would undo the smoothing of an edge. What is
+// unlit keeps its colour, and has a mean of its own.
 void main() {
     ivec2 at = ivec2(gl_FragCoord.xy);
     float hidden = 0.0;
@@ -47,15 +41,18 @@ void main() {
     hidden = 1.0 - texture(occlusion_map, uv).r;
 #endif
 
-    vec3 color = vec3(0.0);
-    float empty = 0.0;
+    vec3 backdrop = backdrop_at(gl_FragCoord.xy);
+    vec4 lit = vec4(0.0, 0.0, 0.0, 1e-20);
+    vec4 unlit = vec4(0.0);
     for (int i = 0; i < sample_count; ++i) {
         vec4 light = texelFetch(LIGHT, at, i);
-        color += develop(light, hidden);
-        empty += light.a < -1.5 ? 1.0 : 0.0;
+        light = light.a < -1.5 ? vec4(backdrop, 0.0) : light;
+        float plain = max(-light.a, 0.0);
+        unlit += vec4(min(light.rgb, 1.0), 1.0) * plain;
+
+        vec3 seen = light.rgb * (1.0 - hidden * max(light.a, 0.0));
+        lit += vec4(seen, 1.0) * ((1.0 - plain) / (1.0 + max(max(seen.r, seen.g), seen.b)));
     }
-    if (empty > 0.0) {
-        color += empty * compress(backdrop_at(gl_FragCoord.xy));
-    }
+    vec3 color = compress(lit.rgb / lit.a) * (float(sample_count) - unlit.a) + unlit.rgb;
     pixel = vec4(encode_srgb(color / float(sample_count)) + dither(at), 1.0);
 }

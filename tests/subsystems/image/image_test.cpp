@@ -3,6 +3,7 @@
 
 #include <orrery/heightfield.hpp>
 #include <orrery/image.hpp>
+#include <orrery/panorama.hpp>
 
 #include <boost/crc.hpp>
 #include <gmock/gmock.h>
@@ -184,6 +185,28 @@ TEST(Image, RefusesABadFileByNameAndCause) {
     for (const auto& bad : cases) {
         EXPECT_THAT(error_of([&] { load_image("art.jpeg", bad.first); }),
                     AllOf(HasSubstr("art.jpeg"), HasSubstr(bad.second)));
+    }
+}
+
+/// The red of the first pixel.
+float load_panorama(const std::string& file) {
+    const TemporaryFolder folder;
+    folder.write("sky.hdr", file);
+    EngineOptions options = options_for("settings.sky.file = 'sky.hdr'");
+    options.scene.folder = folder.path();
+    std::optional<Resources> resources;
+    const InlineModule game("game", [&](Setup& setup) { resources = setup.resources(); });
+    const Engine engine(game.in(options));
+    return resources.value().acquire<orr_panorama>("sky.hdr")->pixels[0];
+}
+
+TEST(Panorama, InRunsIsReadWholeAndRefusedIfItIsCutAnywhere) {
+    const std::string row = "\2\2\0\x08\x88\x80\x88\x40\x88\x20\x88\x82"s;
+    const std::string file = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 8\n" + row + row;
+    EXPECT_EQ(load_panorama(file), 2);
+    for (std::size_t size = 0; size < file.size(); ++size) {
+        EXPECT_THAT(error_of([&] { load_panorama(file.substr(0, size)); }), HasSubstr("sky.hdr"))
+            << size;
     }
 }
 
