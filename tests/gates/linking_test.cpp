@@ -60,7 +60,7 @@ TEST(Linking, NoModuleLinksTheKernelAnotherModuleOrAHostsLibraries) {
         EXPECT_THAT(symbols,
                     Not(testing::ContainsRegex("orrery::(Engine|Module|Schedule|JobPool|Roots)::")))
             << module;
-        EXPECT_THAT(run({"nm", "--demangle", "--undefined-only", module}).output,
+        EXPECT_THAT(run({"nm", "--demangle", "--dynamic", "--undefined-only", module}).output,
                     Not(HasSubstr("orrery::")))
             << module;
     }

@@ -177,7 +177,8 @@ TEST(Profile, CountsSystemsAndTheZonesInsideThem) {
             const Zone inner(host, "inner");
         });
     });
-    Engine engine(module.in(options_for("use = { physics = 'none', input = 'none' }")));
+    Engine engine(
+        module.in(options_for("use = { physics = 'none', input = 'none', animation = 'none' }")));
     step(engine, 3);
     std::vector<std::string> lines;
     for (const Profile::Total& total : engine.kernel().profile.totals()) {

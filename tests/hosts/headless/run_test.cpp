@@ -145,7 +145,8 @@ TEST_F(OrreryRun, BadInputGivesStatusTwoAndNamesTheCause) {
              {{plugin("rival_input")}, R"("input" and "rival_input" both provide orrery.input/1)"},
              {{plugin("gives_up")}, R"(module "gives_up" failed to start: the kettle is empty)"},
              {{plugin("throws_at_start"), "--verbose"},
-              "physics: stopped\ninput: stopped\nstate: stopped\nmodule \"throws_at_start\" failed "
+              "physics: stopped\ninput: stopped\nanimation: stopped\nstate: stopped\nmodule "
+              "\"throws_at_start\" failed "
               "to start: the fuse has blown"},
              {{"--set", "ball/collider.radius=-1"},
               "--set ball/collider.radius: collider.radius must be above 0"},

@@ -142,8 +142,8 @@ TEST(Listening, SigtermStopsTheModulesInReverse) {
     host.process().signal(SIGTERM);
     const Finished ended = host.process().wait();
     EXPECT_EQ(ended.status, 0);
-    EXPECT_THAT(ended.errors,
-                HasSubstr("physics: stopped\nballs: stopped\ninput: stopped\nstate: stopped\n"));
+    EXPECT_THAT(ended.errors, HasSubstr("physics: stopped\nballs: stopped\ninput: "
+                                        "stopped\nanimation: stopped\nstate: stopped\n"));
 }
 
 } // namespace

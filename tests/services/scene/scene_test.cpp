@@ -50,7 +50,9 @@ TEST(SceneFile, LeavesOutWhatTakesItsDefault) {
     const Engine engine(options_for(clean));
     EXPECT_EQ(
         to_text(engine.get("bäll/collider")),
-        R"({ shape = "sphere", radius = 1, half_extents = [0.5, 0.5, 0.5], density = 1000, friction = 0.5, restitution = 0 })");
+        R"({ shape = "sphere", radius = 1, half_extents = [0.5, 0.5, 0.5], half_height = 0.5, )"
+        R"(file = "", density = 1000, friction = 0.5, restitution = 0, layer = 1, )"
+        R"(mask = 4294967295, sensor = false })");
     EXPECT_EQ(to_text(engine.get("physics.gravity")), "[0, -9.81, 0]");
     EXPECT_EQ(engine.clock().tick_rate, 120);
 }

@@ -63,6 +63,9 @@ struct Model {
 std::uint64_t full_rehash(const WorldReader& reader) {
     std::uint64_t sum = 0;
     for (const TableInfo& table : reader.tables()) {
+        if ((table.schema->flags & ORR_TABLE_LOCAL) != 0) {
+            continue;
+        }
         const std::size_t size = table.schema->layout->size;
         std::map<std::uint32_t, std::pair<std::uint64_t, std::string>> blocks;
         reader.each_row({table}, 0, [&](std::uint32_t row) {
@@ -318,8 +321,11 @@ TEST_P(StateModel, AgreesWithPlainMapsAndAFullRehash) {
         });
     });
     const std::uint64_t free_slot_pages = (Read<FreeSlot>(world).size() + 1023) / 1024;
-    EXPECT_EQ(engine.control().statistics().pages, free_slot_pages + 2)
-        << "the other two are the singletons'";
+    const auto singletons =
+        std::ranges::count_if(engine.reader().tables(), [](const TableInfo& table) {
+            return table.schema->kind == ORR_TABLE_SINGLETON;
+        });
+    EXPECT_EQ(engine.control().statistics().pages, free_slot_pages + singletons);
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, StateModel, testing::Values(1, 2, 3, 4));
