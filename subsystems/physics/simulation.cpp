@@ -29,9 +29,10 @@ Step step_of(const Tables& tables) {
 } // namespace
 
 Simulation::Simulation(const Setup& setup, const Tables& tables, ShapeLibrary& shapes)
-    : host_(setup.abi()), jobs_(setup.jobs()), tables_(&tables), objects_(tables, shapes, jobs_),
-      broadphase_(objects_, jobs_), graph_(tables.contacts, jobs_), joint_graph_(tables, objects_),
-      activity_(objects_, graph_, joint_graph_), joints_(tables, objects_, joint_graph_, activity_),
+    : objects_(tables, shapes, setup.jobs()), host_(setup.abi()), jobs_(setup.jobs()),
+      tables_(&tables), broadphase_(objects_, jobs_), graph_(tables.contacts, jobs_),
+      joint_graph_(tables, objects_), activity_(objects_, graph_, joint_graph_),
+      joints_(tables, objects_, joint_graph_, activity_),
       contacts_(tables, objects_, graph_, activity_, jobs_), solver_(jobs_),
       joint_solver_(tables, jobs_) {}
 

@@ -45,6 +45,7 @@ private:
     void solve(const Hooks& hooks);
     void store();
 
+    Objects objects_; ///< It is first because it is aligned to a cache line.
     Host host_;
     Jobs jobs_;
     const Tables* tables_;
@@ -52,7 +53,6 @@ private:
     std::uint64_t cursor_ = 0;
     std::uint64_t graph_cursor_ = 0;
 
-    Objects objects_;
     Broadphase broadphase_;
     ContactGraph graph_;
     JointGraph joint_graph_;

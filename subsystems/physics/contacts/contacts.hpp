@@ -5,6 +5,7 @@
 #include "pair_check.hpp"
 #include "world/activity.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -33,10 +34,8 @@ public:
     [[nodiscard]] std::span<Findings> findings() { return std::span(findings_).first(used_); }
 
     template <class Visit> void each(const Visit& visit) {
-        for (Findings& found : findings()) {
-            for (Contact& contact : found.contacts) {
-                visit(contact);
-            }
+        for (std::size_t list = 0; list < used_; ++list) {
+            std::ranges::for_each(findings_[list].contacts, visit);
         }
     }
 
