@@ -168,7 +168,7 @@ typedef struct orr_state {
     /// Any thread. The bytes are aligned to 8 and live as long as the blob; empty if it is unknown.
     orr_bytes (*read_blob)(const struct orr_state* self, orr_blob blob);
 
-    /// A mark for `changed_since`. Zero is the mark from before everything.
+    /// Any thread. For `changed_since`; 0 is the oldest. New with each system, barrier and restore.
     uint64_t (*change_cursor)(const struct orr_state* self);
 
     /// Finds the first run of blocks, from row `from` on, that was written, added, removed or
