@@ -40,6 +40,7 @@ TEST_P(AtEachRate, BallsAtAKilometreASecondNeverLeaveABoxOfThinWalls) {
     }
     Draws draws(GetParam());
     std::vector<Entity> shots;
+    shots.reserve(40);
     for (int i = 0; i < 40; ++i) {
         shots.push_back(lab.add(
             pellet(widen(draws.vector(-1.9F, 1.9F)), normalize(draws.vector(-1, 1)) * 1000, 1)));
@@ -70,8 +71,7 @@ double struck_pellet(Lab& lab, bool bullet) {
 }
 
 TEST_P(AtEachRate, ABallThatIsStruckWithinATickDoesNotPassAStaticWall) {
-    Thing shield = wall(1);
-    lab.add(shield);
+    lab.add(wall(1));
     EXPECT_LT(struck_pellet(lab, false), 1);
 }
 

@@ -86,6 +86,7 @@ protected:
 
 TEST_F(Balls, RaysAgreeWithBruteForceOneByOneAndInABatch) {
     std::vector<Ray> rays;
+    rays.reserve(600);
     for (int i = 0; i < 600; ++i) {
         rays.push_back({middle + widen(draws.vector(-20, 20)),
                         normalize(draws.vector(-1, 1)),
