@@ -1,5 +1,7 @@
 #include "import.hpp"
 
+#include <orrery/math.hpp>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -45,8 +47,8 @@ void set_transform(const Extension& source, const std::string& owner, orr_textur
     copy_numbers(source.numbers("offset"), offset, "a texture's offset in " + owner);
     copy_numbers(source.numbers("scale"), scale, "a texture's scale in " + owner);
     const float angle = to_float(source.number("rotation", 0), owner);
-    const float sine = std::sin(angle);
-    const float cosine = std::cos(angle);
+    const float sine = orrery::sin(angle);
+    const float cosine = orrery::cos(angle);
 
     std::ranges::copy(std::array{cosine * scale[0], -sine * scale[0], sine * scale[1],
                                  cosine * scale[1], offset[0], offset[1]},

@@ -2,6 +2,8 @@
 
 #include "file_checks.hpp"
 
+#include <orrery/math.hpp>
+
 #include <stb_image.h>
 
 #include <algorithm>
@@ -114,7 +116,7 @@ const orr_panorama* load_srgb_panorama(const Load& load) {
     for (std::size_t level = 0; level < light.size(); ++level) {
         const float value = static_cast<float>(level) / 255;
         light[level] =
-            value < 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
+            value < 0.04045F ? value / 12.92F : orrery::pow((value + 0.055F) / 1.055F, 2.4F);
     }
     return decode(load, check_png_or_jpeg(file_of(load), longest_side), stbi_load_from_callbacks,
                   [&](stbi_uc level) { return light[level]; });
