@@ -30,6 +30,12 @@ void Activity::disturb(std::uint32_t slot) {
 }
 
 void Activity::wake(std::uint32_t slot) {
+    stir(slot);
+    spread();
+}
+
+/// Wakes one body, and leaves its neighbours to `spread`.
+void Activity::stir(std::uint32_t slot) {
     const Object& object = objects_->at(slot);
     if (!object.is_dynamic() || object.disabled) {
         return;
@@ -38,7 +44,6 @@ void Activity::wake(std::uint32_t slot) {
     body.still_seconds = 0;
     if (body.asleep) {
         activate(body);
-        spread();
     }
 }
 
@@ -62,17 +67,6 @@ void Activity::spread() {
 }
 
 void Activity::wake_neighbours(const Object& body) {
-    const auto stir = [this](std::uint32_t slot) {
-        const Object& other = objects_->at(slot);
-        if (other.is_dynamic() && !other.disabled) {
-            Object& neighbour = objects_->edit(other.body_slot);
-            neighbour.still_seconds = 0;
-            if (neighbour.asleep) {
-                activate(neighbour);
-            }
-        }
-    };
-
     each_member(body, [&](const Object& member) {
         graph_->each_link(member.entity.slot, [&](const ContactGraph::Link& link) {
             if (member.is_solid() && objects_->at(link.other).is_solid()) {

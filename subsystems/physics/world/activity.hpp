@@ -36,6 +36,7 @@ public:
     [[nodiscard]] const JointGraph& joints() const { return *joints_; }
 
 private:
+    void stir(std::uint32_t slot);
     void activate(Object& body);
     void wake_neighbours(const Object& body);
     void spread();
