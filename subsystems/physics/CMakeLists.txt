@@ -9,9 +9,8 @@ orrery_add_plugin(physics
             joints/constraint.cpp joints/constraint_rows.cpp joints/frames.cpp
             joints/joint_graph.cpp joints/joint_lines.cpp joints/joint_solver.cpp joints/joints.cpp
             joints/rows.cpp
-            solver/batch_memory.cpp solver/batching.cpp solver/contact_passes.cpp solver/poses.cpp
-            solver/solver.cpp
-            solver/sweeps.cpp
+            solver/batch_memory.cpp solver/batching.cpp solver/blows.cpp solver/contact_passes.cpp
+            solver/poses.cpp solver/solver.cpp solver/sweeps.cpp
             world/activity.cpp world/edits.cpp world/forces.cpp world/mass.cpp world/motion.cpp
             world/object_reader.cpp world/objects.cpp world/sleep.cpp
     LINKS hwy::hwy orrery_physics_shapes)

@@ -56,10 +56,11 @@ struct ContactRecord {
     /// Against a mesh or a height field, the normal in 127ths, by which the manifold is found
     /// again.
     std::array<std::int8_t, 3> heading{};
-    Padding<1> padding;
+
+    bool mid_blow = false; ///< The last tick's hit goes on in this one.
 };
 ORRERY_ROWS(ContactRecord, "physics_contact", a, b, forces, friction_force, twist_torque, features,
-            manifold, colour, touching, disabled, heading, padding);
+            manifold, colour, touching, disabled, heading, mid_blow);
 
 /// What `apply_force` has added for the next step. Rows are numbered by slot.
 struct PushRecord {

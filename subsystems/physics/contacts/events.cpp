@@ -40,12 +40,14 @@ void tell_of_pair(std::span<const Listed> touches, const ContactGraph& graph,
     int change = 0;
     bool hit = false;
     float impulse = 0;
+    float impulse_to_come = 0;
     const ContactEvent* strongest = nullptr;
     for (const Listed& listed : touches) {
         const Touch& touch = *listed.touch;
         change += touch.change;
         hit = hit || touch.hit;
         impulse += touch.event.impulse;
+        impulse_to_come = std::max(impulse_to_come, touch.impulse_to_come);
         if (touch.change >= 0 &&
             (strongest == nullptr || touch.event.impulse > strongest->impulse)) {
             strongest = &touch.event;
@@ -55,6 +57,7 @@ void tell_of_pair(std::span<const Listed> touches, const ContactGraph& graph,
     const auto tell = [&](ContactEvent event, ContactKind kind) {
         event.kind = kind;
         event.impulse = kind == ContactKind::end ? 0 : impulse;
+        event.impulse += kind == ContactKind::hit ? impulse_to_come : 0;
         events.push_back(event);
     };
     const Touch& first = *touches[0].touch;
@@ -80,7 +83,8 @@ ContactEvent between(const Object& a, const Object& b) {
             .body_b = b.record.body};
 }
 
-/// The points of a face that lands flat are equally deep, and it strikes at their middle.
+} // namespace
+
 Vec3 middle_of_deepest(const Contact& contact) {
     const float reach = contact.deepest().separation + parting_gap;
     Vec3 sum;
@@ -94,8 +98,6 @@ Vec3 middle_of_deepest(const Contact& contact) {
     return sum / count;
 }
 
-} // namespace
-
 std::vector<Touch> take_outcomes(std::span<const Outcome> outcomes) {
     for (const Outcome& outcome : outcomes) {
         for (const Object* object : {outcome.contact->a, outcome.contact->b}) {
@@ -108,9 +110,12 @@ std::vector<Touch> take_outcomes(std::span<const Outcome> outcomes) {
     for (const Outcome& outcome : outcomes) {
         const Contact& contact = *outcome.contact;
         const bool touched = std::exchange(contact.record->touching, outcome.touching);
-        Touch touch{between(*contact.a, *contact.b), contact.manifold,
+        Touch touch{between(*contact.a, *contact.b),
+                    contact.manifold,
                     static_cast<std::int8_t>((outcome.touching ? 1 : 0) - (touched ? 1 : 0)),
-                    outcome.hit, contact.alone};
+                    outcome.hit,
+                    contact.alone,
+                    outcome.impulse_to_come};
         if (outcome.touching) {
             touch.event.point = contact.a->centre() + widen(middle_of_deepest(contact));
             touch.event.normal = contact.normal;

@@ -17,6 +17,7 @@ struct Touch {
     std::int8_t change = 0; ///< One if it began to touch, and minus one if it ceased to.
     bool hit = false;
     bool alone = false; ///< The pair has no other manifold.
+    float impulse_to_come = 0;
 };
 
 /// Colliders that bear no load touch within the first of these gaps, and go on within the second.
@@ -30,7 +31,12 @@ struct Outcome {
     float closing_speed = 0;
     bool touching = false;
     bool hit = false;
+    float impulse_to_come = 0; ///< Of a hit that the next tick will finish.
 };
+
+/// The points of a face that lands flat are equally deep, and it strikes at their middle. It is
+/// from the centre of mass of the body of `a`.
+Vec3 middle_of_deepest(const Contact& contact);
 
 /// Updates `touching` in the contacts' records. Any thread.
 std::vector<Touch> take_outcomes(std::span<const Outcome> outcomes);

@@ -364,11 +364,12 @@ HWY_INLINE void record_touches(const ContactBatch& batch, const Contact* const* 
     const std::array gaps = floats_of(batch.annex->impact.least_separation);
     for (std::size_t lane = 0; lane < lane_count && batch.annex->impact.records[lane] != nullptr;
          ++lane) {
-        const bool touched = batch.annex->impact.records[lane]->touching;
+        const ContactRecord& record = *batch.annex->impact.records[lane];
+        const bool touched = record.touching;
         const bool pressed = impulses[lane] > 0;
         const bool touches = pressed || gaps[lane] < (touched ? parting_gap : touching_gap);
         const bool hit = pressed && speeds[lane] > step.hit_speed;
-        if (touches != touched || hit) {
+        if (touches != touched || hit || record.mid_blow) {
             prefetch(contacts[lane], contacts[lane] + 1);
             outcomes.push_back({contacts[lane], impulses[lane], speeds[lane], touches, hit});
         }

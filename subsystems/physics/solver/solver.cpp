@@ -1,5 +1,6 @@
 #include "solver.hpp"
 
+#include "blows.hpp"
 #include "prefetch.hpp"
 
 #include <algorithm>
@@ -152,6 +153,7 @@ void Solver::record_contacts(std::vector<std::vector<Touch>>& touches) {
         std::vector<Outcome> outcomes;
         batching_.each_run_of(slice,
                               [&](orr_run batches) { passes_.record(work_, batches, outcomes); });
+        join_blows(outcomes, work_);
         touches[first + slice] = take_outcomes(outcomes);
     });
 }

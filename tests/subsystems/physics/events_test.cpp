@@ -54,6 +54,18 @@ TEST(Events, ABounceBeginsHitsAndEndsWithThePointNormalAndImpulseOfTheFormula) {
     EXPECT_NEAR(blow.impulse, 1000 * 5 * 1.6, 10);
 }
 
+TEST(Events, ADeadLandingIsOneHitWithAllItsImpulseWhereverInATickItFalls) {
+    for (int step = 0; step < 10; ++step) {
+        Lab lab(weightless());
+        lab.add(ground());
+        lab.add(cube({0, 1 + 0.009 * step, 0}, {0, -10, 0}));
+        const std::vector events = events_during(lab, 30);
+        ASSERT_EQ(std::ranges::count(events, hit, &ContactEvent::kind), 1) << step;
+        EXPECT_NEAR(std::ranges::find(events, hit, &ContactEvent::kind)->impulse, 1000 * 10, 300)
+            << step;
+    }
+}
+
 TEST(Events, AGentleLandingBeginsOnceAndSleepEndsNothing) {
     Lab lab;
     lab.add(ground());
