@@ -147,6 +147,9 @@ const FiniteCheck::Probe& FiniteCheck::probe_for(const Table& table) {
 }
 
 void FiniteCheck::run(const TableSet& tables, Jobs jobs) {
+    if (tables.ledger().unsettled.empty()) {
+        return;
+    }
     for (const auto& table : tables.all()) {
         const PageTree& pages = table->pages();
         const std::vector<std::uint32_t>& opened = pages.opened();

@@ -64,6 +64,9 @@ Page& PageTree::open(std::uint32_t index, std::uint32_t blocks) {
     chunk.stale_pages |= bit(index);
     root_->stale = true;
     if (stamp(index)) {
+        if (opened_.empty()) {
+            ledger_->unsettled.push_back(this);
+        }
         opened_.push_back(index);
     }
     return *page;

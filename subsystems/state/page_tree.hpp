@@ -72,6 +72,9 @@ struct Ledger {
     std::uint64_t epoch = 1;
     std::uint64_t pages_copied = 0;
     std::uint64_t blocks_hashed = 0;
+
+    /// Those with open pages, so that a barrier need not look at every table.
+    std::vector<class PageTree*> unsettled;
 };
 
 class PageTree {

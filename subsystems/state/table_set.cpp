@@ -108,11 +108,10 @@ Table* TableSet::find(std::string_view name) const {
 }
 
 void TableSet::settle() {
-    for (const auto& table : tables_) {
-        if (!table->pages().opened().empty()) {
-            table->pages().settle();
-        }
+    for (PageTree* pages : ledger_.unsettled) {
+        pages->settle();
     }
+    ledger_.unsettled.clear();
     ++ledger_.epoch;
 }
 
