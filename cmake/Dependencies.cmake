@@ -6,6 +6,8 @@ find_package(fmt CONFIG REQUIRED)
 find_package(Protobuf REQUIRED)
 if(NOT ORRERY_CORE_ONLY)
     find_package(gRPC CONFIG REQUIRED)
+    find_package(OpenAL REQUIRED)
+    pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET GLOBAL sndfile)
 endif()
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 

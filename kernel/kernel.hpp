@@ -51,7 +51,7 @@ struct Kernel {
     Profile profile;
     JobPool jobs;
     Roots roots;
-    ResourceCache resources{roots};
+    mutable ResourceCache resources{roots}; ///< What a cache holds is no part of the state.
     Schedule schedule;
     std::map<std::string, Provided, std::less<>> interfaces;
 

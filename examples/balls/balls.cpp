@@ -1,5 +1,6 @@
 // Drops seeded balls into the scene: `balls.count` at the start, and ten more for each press of the
 // action "spawn".
+#include <orrery/components/audio.hpp>
 #include <orrery/components/physics.hpp>
 #include <orrery/components/rendering.hpp>
 #include <orrery/plugin.hpp>
@@ -29,15 +30,18 @@ constexpr std::array<Color, 6> palette{{{0.85F, 0.10F, 0.08F},
                                         {0.06F, 0.33F, 0.85F},
                                         {0.45F, 0.14F, 0.72F}}};
 
+constexpr std::string_view knock = "recipe:synth?wave=sine&frequency=330&slide=250&decay=0.14"
+                                   "&wave=noise&decay=0.02&low_pass=3000&volume=0.4";
+
 class Balls {
 public:
     using Needs = Interfaces<orr_input>;
 
     explicit Balls(Setup& setup)
         : entities_(setup.world()), transforms_(entities_), velocities_(entities_),
-          bodies_(entities_), colliders_(entities_), models_(entities_) {
+          bodies_(entities_), colliders_(entities_), models_(entities_), sounds_(entities_) {
         const SystemOptions options{.access = Access::of(entities_, transforms_, velocities_,
-                                                         bodies_, colliders_, models_)};
+                                                         bodies_, colliders_, models_, sounds_)};
 
         setup.system(
             "fill", Phase::startup,
@@ -64,9 +68,13 @@ private:
             velocities_.attach(ball, {.linear = {random.between(-3, 3), random.between(-2, 2),
                                                  random.between(-3, 3)}});
             bodies_.attach(ball, {.angular_damping = 2});
-            colliders_.attach(ball, {.radius = random.between(0.2F, 0.5F),
-                                     .restitution = random.between(0.3F, 0.7F)});
+            const float radius = random.between(0.2F, 0.5F);
+            colliders_.attach(ball, {.radius = radius, .restitution = random.between(0.3F, 0.7F)});
             models_.attach(ball, {.color = palette[random.below(palette.size())]});
+            sounds_.attach(ball, {.file = {entities_.store(knock)},
+                                  .full_impulse = 4000,
+                                  .pitch = 0.35F / radius,
+                                  .radius = 6});
         }
     }
 
@@ -85,6 +93,7 @@ private:
     Write<Body> bodies_;
     Write<Collider> colliders_;
     Write<Model> models_;
+    Write<ImpactSound> sounds_;
 };
 
 } // namespace

@@ -3,6 +3,8 @@
 #include "body.hpp"
 #include "clips.hpp"
 
+#include <orrery/recipe.hpp>
+
 #include <algorithm>
 #include <numeric>
 
@@ -123,12 +125,7 @@ void add_mesh(const Load& load, orr_model& model) {
 } // namespace
 
 const orr_model* make_figure(const Load& load) {
-    const std::string_view parameters = load.parameters();
-    if (!parameters.empty() &&
-        (!parameters.starts_with("seed=") || parameters.find('&') != std::string_view::npos)) {
-        throw Error("its only parameter is seed, as in ?seed=2");
-    }
-
+    const RecipeParameters only_seed(load.parameters(), {});
     orr_model model{.struct_size = sizeof(orr_model)};
     add_skeleton(load, model);
     add_mesh(load, model);

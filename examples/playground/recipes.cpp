@@ -3,6 +3,7 @@
 #include <orrery/heightfield.hpp>
 #include <orrery/math.hpp>
 #include <orrery/random.hpp>
+#include <orrery/recipe.hpp>
 #include <orrery/simple_model.hpp>
 
 #include <algorithm>
@@ -17,11 +18,7 @@ namespace {
 using namespace orrery;
 
 Random draws_for(const Load& load) {
-    const std::string_view parameters = load.parameters();
-    if (!parameters.empty() &&
-        (!parameters.starts_with("seed=") || parameters.find('&') != std::string_view::npos)) {
-        throw Error("its only parameter is seed, as in ?seed=7");
-    }
+    const RecipeParameters only_seed(load.parameters(), {});
     return {load.seed(), "playground.recipe", 0, 0};
 }
 

@@ -3,6 +3,7 @@
 #include "png.hpp"
 
 #include "kernel/files.hpp"
+#include "reflection/outcome.hpp"
 
 #include <orrery/name_list.hpp>
 
@@ -23,20 +24,13 @@ Renderer renderer_of(const Engine& engine) {
 }
 
 Entity find_camera(const Engine& engine, const std::string& name) {
-    try {
-        return name.empty() ? Entity{} : engine.reader().entity(name);
-    } catch (const Error& error) {
-        throw Error(std::string("--camera: ") + error.what());
-    }
+    return name.empty() ? Entity{}
+                        : about("--camera", [&] { return engine.reader().entity(name); });
 }
 
 void show_lines(Renderer renderer, const std::string& layers) {
-    try {
-        for (const std::string_view layer : split_names(layers)) {
-            renderer.show_lines(layer);
-        }
-    } catch (const Error& error) {
-        throw Error(std::string("--lines: ") + error.what());
+    for (const std::string_view layer : split_names(layers)) {
+        about("--lines", [&] { renderer.show_lines(layer); });
     }
 }
 

@@ -19,17 +19,27 @@ std::function<void()> real_time_frame(Run& run) {
     };
 }
 
+EngineOptions with_sound(EngineOptions engine, const SoundOptions& sound) {
+    if (sound.file.empty() && !sound.speakers.empty()) {
+        throw Error("--speakers: there is no sound without --audio");
+    }
+    return sound.file.empty() ? std::move(engine) : sound.laid_over(std::move(engine));
+}
+
 } // namespace
 
 HeadlessRun::HeadlessRun(const RunOptions& options, const PictureOptions& pictures,
-                         EngineOptions engine, const Output& output)
+                         const SoundOptions& sound, EngineOptions engine, const Output& output)
     : listens_(!options.server.address.empty()),
-      run_(options, with_graphics(std::move(engine), pictures), output,
+      run_(options, with_graphics(with_sound(std::move(engine), sound), pictures), output,
            listens_ ? Run::Pace::real_time : Run::Pace::flat_out, photograph) {
     if (pictures.asks_for_any()) {
         pictures_.emplace(pictures, run_.engine(), options.ticks);
         pictures_->take();
         run_.session().on_tick([this] { pictures_->take(); });
+    }
+    if (!sound.file.empty()) {
+        soundtrack_.emplace(sound, run_.session());
     }
 }
 
@@ -47,6 +57,9 @@ Outcome HeadlessRun::play() {
         [this] {
             if (pictures_) {
                 pictures_->finish();
+            }
+            if (soundtrack_) {
+                soundtrack_->finish();
             }
         });
 }

@@ -3,17 +3,18 @@
 #include "graphics/offscreen_context.hpp"
 #include "graphics/pictures.hpp"
 #include "launch/run.hpp"
+#include "sound/soundtrack.hpp"
 
 #include <optional>
 
 namespace orrery {
 
 /// A run with no window: flat out, or in real time if it listens. It opens OpenGL only for a
-/// picture.
+/// picture, and OpenAL only for a sound file.
 class HeadlessRun {
 public:
-    HeadlessRun(const RunOptions& options, const PictureOptions& pictures, EngineOptions engine,
-                const Output& output);
+    HeadlessRun(const RunOptions& options, const PictureOptions& pictures,
+                const SoundOptions& sound, EngineOptions engine, const Output& output);
 
     Run& run() { return run_; }
     Outcome play();
@@ -25,6 +26,7 @@ private:
     OffscreenContext context_;
     Run run_;
     std::optional<Pictures> pictures_;
+    std::optional<Soundtrack> soundtrack_;
 };
 
 } // namespace orrery

@@ -1,4 +1,5 @@
 #include "model_info.hpp"
+#include "sound_info.hpp"
 #include "subcommands.hpp"
 
 #include "kernel/files.hpp"
@@ -106,16 +107,21 @@ Outcome show_model(const std::string& file, const ModelOptions& options, const O
 }
 
 Outcome show_info(const std::string& file, const ModelOptions& options, const Output& output) {
-    const std::string bytes = read_file(file);
+    const std::string bytes = file.starts_with(recipe_prefix) ? "" : read_file(file);
     if (is_model(file)) {
         return show_model(file, options, output);
     }
     if (!options.clip.empty() || !options.time.empty()) {
         throw Error(fmt::format("--clip and --time need a model, and {} is none", file));
     }
+    if (is_sound(file)) {
+        const Value facts = describe_sound(file);
+        output.print(facts, as_text(facts));
+        return Outcome::success;
+    }
     const std::optional<FileKind> kind = kind_of_file(file);
     if (!kind) {
-        throw Error(fmt::format("{} is not a model, a save or a recording", file));
+        throw Error(fmt::format("{} is not a model, a sound, a save or a recording", file));
     }
     const Value facts = about(file, [&] {
         return kind == FileKind::save ? describe_world(decode_save(bytes), "save")
@@ -130,7 +136,8 @@ Outcome show_info(const std::string& file, const ModelOptions& options, const Ou
 Subcommand add_info_command(CommandLine& program) {
     const auto file = std::make_shared<std::string>();
     const auto model = std::make_shared<ModelOptions>();
-    CommandLine line = program.subcommand("info", "Describe a model, a save or a recording");
+    CommandLine line =
+        program.subcommand("info", "Describe a model, a sound, a save or a recording");
     line.required("FILE", *file, "The file");
     line.option("--clip", "INDEX", model->clip, "Pose the model by this clip; a name does too");
     line.option("--time", "SECONDS", model->time, "How far into the clip; 0 by default");

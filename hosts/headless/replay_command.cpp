@@ -18,6 +18,7 @@ struct Options {
     ModuleOptions modules;
     RunOptions run;
     PictureOptions pictures;
+    SoundOptions sound;
 };
 
 /// A recording that ends in a fault is played into it, and one that a crash cut short can be.
@@ -61,7 +62,7 @@ void describe_replay(const Recording& recording, const Engine& engine,
 Outcome replay(Options options, const Output& output) {
     const Recording recording = Recording::read(options.file);
     options.run.ticks = ticks_to_play(recording, options.to);
-    HeadlessRun host(options.run, options.pictures,
+    HeadlessRun host(options.run, options.pictures, options.sound,
                      options.modules.laid_over(recording.engine_options(options.file)), output);
     Engine& engine = host.run().engine();
     engine.check_exact("replay");
@@ -91,6 +92,7 @@ Subcommand add_replay_command(CommandLine& program) {
     options->modules.add_to(line);
     options->run.add_results_to(line);
     options->pictures.add_to(line);
+    options->sound.add_to(line);
     return {line, [options](const Output& output) { return replay(*options, output); }};
 }
 

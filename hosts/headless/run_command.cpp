@@ -12,6 +12,7 @@ struct Options {
     SceneOptions scene;
     RunOptions run;
     PictureOptions pictures;
+    SoundOptions sound;
 };
 
 Outcome run_scene(Options options, const Output& output) {
@@ -24,7 +25,9 @@ Outcome run_scene(Options options, const Output& output) {
     if (!listens && !options.run.ticks) {
         options.run.ticks = start.recorded_ticks.value_or(usual_ticks);
     }
-    return HeadlessRun(options.run, options.pictures, std::move(start.engine), output).play();
+    return HeadlessRun(options.run, options.pictures, options.sound, std::move(start.engine),
+                       output)
+        .play();
 }
 
 } // namespace
@@ -36,6 +39,7 @@ Subcommand add_run_command(CommandLine& program) {
     options->scene.add_to(line);
     options->run.add_to(line);
     options->pictures.add_to(line);
+    options->sound.add_to(line);
     return {line, [options](const Output& output) { return run_scene(*options, output); }};
 }
 

@@ -23,13 +23,14 @@ void StudioOptions::add_to(CommandLine& line) {
     scene.add_to(line);
     run.add_to(line);
     pictures.add_to(line);
+    sound.add_to(line);
     line.option("--fps", "N", frames_per_second,
                 "Advance the clock by exactly 1/N s a frame, whatever the wall time", 1, 10000);
 }
 
 /// The scene is read first, so that a mistake in it is reported even where no window can open.
 Studio::Studio(const StudioOptions& options, const Output& output)
-    : Studio(options, options.scene.start().engine, output) {}
+    : Studio(options, options.sound.laid_over(options.scene.start().engine), output) {}
 
 Studio::Studio(const StudioOptions& options, EngineOptions engine_options, const Output& output)
     : frames_per_second_(options.frames_per_second),
@@ -43,10 +44,24 @@ Studio::Studio(const StudioOptions& options, EngineOptions engine_options, const
     }
     pictures_.take();
     run_.session().on_tick([this] { pictures_.take(); });
+
+    if (!options.sound.file.empty()) {
+        soundtrack_.emplace(options.sound, run_.session());
+    }
+    const Speakers speakers = options.sound.chosen_speakers();
+    if (const auto* audio = run_.engine().find<orr_audio>()) {
+        Audio(*audio).use_device(speakers);
+    }
 }
 
 Outcome Studio::play() {
-    return run_.play([this] { frame(); }, [this] { pictures_.finish(); });
+    return run_.play([this] { frame(); },
+                     [this] {
+                         pictures_.finish();
+                         if (soundtrack_) {
+                             soundtrack_->finish();
+                         }
+                     });
 }
 
 void Studio::frame() {
@@ -57,7 +72,7 @@ void Studio::frame() {
     const WallClock::time_point now = WallClock::now();
     const Clock::Duration elapsed = now - std::exchange(last_frame_, now);
     advance(was_paused ? Clock::Duration{} : elapsed);
-    draw(elapsed);
+    present(elapsed);
     update_title();
 }
 
@@ -90,9 +105,13 @@ void Studio::advance(Clock::Duration elapsed) {
     }
 }
 
-void Studio::draw(Clock::Duration elapsed) {
+void Studio::present(Clock::Duration elapsed) {
     const float seconds = frames_per_second_ ? 1 / static_cast<float>(*frames_per_second_)
                                              : std::chrono::duration<float>(elapsed).count();
+    if (const auto* audio = run_.engine().find<orr_audio>()) {
+        const Clock& clock = run_.session().clock();
+        Audio(*audio).set_speed(clock.paused() ? 0 : static_cast<float>(clock.speed()));
+    }
     run_.engine().present(run_.session().clock().fraction(), seconds);
     if (window_.size().height != 0) {
         window_.show_frame();

@@ -7,6 +7,7 @@
 #include "graphics/pictures.hpp"
 #include "launch/run.hpp"
 #include "launch/scene_options.hpp"
+#include "sound/soundtrack.hpp"
 
 #include <chrono>
 #include <cstdint>
@@ -19,6 +20,7 @@ struct StudioOptions {
     SceneOptions scene{.scene = "balls"};
     RunOptions run;
     PictureOptions pictures;
+    SoundOptions sound;
     std::optional<std::uint64_t> frames_per_second;
 
     void add_to(CommandLine& line);
@@ -41,13 +43,14 @@ private:
     void handle_input();
     void wait_and_serve();
     void advance(Clock::Duration elapsed);
-    void draw(Clock::Duration elapsed);
+    void present(Clock::Duration elapsed);
     void update_title();
 
     std::optional<std::uint64_t> frames_per_second_;
     Window window_;
     Run run_;
     Pictures pictures_;
+    std::optional<Soundtrack> soundtrack_;
     Controls controls_;
     std::optional<DeviceFeed> devices_;
 

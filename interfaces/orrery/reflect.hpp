@@ -199,10 +199,14 @@ template <class T> constexpr const orr_schema& schema_of = detail::Described<T>:
     static_assert(std::is_empty_v<T> || sizeof(T) == 0 ORRERY_EACH(ORRERY_SIZE, T, __VA_ARGS__),   \
                   "list every field of " #T ", and fill its gaps with orrery::Padding")
 
-/// Describes a table, and lists it in the descriptor of the module that this code is linked into.
+/// Lists a table that ORRERY_REFLECT described in the descriptor of the module that this code is
+/// linked into.
+#define ORRERY_DECLARE(T)                                                                          \
+    [[maybe_unused]] inline const bool* const orrery_declared_##T = &::orrery::detail::declared<T>
+
 #define ORRERY_TABLE(T, name, kind, flags, ...)                                                    \
     ORRERY_REFLECT(T, name, kind, flags, __VA_ARGS__);                                             \
-    [[maybe_unused]] inline const bool* const orrery_declared_##T = &::orrery::detail::declared<T>
+    ORRERY_DECLARE(T)
 
 #define ORRERY_COMPONENT(T, name, ...) ORRERY_TABLE(T, name, ORR_TABLE_COMPONENT, 0, __VA_ARGS__)
 #define ORRERY_SINGLETON(T, name, ...) ORRERY_TABLE(T, name, ORR_TABLE_SINGLETON, 0, __VA_ARGS__)

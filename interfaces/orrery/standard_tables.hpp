@@ -2,6 +2,7 @@
 
 #include <orrery/components.hpp>
 #include <orrery/components/animation.hpp>
+#include <orrery/components/audio.hpp>
 #include <orrery/components/joint.hpp>
 #include <orrery/components/overlays.hpp>
 #include <orrery/components/physics.hpp>
@@ -31,6 +32,14 @@ inline constexpr std::array standard_tables{
     &schema_of<JointState>,
 
     &schema_of<Animator>,
+
+    &schema_of<Sound>,
+    &schema_of<PlaySound>,
+    &schema_of<ImpactSound>,
+    &schema_of<Listener>,
+    &schema_of<ReverbZone>,
+    &schema_of<AudioSettings>,
+    &schema_of<LocalAudio>,
 
     &schema_of<Sprite>,
     &schema_of<Emitter>,

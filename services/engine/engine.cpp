@@ -104,11 +104,12 @@ void Engine::end_tick() {
 }
 
 void Engine::present(float fraction, float frame_seconds) {
-    run_phase(ORR_PHASE_PRESENT, {.fraction = fraction, .frame_seconds = frame_seconds});
+    run_phase(ORR_PHASE_PRESENT,
+              {.fraction = fraction, .frame_seconds = frame_seconds, .world = worlds_replaced_});
 }
 
 void Engine::observe(std::uint32_t arrival) {
-    run_phase(ORR_PHASE_OBSERVE, {.arrival = arrival});
+    run_phase(ORR_PHASE_OBSERVE, {.arrival = arrival, .world = worlds_replaced_});
 }
 
 Entity Engine::submit(Command command) {
@@ -172,6 +173,7 @@ void Engine::replace_world(const std::function<void(Engine&)>& load, Script scri
     }
     script_ = std::move(script);
     script_is_future_ = false;
+    ++worlds_replaced_;
     journal_ = {};
     journal_.reach(tick());
     tell(&EngineListener::world_replaced);

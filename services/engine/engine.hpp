@@ -208,6 +208,7 @@ private:
 
     /// During a tick: how many of its systems have run.
     std::optional<std::size_t> next_system_;
+    std::uint32_t worlds_replaced_ = 0;
     bool replaying_ = false;
     bool faulted_ = false;
 };

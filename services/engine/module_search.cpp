@@ -76,7 +76,8 @@ bool declares(const orr_module& module, std::string_view table) {
 }
 
 void check_roles(const Scene& scene) {
-    const std::vector<std::string_view> known{"state", "input", "physics", "animation", "renderer"};
+    const std::vector<std::string_view> known{"state",     "input", "physics",
+                                              "animation", "audio", "renderer"};
     for (const auto& [role, module] : scene.uses) {
         if (std::ranges::find(known, role) == known.end()) {
             throw Error(fmt::format("{}: there is no role \"{}\"{}", module.where, role,
@@ -93,6 +94,13 @@ ChosenModules choose(const Scene& scene, const std::vector<std::string>& roles,
         if (const std::optional<Library> library = module_for_role(scene, role)) {
             chosen.libraries.push_back(*library);
             chosen.roles.push_back({std::string(library->name()), role});
+        }
+    }
+    // Any system may name a sound in an event, so the readers cannot wait for a scene to name one.
+    if (std::ranges::find(chosen.roles, "audio", &ModuleRole::role) != chosen.roles.end()) {
+        for (const char* reader : {"sound_file.so", "synth.so"}) {
+            chosen.libraries.push_back(
+                open_module({reader, "a reader of sounds"}, module_folder()));
         }
     }
     for (const Mention& plugin : scene.plugins) {
@@ -161,7 +169,7 @@ ChosenModules modules_for_save(const Scene& scene, std::vector<std::string> role
                                const std::vector<ModuleRole>& saved,
                                const std::vector<const orr_module*>& of_program) {
     for (const auto& [role, module] : scene.uses) {
-        if (role != "renderer") {
+        if (role != "renderer" && role != "audio") {
             roles.push_back(role);
         }
     }

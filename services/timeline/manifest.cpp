@@ -31,8 +31,7 @@ std::uint64_t asset_hash(const Engine& engine, const std::string& name) {
 
 /// Adds the names of the files that an asset links to, if a module can tell them.
 void add_linked_files(const Engine& engine, const std::string& name, std::set<std::string>& names) {
-    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): a cache is no part of the state.
-    auto& cache = const_cast<ResourceCache&>(engine.kernel().resources);
+    ResourceCache& cache = engine.kernel().resources;
     orr_resource held{};
     try {
         held = cache.acquire(name, ORR_LINKED_FILES_ID);

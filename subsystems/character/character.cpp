@@ -18,7 +18,7 @@ Vec3 gravity_of(const Body& body, const PhysicsSettings& settings) {
 }
 
 /// Only this module lists the component, so that a scene that names it loads this module.
-[[maybe_unused]] const bool* const declares_character = &detail::declared<Character>;
+ORRERY_DECLARE(Character);
 
 constexpr std::uint32_t characters_per_job = 8;
 constexpr Collider default_capsule{.shape = Shape::capsule, .radius = 0.3F, .half_height = 0.6F};

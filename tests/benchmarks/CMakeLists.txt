@@ -17,4 +17,7 @@ endif()
 target_sources(orrery-bench PRIVATE bare_loop.cpp lights_benchmark.cpp render_benchmark.cpp)
 target_link_libraries(orrery-bench PRIVATE orrery_glad orrery_graphics)
 
+target_sources(orrery-bench PRIVATE audio_benchmark.cpp)
+target_link_libraries(orrery-bench PRIVATE OpenAL::OpenAL)
+
 add_subdirectory(physics)

@@ -1,4 +1,5 @@
 #include <orrery/abi/components.h>
+#include <orrery/abi/components/audio.h>
 #include <orrery/abi/components/character.h>
 #include <orrery/abi/components/joint.h>
 #include <orrery/abi/components/overlays.h>
@@ -101,6 +102,25 @@ TEST(StandardTables, OfOverlaysHaveOneLayoutInBothLanguages) {
     EXPECT_EQ(layout_of<Hud>(), C_LAYOUT(orr_hud, text, font, image, region, anchor, offset, size,
                                          inset, corner_radius, text_size, align, color, background,
                                          shadow, order, hidden, smooth));
+}
+
+TEST(StandardTables, OfSoundHaveOneLayoutInBothLanguages) {
+    EXPECT_EQ(layout_of<Sound>(), C_LAYOUT(orr_sound_component, file, start_tick, volume, pitch,
+                                           radius, rolloff, cone, bus, loop, spatial));
+    EXPECT_EQ(layout_of<SoundCone>(),
+              C_LAYOUT(orr_sound_cone, inner_angle, outer_angle, outer_volume));
+    EXPECT_EQ(layout_of<PlaySound>(), C_LAYOUT(orr_play_sound, file, entity, position, volume,
+                                               pitch, radius, rolloff, bus, spatial));
+    EXPECT_EQ(layout_of<ImpactSound>(), C_LAYOUT(orr_impact_sound, file, volume, full_impulse,
+                                                 pitch, pitch_spread, radius, rolloff, bus));
+    EXPECT_EQ(layout_of<Listener>(), C_LAYOUT(orr_listener, volume));
+    EXPECT_EQ(layout_of<ReverbZone>(),
+              C_LAYOUT(orr_reverb_zone, half_extents, fade, decay, damping, volume));
+    EXPECT_EQ(layout_of<Volumes>(),
+              C_LAYOUT(orr_volumes, master, effects, music, speech, ambience, menus));
+    EXPECT_EQ(layout_of<AudioSettings>(), C_LAYOUT(orr_audio_settings, volume, voices,
+                                                   speed_of_sound, doppler, muffling, walls));
+    EXPECT_EQ(layout_of<LocalAudio>(), C_LAYOUT(orr_local_audio, listener, volume));
 }
 
 #define EXPECT_TWINS(Cpp, C, ...) EXPECT_EQ(C_LAYOUT(Cpp, __VA_ARGS__), C_LAYOUT(C, __VA_ARGS__))

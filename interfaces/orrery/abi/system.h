@@ -33,7 +33,7 @@ typedef struct orr_tick {
     uint32_t arrival; ///< In `observe` only; otherwise zero.
     float fraction; ///< In `present` only: the frame's place from the tick before (0) to this (1).
     float frame_seconds; ///< In `present` only: the time since the last frame.
-    uint32_t padding;
+    uint32_t world;      ///< In `observe` and `present`: how many times another world was loaded.
 } orr_tick;
 
 enum { ORR_ACCESS_READS_ALL = 1, ORR_ACCESS_WRITES_ALL = 2 };

@@ -1,11 +1,15 @@
 // Drives the real window, on an X server of the test's own.
 #include "support/process.hpp"
+#include "support/signal.hpp"
 
 #include "kernel/files.hpp"
 
 #include <gmock/gmock.h>
 
+#include <sys/stat.h>
+
 #include <csignal>
+#include <cstring>
 #include <optional>
 
 namespace orrery::test {
@@ -18,7 +22,8 @@ protected:
     void SetUp() override {
         ASSERT_TRUE(eventually([this] { return server_.output().ends_with('\n'); }))
             << server_.errors();
-        display_ = {"DISPLAY=:" + std::to_string(std::stoi(server_.output()))};
+        display_ = {"DISPLAY=:" + std::to_string(std::stoi(server_.output())),
+                    "ALSOFT_DRIVERS=null"};
     }
 
     void TearDown() override {
@@ -64,6 +69,13 @@ protected:
         return eventually([&] { return status(key) == value; });
     }
 
+    /// OpenAL's settings, which choose its device.
+    void set_up_sound(const std::string& settings) {
+        display_.back() = "ALSOFT_CONF=" + folder.write("alsoft.conf", settings);
+    }
+
+    std::string errors() const { return studio_->errors(); }
+
     TemporaryFolder folder;
 
 private:
@@ -93,6 +105,76 @@ TEST_F(Studio, GivesTheHeadlessHashAndPictureAtAnyFrameRate) {
         EXPECT_EQ(studio.text("hash"), headless.text("hash"));
         EXPECT_TRUE(read_file(folder / "studio.png") == read_file(folder / "headless.png")) << rate;
     }
+}
+
+const std::string humming =
+    "[[entity]]\nsound = { file = 'recipe:synth?frequency=1000', loop = true }";
+
+/// OpenAL's "wave" device plays in real time into a file.
+std::string wave_device(const std::string& file) {
+    return "drivers = wave\nfrequency = 48000\nchannels = mono\nsample-type = "
+           "float32\n[wave]\nfile = " +
+           file;
+}
+
+TEST_F(Studio, PlaysOnTheSoundDeviceAndFollowsPauseAndSpeed) {
+    set_up_sound(wave_device(folder / "device.wav"));
+    open({folder.write("hum.toml", humming)});
+    const auto comes_to_frequency = [&](double frequency) {
+        return eventually([&] {
+            const std::string bytes = std::filesystem::exists(folder / "device.wav")
+                                          ? read_file(folder / "device.wav")
+                                          : "";
+            Signal last{std::vector<float>(4800)};
+            const std::size_t size = last.samples.size() * sizeof(float);
+            if (bytes.size() < 2 * size) {
+                return false;
+            }
+            std::memcpy(last.samples.data(), &bytes[bytes.size() / 4 * 4 - size], size);
+            return frequency == 0 ? last.peak() == 0 : std::abs(last.frequency() - frequency) < 1;
+        });
+    };
+    EXPECT_TRUE(comes_to_frequency(1000));
+    ctl({"pause"});
+    EXPECT_TRUE(comes_to_frequency(0));
+    ctl({"speed", "0.5"});
+    ctl({"resume"});
+    EXPECT_TRUE(comes_to_frequency(500));
+    EXPECT_THAT(errors(), testing::Not(HasSubstr("warning")));
+}
+
+TEST_F(Studio, RunsOnAfterOneWarningWithNoSoundDevice) {
+    set_up_sound("drivers = alsa\n[alsa]\ndevice = no_such_card");
+    const Finished studio =
+        run_studio({folder.write("hum.toml", humming), "--ticks", "30", "--fps", "120"});
+    EXPECT_EQ(studio.text("tick"), "30");
+    EXPECT_EQ(studio.errors,
+              "warning: audio: there is no sound device; the game runs on in silence\n");
+}
+
+TEST_F(Studio, RunsOnAfterOneWarningWhenTheSoundDeviceGoesAway) {
+    // The device is a pipe, whose reader leaves after a quarter of a second of sound.
+    ASSERT_NE(std::signal(SIGPIPE, SIG_IGN), SIG_ERR);
+    ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
+    Process reader({"head", "--bytes=48000", folder / "pipe"});
+    set_up_sound(wave_device(folder / "pipe"));
+    open({folder.write("hum.toml", humming)});
+    const std::string warning =
+        "warning: audio: the sound device has gone away; the game runs on in silence\n";
+    ASSERT_TRUE(eventually([&] { return errors().ends_with(warning); })) << errors();
+
+    const std::uint64_t tick = std::stoull(status("tick"));
+    EXPECT_TRUE(eventually([&] { return std::stoull(status("tick")) > tick + 30; }));
+    EXPECT_EQ(errors().find("warning"), errors().size() - warning.size());
+}
+
+TEST_F(Studio, ReportsABadSoundOnceAndRunsOn) {
+    folder.write("empty.wav", "");
+    const Finished studio =
+        run_studio({folder.write("bad.toml", "[[entity]]\nsound.file = 'empty.wav'"), "--ticks",
+                    "30", "--fps", "120"});
+    EXPECT_EQ(studio.text("tick"), "30");
+    EXPECT_EQ(studio.errors, "error: audio: empty.wav: it is empty\n");
 }
 
 TEST_F(Studio, StopsAtTheExactTickInTheMiddleOfAFrame) {

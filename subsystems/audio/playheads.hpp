@@ -1,0 +1,60 @@
+#pragma once
+
+#include "cue.hpp"
+
+#include <orrery/system.hpp>
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+namespace orrery::audio {
+
+/// Knows how far each `sound` component has played at any tick that it has seen. The world holds
+/// only a sound's file and pitch of the moment, so this remembers when they changed.
+class Playheads {
+public:
+    Playheads(World world, Clips& clips) : sounds_(world), clips_(&clips) {}
+
+    void declare(Access& access) const { sounds_.declare(access); }
+
+    /// After every tick and every jump.
+    void observe(const Tick& tick);
+
+    /// For when another world is loaded.
+    void forget();
+
+    /// Adds those that have begun, as of the last `observe`.
+    void list(std::vector<Cue>& cues) const;
+
+private:
+    /// What a slot plays from `tick` until its next mark.
+    struct Mark {
+        std::uint64_t tick = 0;
+        CueKey key; ///< No entity if the slot is silent.
+        std::uint64_t start_tick = 0;
+        float pitch = 0;
+        const Clip* clip = nullptr;
+        double seconds = 0; ///< Into the clip, at `tick`.
+    };
+    using Marks = std::vector<Mark>;
+
+    void look_at(orr_run slots);
+    void look_at(std::uint32_t slot, Marks& marks);
+    [[nodiscard]] const Mark* current(const Marks& marks) const;
+    [[nodiscard]] double seconds_now(const Mark& mark) const;
+    [[nodiscard]] Mark mark_for(Entity entity, const Sound& sound, const Mark* before) const;
+    void forget_oldest();
+
+    Read<Sound> sounds_;
+    Clips* clips_;
+    std::map<std::uint32_t, Marks> slots_;
+    std::size_t mark_count_ = 0;
+    std::uint64_t cursor_ = 0;
+    std::uint64_t tick_ = 0;
+    double dt_ = 0;
+    std::uint64_t first_tick_ = UINT64_MAX; ///< Nothing is known of those before.
+    std::uint64_t last_marked_tick_ = 0;
+};
+
+} // namespace orrery::audio

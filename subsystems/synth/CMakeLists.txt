@@ -1,0 +1,1 @@
+orrery_add_plugin(synth SOURCES layer.cpp synth.cpp)

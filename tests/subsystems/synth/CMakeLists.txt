@@ -1,0 +1,1 @@
+orrery_add_test(synth SOURCES synth_test.cpp)
