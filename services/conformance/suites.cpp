@@ -1,0 +1,14 @@
+#include "suites.hpp"
+
+#include <vector>
+
+namespace orrery::conformance {
+
+std::span<const Suite> suites() {
+    static const std::vector<Suite> all{
+        // In the order of their interfaces' names.
+    };
+    return all;
+}
+
+} // namespace orrery::conformance
