@@ -1,28 +1,105 @@
-# orrery_add_plugin(NAME SOURCES ... [LINKS ...] [OUTPUT_DIR DIR])
+# What builds a plugin, in Orrery's own tree and in any project that finds or fetches Orrery.
+# ORRERY_MODULE_DIR is set only in our own tree.
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.25)
+
+# orrery_add_plugin(NAME SOURCES ... [LINKS ...] [ASSETS DIR] [OUTPUT_DIR DIR])
 #
 # Builds NAME.so, as the target NAME_module, with the flags that determinism and unloading need. The
-# plugin sees the interfaces and its own folder, and nothing else of Orrery.
+# plugin sees the interfaces and its own folder, and nothing else of Orrery. The files of ASSETS go
+# to assets/ beside it. It is installed among Orrery's modules, unless it has an OUTPUT_DIR.
 function(orrery_add_plugin name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "OUTPUT_DIR" "SOURCES;LINKS")
-    if(NOT arg_OUTPUT_DIR)
-        set(arg_OUTPUT_DIR ${ORRERY_MODULE_DIR})
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "ASSETS;OUTPUT_DIR" "SOURCES;LINKS")
+    if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
+        message(FATAL_ERROR "orrery_add_plugin(${name}) takes SOURCES FILE..., and may take "
+                            "LINKS TARGET..., ASSETS DIR and OUTPUT_DIR DIR")
     endif()
     set(target ${name}_module)
-    set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.map)
+    _orrery_places("${ORRERY_MODULE_DIR}" folder installs)
+    if(arg_OUTPUT_DIR)
+        cmake_path(ABSOLUTE_PATH arg_OUTPUT_DIR BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+                   OUTPUT_VARIABLE folder)
+        set(installs OFF)
+    endif()
 
     add_library(${target} MODULE ${arg_SOURCES})
-    target_link_libraries(${target} PRIVATE Orrery::interfaces ${arg_LINKS})
+    target_link_libraries(${target} PRIVATE Orrery::interfaces ${arg_LINKS} m)
     target_compile_options(${target} PRIVATE ${ORRERY_WARNINGS} $<$<NOT:$<CONFIG:Debug>>:-O3>)
-    target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed)
-    if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-        target_link_options(${target} PRIVATE LINKER:--no-undefined)
-    endif()
+    _orrery_export_only_the_entry(${target})
+    # With a generator expression, a build of several configurations adds no folder for each.
     set_target_properties(${target} PROPERTIES
-        PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${arg_OUTPUT_DIR}
-        C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
-        LINK_DEPENDS ${exports})
+        PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY $<1:${folder}>)
 
-    if(arg_OUTPUT_DIR STREQUAL ORRERY_MODULE_DIR)
+    if(arg_ASSETS)
+        _orrery_copy_assets(${name} ${arg_ASSETS} ${folder}/assets)
+    endif()
+    if(installs)
+        install(TARGETS ${target} LIBRARY DESTINATION lib/orrery)
+        if(arg_ASSETS)
+            install(DIRECTORY ${arg_ASSETS}/ DESTINATION lib/orrery/assets)
+        endif()
+    endif()
+    if(folder STREQUAL "${ORRERY_MODULE_DIR}")
         add_dependencies(orrery_modules ${target})
     endif()
 endfunction()
+
+# orrery_add_scene(FILE)
+#
+# Installs a file of the current folder among the built-in scenes. Outside our tree, the build also
+# copies it beside the plugins, where it finds them by name.
+function(orrery_add_scene file)
+    _orrery_places("${ORRERY_SHARE_DIR}/scenes" folder installs)
+    configure_file(${file} ${folder}/${file} COPYONLY)
+    if(installs)
+        install(FILES ${file} DESTINATION share/orrery/scenes RENAME ${file})
+    endif()
+endfunction()
+
+# Says where the calling folder's outputs go, and whether they are installed.
+function(_orrery_places ours folder installs)
+    if(ORRERY_MODULE_DIR)
+        set(${folder} ${ours} PARENT_SCOPE)
+        set(${installs} ${ORRERY_INSTALL} PARENT_SCOPE)
+    else()
+        set(${folder} ${PROJECT_BINARY_DIR} PARENT_SCOPE)
+        set(${installs} ON PARENT_SCOPE)
+    endif()
+endfunction()
+
+function(_orrery_export_only_the_entry target)
+    set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.map)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed)
+    if(NOT "${CMAKE_C_FLAGS} ${CMAKE_CXX_FLAGS}" MATCHES "-fsanitize")
+        target_link_options(${target} PRIVATE LINKER:--no-undefined)
+    endif()
+    set_target_properties(${target} PROPERTIES
+        C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+        LINK_DEPENDS ${exports})
+endfunction()
+
+# The modules of one folder share its assets/, so no two may bring a file of the same name.
+function(_orrery_copy_assets name source destination)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    if(NOT IS_DIRECTORY ${source})
+        message(FATAL_ERROR "orrery_add_plugin(${name}): there is no folder ${source}")
+    endif()
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${source} ${source}/*)
+    set(copies "")
+    foreach(file IN LISTS files)
+        set(copy ${destination}/${file})
+        get_property(owner GLOBAL PROPERTY "orrery asset ${copy}")
+        if(owner)
+            message(FATAL_ERROR "The plugins ${owner} and ${name} both have the asset ${file}. "
+                                "Rename one, or move it to a folder of its own.")
+        endif()
+        set_property(GLOBAL PROPERTY "orrery asset ${copy}" ${name})
+        add_custom_command(OUTPUT ${copy} DEPENDS ${source}/${file} VERBATIM
+                           COMMAND ${CMAKE_COMMAND} -E copy ${source}/${file} ${copy})
+        list(APPEND copies ${copy})
+    endforeach()
+    add_custom_target(${name}_assets DEPENDS ${copies})
+    add_dependencies(${name}_module ${name}_assets)
+endfunction()
+
+cmake_policy(POP)

@@ -41,6 +41,8 @@ function(orrery_add_library name)
 endfunction()
 
 # orrery_add_program(NAME SOURCES ... LINKS ...)
+#
+# A program of a folder in hosts/ is part of the product, and is installed.
 function(orrery_add_program name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
     add_executable(${name} ${arg_SOURCES})
@@ -51,10 +53,6 @@ function(orrery_add_program name)
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH layer)
     if(layer STREQUAL "${PROJECT_SOURCE_DIR}/hosts")
         add_dependencies(orrery_product ${name})
+        orrery_export(${name})
     endif()
-endfunction()
-
-# Makes a scene file of the current folder a built-in scene.
-function(orrery_add_scene file)
-    configure_file(${file} ${ORRERY_SHARE_DIR}/scenes/${file} COPYONLY)
 endfunction()

@@ -17,6 +17,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+# Every target made from here on has this property, and no target of another project has.
+if(PROJECT_IS_TOP_LEVEL)
+    define_property(TARGET PROPERTY ORRERY_OWN INHERITED)
+    set_property(DIRECTORY PROPERTY ORRERY_OWN ON)
+endif()
+
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(ORRERY_MODULE_DIR ${PROJECT_BINARY_DIR}/lib/orrery)
 set(ORRERY_SHARE_DIR ${PROJECT_BINARY_DIR}/share/orrery)

@@ -2,4 +2,4 @@ orrery_add_library(sound
     SOURCES sound_options.cpp soundtrack.cpp wav_file.cpp
     PUBLIC orrery_program orrery_session
     PRIVATE PkgConfig::sndfile)
-configure_file(mix.conf ${ORRERY_SHARE_DIR}/mix.conf COPYONLY)
+orrery_share(mix.conf)

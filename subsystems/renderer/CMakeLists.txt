@@ -26,6 +26,10 @@ if(NOT EXISTS "${ORRERY_DEFAULT_FONT}")
     message(FATAL_ERROR "The renderer needs a font to build in. Install fonts-dejavu-core, or "
                         "pass -DORRERY_DEFAULT_FONT=FILE.ttf")
 endif()
+if(ORRERY_DEFAULT_FONT MATCHES "DejaVu")
+    orrery_install(FILES /usr/share/doc/fonts-dejavu-core/copyright OPTIONAL
+                   DESTINATION share/doc/orrery RENAME copyright-of-the-font)
+endif()
 target_sources(renderer_module PRIVATE
     card_pass.cpp default_font.cpp font.cpp hud_pass.cpp image_cache.cpp overlay_reader.cpp
     particles.cpp quad_batch.cpp)

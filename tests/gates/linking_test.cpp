@@ -33,6 +33,7 @@ std::vector<std::string> needed_by(const std::string& file) {
 
 std::set<std::filesystem::path> our_modules() {
     std::set<std::filesystem::path> files{std::filesystem::directory_iterator(module_folder()), {}};
+    files.erase(module_folder() / "assets");
     for (const char* name :
          {"state.so", "input.so", "physics.so", "character.so", "renderer.so", "gltf.so"}) {
         EXPECT_TRUE(files.contains(module_folder() / name)) << name;
