@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -101,6 +102,15 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
     return !a.empty() && !b.empty() &&
            std::filesystem::weakly_canonical(std::filesystem::absolute(a)) ==
                std::filesystem::weakly_canonical(std::filesystem::absolute(b));
+}
+
+FileStamp stamp_of(const std::filesystem::path& file) {
+    struct stat facts{};
+    if (stat(file.c_str(), &facts) != 0) {
+        return {};
+    }
+    return {facts.st_ino, static_cast<std::uint64_t>(facts.st_size),
+            facts.st_ctim.tv_sec * 1'000'000'000 + facts.st_ctim.tv_nsec};
 }
 
 ScratchFolder::ScratchFolder() {

@@ -1,6 +1,7 @@
 // Reads and writes whole files.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -19,6 +20,17 @@ void check_writable(const std::filesystem::path& file);
 
 /// Whether two paths lead to one file, which need not exist. An empty path leads to none.
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
+/// Differs once a file has been written or replaced. All zeros if there is no such file.
+struct FileStamp {
+    std::uint64_t node = 0;
+    std::uint64_t size = 0;
+    std::int64_t changed_nanoseconds = 0;
+
+    friend bool operator==(FileStamp, FileStamp) = default;
+};
+
+FileStamp stamp_of(const std::filesystem::path& file);
 
 /// A new folder among the temporary files, which is removed with all it holds.
 class ScratchFolder {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "command_set.hpp"
 #include "job_pool.hpp"
 #include "log.hpp"
 #include "profile.hpp"
@@ -53,6 +54,7 @@ struct Kernel {
     Roots roots;
     mutable ResourceCache resources{roots}; ///< What a cache holds is no part of the state.
     Schedule schedule;
+    CommandSet commands;
     std::map<std::string, Provided, std::less<>> interfaces;
 
     /// For the handler of a crash, on any thread. Null between systems.

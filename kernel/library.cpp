@@ -1,5 +1,7 @@
 #include "library.hpp"
 
+#include "library_file.hpp"
+
 #include <orrery/error.hpp>
 
 #define BOOST_DLL_USE_STD_FS
@@ -58,9 +60,10 @@ orr_module checked_copy(const orr_module* descriptor, const std::string& where) 
     return copy;
 }
 
-std::shared_ptr<boost::dll::shared_library> open(const std::filesystem::path& file) {
+std::shared_ptr<boost::dll::shared_library> open(const std::filesystem::path& file,
+                                                 const std::filesystem::path& loaded) {
     try {
-        return std::make_shared<boost::dll::shared_library>(std::filesystem::absolute(file),
+        return std::make_shared<boost::dll::shared_library>(std::filesystem::absolute(loaded),
                                                             boost::dll::load_mode::rtld_now);
     } catch (const std::exception& exception) {
         // Boost wraps the loader's own words, which are the useful part.
@@ -75,9 +78,30 @@ std::shared_ptr<boost::dll::shared_library> open(const std::filesystem::path& fi
 
 } // namespace
 
-Library::Library(const std::filesystem::path& file) : file_(file) {
+Library::Library(const std::filesystem::path& file) : Library(file, file, stamp_of(file)) {}
+
+Library Library::copy_of(const std::filesystem::path& file) {
+    const FileStamp stamp = stamp_of(file);
+    const std::string content = read_file(file);
+    check_library_is_whole(file);
+    if (is_being_written(file) || stamp_of(file) != stamp) {
+        throw Error(fmt::format("{}: it is still being written", file.string()));
+    }
+    Library library(file, LibraryCopy(file, content).path(), stamp);
+    library.content_hash_ = std::hash<std::string>{}(content);
+    return library;
+}
+
+bool Library::is_same_as(const Library& other) const {
+    return original_ == other.original_ || same_file(file_, other.file_);
+}
+
+Library::Library(const std::filesystem::path& file, const std::filesystem::path& loaded,
+                 FileStamp stamp)
+    : file_(file), stamp_(stamp) {
+    check_library_is_whole(loaded);
     const FloatMode mode;
-    const auto library = open(file);
+    const auto library = open(file, loaded);
     handle_ = library;
     mode.check(file.string());
 

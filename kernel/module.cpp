@@ -13,6 +13,13 @@ bool lists(orr_names names, std::string_view name) {
                                [&](orr_str listed) { return view(listed) == name; });
 }
 
+const orr_schema* declaration_of(std::string_view table, const orr_module& module) {
+    const std::span tables = tables_in(module);
+    const auto found = std::ranges::find(
+        tables, table, [](const orr_schema* schema) { return view(schema->name); });
+    return found != tables.end() ? *found : nullptr;
+}
+
 Module::Module(Library library, Kernel& kernel)
     : library_(std::move(library)), kernel_(&kernel), host_(table_for<orr_host>(*this)),
       resources_(table_for<orr_resources>(*this)) {
@@ -22,6 +29,7 @@ Module::Module(Library library, Kernel& kernel)
     host_.log = method<&Module::log>;
     host_.begin_zone = method<&Module::begin_zone>;
     host_.end_zone = method<&Module::end_zone>;
+    host_.add_command = method<&Module::add_command>;
 
     resources_.add_loader = method<&Module::add_loader>;
     resources_.acquire = method<&Module::acquire>;
@@ -69,6 +77,7 @@ void Module::start() {
 void Module::stop() {
     kernel_->resources.remove_loaders(name());
     kernel_->schedule.remove_module(name());
+    kernel_->commands.remove_module(name());
     if (started_) {
         descriptor().stop(instance_);
         kernel_->log.write(LogLevel::debug, name(), "stopped");
@@ -119,6 +128,10 @@ void Module::add_system(const orr_system* system) {
     kernel_->schedule.add(name(), *system);
 }
 
+void Module::add_command(const orr_command* command) {
+    kernel_->commands.add(name(), *command);
+}
+
 void Module::log(std::uint32_t level, std::string_view text) {
     kernel_->log.write(std::min(static_cast<LogLevel>(level), LogLevel::error), name(), text);
 }
@@ -136,7 +149,7 @@ void Module::add_loader(const orr_loader* loader) {
 }
 
 void Module::acquire(std::string_view name, std::string_view layout, orr_resource* resource) {
-    *resource = kernel_->resources.acquire(name, layout);
+    *resource = kernel_->resources.acquire(name, layout, this->name());
 }
 
 void Module::release(std::uint64_t handle) {

@@ -17,6 +17,13 @@ inline std::span<const orr_str> names_in(orr_names names) {
 
 bool lists(orr_names names, std::string_view name);
 
+inline std::span<const orr_schema* const> tables_in(const orr_module& module) {
+    return {module.tables, module.table_count};
+}
+
+/// Null unless the module declares that table.
+const orr_schema* declaration_of(std::string_view table, const orr_module& module);
+
 /// One running instance of a module, with the host interface that it sees.
 class Module {
 public:
@@ -44,6 +51,7 @@ private:
     [[nodiscard]] const void* find_interface(std::string_view id) const;
     void provide(std::string_view id, const std::byte* table);
     void add_system(const orr_system* system);
+    void add_command(const orr_command* command);
     void log(std::uint32_t level, std::string_view text);
     void begin_zone(std::string_view name);
     void end_zone();

@@ -45,6 +45,16 @@ std::vector<Library> ModuleSet::without_repeats(std::vector<Library> libraries) 
     return fresh;
 }
 
+void ModuleSet::stop(const std::vector<Library>& libraries) {
+    for (auto module = modules_.end(); module != modules_.begin();) {
+        --module;
+        if (std::ranges::find(libraries, (*module)->name(), &Library::name) != libraries.end()) {
+            module->reset();
+            module = modules_.erase(module);
+        }
+    }
+}
+
 const Module* ModuleSet::find(std::string_view name) const {
     const auto found = std::ranges::find(modules_, name, &Module::name);
     return found != modules_.end() ? found->get() : nullptr;

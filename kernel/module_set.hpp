@@ -24,6 +24,9 @@ public:
     /// again.
     void start(std::vector<Library> libraries, const std::function<void(const Library&)>& prepare);
 
+    /// Stops those of these names that run, newest first. No other may hold their interfaces.
+    void stop(const std::vector<Library>& libraries);
+
     [[nodiscard]] const Module* find(std::string_view name) const;
 
     /// In start order.

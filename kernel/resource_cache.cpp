@@ -57,7 +57,8 @@ std::shared_ptr<ResourceCache::Entry> ResourceCache::entry_for(std::string_view 
     return entry;
 }
 
-orr_resource ResourceCache::acquire(std::string_view name, std::string_view layout) {
+orr_resource ResourceCache::acquire(std::string_view name, std::string_view layout,
+                                    std::string_view user) {
     Lock lock(mutex_);
     const std::shared_ptr<Entry> entry = entry_for(name, layout);
     if (entry->holders++ == 0) {
@@ -67,6 +68,13 @@ orr_resource ResourceCache::acquire(std::string_view name, std::string_view layo
         load(*entry, lock);
     }
     changed_.wait(lock, [&] { return entry->stage != Stage::loading; });
+
+    if (!user.empty()) {
+        users_by_maker_[entry->maker].emplace(user);
+        if (const auto origin = origins_.find(entry->key); origin != origins_.end()) {
+            origin->second.users.emplace(user);
+        }
+    }
 
     if (entry->stage == Stage::failed) {
         // A failure is not cached: the file may have been mended by the next try.
@@ -82,7 +90,7 @@ orr_resource ResourceCache::acquire(std::string_view name, std::string_view layo
 void ResourceCache::release(std::uint64_t handle) {
     const Lock lock(mutex_);
     const auto held = handles_.extract(handle);
-    if (!held.empty() && --held.mapped()->holders == 0) {
+    if (!held.empty() && --held.mapped()->holders == 0 && !held.mapped()->forgotten) {
         unheld_.push_back(held.mapped().get());
         evict();
     }
@@ -125,15 +133,20 @@ void ResourceCache::load(Entry& entry, Lock& lock) {
     }
 
     const orr_loader loader = found->second.abi;
+    entry.maker = found->second.module;
     entry.stage = Stage::loading;
     ++loads_in_progress_;
     lock.unlock();
+    FileStamps files;
     Cause cause;
     const bool loaded = guard(&cause, [&] {
-                            entry.loaded = load_resource(*roots_, loader, entry.key.first);
+                            entry.loaded = load_resource(*roots_, loader, entry.key.first, files);
                         }) == ORR_OK;
     lock.lock();
     --loads_in_progress_;
+    if (!files.empty()) {
+        origins_[entry.key].files = std::move(files);
+    }
 
     entry.stage = loaded ? Stage::ready : Stage::failed;
     entry.failure = message(cause);

@@ -14,10 +14,12 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <string_view>
 #include <thread>
 #include <utility>
+#include <vector>
 
 namespace orrery {
 
@@ -41,7 +43,9 @@ public:
     /// Whether any loader takes this resource's kind of file or recipe.
     [[nodiscard]] bool has_loader_for(std::string_view name) const;
 
-    orr_resource acquire(std::string_view name, std::string_view layout);
+    /// `user` is the module that asks, if one does.
+    orr_resource acquire(std::string_view name, std::string_view layout,
+                         std::string_view user = "");
     void release(std::uint64_t handle);
     void prefetch(std::string_view name, std::string_view layout);
     [[nodiscard]] bool is_ready(std::string_view name, std::string_view layout) const;
@@ -52,6 +56,23 @@ public:
     }
 
     [[nodiscard]] std::size_t bytes() const;
+
+    using Names = std::set<std::string, std::less<>>;
+    using Files = std::set<std::filesystem::path>;
+
+    /// Every file that a load has read.
+    [[nodiscard]] FileStamps files() const;
+
+    /// Loads again what was made from these files, and keeps none of it. Throws if one fails, and
+    /// otherwise returns the modules that have asked for any of them.
+    [[nodiscard]] Names try_again(const Files& files) const;
+
+    /// The modules that have asked for anything that a loader of `module` makes.
+    [[nodiscard]] Names users_of_loaders(std::string_view module) const;
+
+    /// Has the next `acquire` load again what was made from these files, or by these modules. Those
+    /// who hold the old one keep it.
+    void forget(const Files& files, const std::vector<std::string>& modules);
 
 private:
     using Key = std::pair<std::string, std::string>; ///< A name or a source, and a layout.
@@ -64,6 +85,17 @@ private:
         std::uint64_t holders = 0;
         LoadedResource loaded;
         std::string failure;
+        std::string maker; ///< The module whose loader made it.
+        bool forgotten = false;
+    };
+
+    /// Of a resource that was made from files. It outlives the entry, as what a module derived from
+    /// the resource may.
+    struct Origin {
+        FileStamps files;
+        Names users;
+
+        [[nodiscard]] bool read_any_of(const Files& changed) const;
     };
     struct Loader {
         std::string module;
@@ -84,6 +116,8 @@ private:
     std::map<Key, Loader> loaders_;
     std::map<Key, std::shared_ptr<Entry>> entries_;
     std::map<std::uint64_t, std::shared_ptr<Entry>> handles_;
+    std::map<Key, Origin> origins_;
+    std::map<std::string, Names, std::less<>> users_by_maker_;
     std::list<Entry*> unheld_; ///< The ready entries that nobody holds, longest unused first.
     std::deque<std::shared_ptr<Entry>> queue_;
     std::uint64_t newest_handle_ = 0;

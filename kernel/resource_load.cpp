@@ -30,8 +30,8 @@ std::uint64_t seed_in(const std::string& parameters) {
 /// Implements `orr_load`.
 class LoadContext {
 public:
-    LoadContext(const Roots& roots, const std::string& name)
-        : roots_(&roots), abi_(table_for<orr_load>(*this)) {
+    LoadContext(const Roots& roots, const std::string& name, FileStamps& files)
+        : roots_(&roots), files_(&files), abi_(table_for<orr_load>(*this)) {
         if (name.starts_with(recipe_prefix)) {
             const std::size_t mark = name.find('?');
             contents_.push_back(mark == std::string::npos ? "" : name.substr(mark + 1));
@@ -39,7 +39,7 @@ public:
         } else {
             const std::filesystem::path file = roots.locate(name);
             folder_ = file.parent_path();
-            contents_.push_back(orrery::read_file(file));
+            take(file);
         }
         abi_.name = to_abi(name);
         abi_.content = {contents_.back().data(), contents_.back().size()};
@@ -56,6 +56,11 @@ public:
     }
 
 private:
+    void take(const std::filesystem::path& file) {
+        (*files_)[file] = stamp_of(file);
+        contents_.push_back(orrery::read_file(file));
+    }
+
     void read_file(std::string_view path, orr_bytes* content) {
         const std::filesystem::path file =
             folder_.empty() ? roots_->locate(path) : (folder_ / path).lexically_normal();
@@ -63,7 +68,7 @@ private:
             throw Error(
                 fmt::format("\"{}\" is outside the folders that files may come from", path));
         }
-        contents_.push_back(orrery::read_file(file));
+        take(file);
         *content = {contents_.back().data(), contents_.back().size()};
     }
 
@@ -75,6 +80,7 @@ private:
     }
 
     const Roots* roots_;
+    FileStamps* files_;
     std::filesystem::path folder_;
     std::deque<std::string> contents_;
     LoadedResource result_;
@@ -95,9 +101,9 @@ std::string source_of(std::string_view name) {
     return ending;
 }
 
-LoadedResource load_resource(const Roots& roots, const orr_loader& loader,
-                             const std::string& name) {
-    return LoadContext(roots, name).run(loader);
+LoadedResource load_resource(const Roots& roots, const orr_loader& loader, const std::string& name,
+                             FileStamps& files) {
+    return LoadContext(roots, name, files).run(loader);
 }
 
 } // namespace orrery

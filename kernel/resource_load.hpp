@@ -1,11 +1,13 @@
 #pragma once
 
+#include "files.hpp"
 #include "roots.hpp"
 
 #include <orrery/abi/resources.h>
 
 #include <cstddef>
 #include <cstdlib>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -24,10 +26,15 @@ struct LoadedResource {
     std::vector<std::unique_ptr<void, Free>> blocks;
 };
 
+/// Each as it was just before it was read.
+using FileStamps = std::map<std::filesystem::path, FileStamp>;
+
 /// What picks a resource's loader: a recipe's generator, or a file's ending in lower case.
 std::string source_of(std::string_view name);
 
-/// Reads the file or takes the recipe apart, and runs the loader on it.
-LoadedResource load_resource(const Roots& roots, const orr_loader& loader, const std::string& name);
+/// Reads the file or takes the recipe apart, and runs the loader on it. Adds each file that it
+/// reads to `files`, even if it then throws.
+LoadedResource load_resource(const Roots& roots, const orr_loader& loader, const std::string& name,
+                             FileStamps& files);
 
 } // namespace orrery

@@ -1,4 +1,4 @@
-// The verbs that describe what the engine is made of, and where its time goes.
+// The verbs for what the engine is made of, and where its time goes.
 #include "profile_report.hpp"
 #include "replies.hpp"
 #include "verbs.hpp"
@@ -94,13 +94,22 @@ Value to_value(const api::ModulesReply::Module& module) {
     for (const auto& system : module.systems()) {
         systems.emplace_back(Value::Table{{"name", system.name()}, {"phase", system.phase()}});
     }
+    Value::List commands;
+    for (const auto& command : module.commands()) {
+        commands.emplace_back(Value::Table{{"name", command.name()},
+                                           {"help", command.help()},
+                                           {"journalled", command.journalled()},
+                                           {"arguments", field_list(command.arguments())},
+                                           {"result", field_list(command.result())}});
+    }
     return Value::Table{
         {"name", module.name()},
         {"version", module.version()},
         {"behaviour", module.behaviour()},
         {"kind", module.kind()},
         {"provides", Value::List(module.provides().begin(), module.provides().end())},
-        {"systems", systems}};
+        {"systems", systems},
+        {"commands", commands}};
 }
 
 /// Its systems and its interfaces run down their columns, one to a row.
@@ -118,17 +127,57 @@ void add_module_rows(const api::ModulesReply::Module& module, Rows& rows) {
     }
 }
 
+/// Each with its arguments at their defaults, as it would be typed.
+void add_command_rows(const api::ModulesReply::Module& module, Rows& rows) {
+    for (const auto& command : module.commands()) {
+        std::string usage = module.name() + '.' + command.name();
+        for (const auto& field : command.arguments()) {
+            const Value usual = from_wire(field.default_value());
+            usage += fmt::format(" {}={}", field.name(),
+                                 usual.is_null() ? field.type() : to_text(usual));
+        }
+        rows.push_back({usage, command.help()});
+    }
+}
+
 void modules(const Console& console, Arguments& arguments) {
     arguments.none();
     const auto reply = console.host.call<api::ModulesReply>(api::GetModulesRequest());
 
     Value::List list;
     Rows rows{{"module", "version", "behaviour", "kind", "systems", "provides"}};
+    Rows commands{{"command", "does"}};
     for (const auto& module : reply.modules()) {
         list.push_back(to_value(module));
         add_module_rows(module, rows);
+        add_command_rows(module, commands);
     }
-    print(console, reply.status(), {{"modules", list}}, as_columns(rows));
+    print(console, reply.status(), {{"modules", list}},
+          as_columns(rows) + (commands.size() > 1 ? '\n' + as_columns(commands) : ""));
+}
+
+void call(const Console& console, Arguments& arguments) {
+    const std::vector<std::string>& words = arguments.words(1);
+    api::CallRequest request;
+    request.set_command(words.front());
+    for (const std::string& word : std::span(words).subspan(1)) {
+        const auto [path, text] = arguments.sides(word);
+        api::Assignment& argument = *request.add_arguments();
+        argument.set_path(path);
+        argument.set_text(text);
+    }
+    print(console, console.host.call<api::Values>(request));
+}
+
+void reload(const Console& console, Arguments& arguments) {
+    api::ReloadRequest request;
+    for (const std::string& module : arguments.words(1)) {
+        request.add_modules(module);
+    }
+    const auto reply = console.host.call<api::ReloadReply>(request);
+    print(console, reply.status(),
+          {{"restarted", Value::List(reply.restarted().begin(), reply.restarted().end())}},
+          fmt::format("restarted {}", fmt::join(reply.restarted(), ", ")));
 }
 
 void profile(const Console& console, Arguments& arguments) {
@@ -157,7 +206,9 @@ void profile(const Console& console, Arguments& arguments) {
 
 std::vector<Verb> engine_verbs() {
     return {{"schema", "[TABLE...]", "List the tables, or their fields", schema, Operand::table},
-            {"modules", "", "List the modules and their systems", modules},
+            {"modules", "", "List the modules, their systems and their commands", modules},
+            {"call", "MODULE.COMMAND [KEY=VALUE]...", "Call a module's command", call},
+            {"reload", "MODULE...", "Take up new builds, and keep the world", reload},
             {"profile", "[--trace FILE]", "Show the time spent in each system", profile,
              Operand::file}};
 }

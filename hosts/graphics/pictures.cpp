@@ -128,11 +128,11 @@ std::string photograph(Engine& engine, std::uint32_t width, std::uint32_t height
     return encode_png(renderer_of(engine).capture(size));
 }
 
-Pictures::Pictures(const PictureOptions& options, const Engine& engine,
+Pictures::Pictures(const PictureOptions& options, Engine& engine,
                    std::optional<std::uint64_t> ticks)
     : engine_(&engine), screenshot_(options.screenshot), frames_(options.frames),
-      ticks_(options.ticks()), size_(options.pixels()), renderer_(renderer_of(engine)),
-      camera_(find_camera(engine, options.camera)) {
+      ticks_(options.ticks()), size_(options.pixels()), lines_(options.lines),
+      camera_(find_camera(engine, options.camera)), listening_(engine, *this) {
     check_within_run(ticks_, engine.tick(), ticks);
     if (!screenshot_.empty()) {
         check_writable(screenshot_);
@@ -140,9 +140,28 @@ Pictures::Pictures(const PictureOptions& options, const Engine& engine,
     if (!frames_.empty()) {
         make_folder(frames_);
     }
-    renderer_.look_through(camera_);
-    for (const std::string& layers : options.lines) {
-        show_lines(renderer_, layers);
+    set_view();
+}
+
+Renderer Pictures::renderer() const {
+    return renderer_of(*engine_);
+}
+
+void Pictures::set_view() const {
+    const Renderer drawer = renderer();
+    if (camera_) {
+        drawer.look_through(camera_);
+    }
+    for (const std::string& layers : lines_) {
+        show_lines(drawer, layers);
+    }
+}
+
+void Pictures::modules_restarted(Engine& engine, const std::vector<Library>& /*modules*/) {
+    try {
+        set_view();
+    } catch (const Error& error) {
+        engine.kernel().log.write(LogLevel::warning, "", error.what());
     }
 }
 
@@ -162,7 +181,7 @@ void Pictures::take() const {
         return;
     }
 
-    const std::string png = encode_png(renderer_.capture(size_));
+    const std::string png = encode_png(renderer().capture(size_));
     if (as_screenshot) {
         replace_file(screenshot_of(tick), png);
     }
@@ -173,7 +192,7 @@ void Pictures::take() const {
 
 void Pictures::finish() const {
     if (!screenshot_.empty() && ticks_.empty()) {
-        replace_file(screenshot_, encode_png(renderer_.capture(size_)));
+        replace_file(screenshot_, encode_png(renderer().capture(size_)));
     }
 }
 

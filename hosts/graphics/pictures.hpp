@@ -43,14 +43,14 @@ EngineOptions with_renderer(EngineOptions options, const orr_gl& context);
 std::string photograph(Engine& engine, std::uint32_t width, std::uint32_t height);
 
 /// The pictures of one run, on an engine that has a renderer.
-class Pictures {
+class Pictures final : public EngineListener {
 public:
     /// Throws now for what would otherwise fail only later in the run, which has `ticks` more if
     /// its length is known.
-    Pictures(const PictureOptions& options, const Engine& engine,
-             std::optional<std::uint64_t> ticks);
+    Pictures(const PictureOptions& options, Engine& engine, std::optional<std::uint64_t> ticks);
 
-    [[nodiscard]] Renderer renderer() const { return renderer_; }
+    /// It lasts until the next reload.
+    [[nodiscard]] Renderer renderer() const;
 
     /// The entity that `--camera` names, if any.
     [[nodiscard]] Entity camera() const { return camera_; }
@@ -62,7 +62,10 @@ public:
     /// Writes the screenshot of the last tick, if one was asked for.
     void finish() const;
 
+    void modules_restarted(Engine& engine, const std::vector<Library>& modules) override;
+
 private:
+    void set_view() const;
     [[nodiscard]] std::filesystem::path screenshot_of(std::uint64_t tick) const;
 
     const Engine* engine_;
@@ -70,8 +73,9 @@ private:
     std::filesystem::path frames_;
     std::set<std::uint64_t> ticks_;
     orr_size size_;
-    Renderer renderer_;
+    std::vector<std::string> lines_;
     Entity camera_;
+    Listening listening_;
 };
 
 } // namespace orrery

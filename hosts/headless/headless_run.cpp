@@ -30,9 +30,9 @@ EngineOptions with_sound(EngineOptions engine, const SoundOptions& sound) {
 
 HeadlessRun::HeadlessRun(const RunOptions& options, const PictureOptions& pictures,
                          const SoundOptions& sound, EngineOptions engine, const Output& output)
-    : listens_(!options.server.address.empty()),
+    : attended_(options.is_attended()),
       run_(options, with_graphics(with_sound(std::move(engine), sound), pictures), output,
-           listens_ ? Run::Pace::real_time : Run::Pace::flat_out, photograph) {
+           attended_ ? Run::Pace::real_time : Run::Pace::flat_out, photograph) {
     if (pictures.asks_for_any()) {
         pictures_.emplace(pictures, run_.engine(), options.ticks);
         pictures_->take();
@@ -53,7 +53,7 @@ EngineOptions HeadlessRun::with_graphics(EngineOptions engine, const PictureOpti
 
 Outcome HeadlessRun::play() {
     return run_.play(
-        listens_ ? real_time_frame(run_) : [this] { run_.session().step(); },
+        attended_ ? real_time_frame(run_) : [this] { run_.session().step(); },
         [this] {
             if (pictures_) {
                 pictures_->finish();

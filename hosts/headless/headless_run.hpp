@@ -9,8 +9,8 @@
 
 namespace orrery {
 
-/// A run with no window: flat out, or in real time if it listens. It opens OpenGL only for a
-/// picture, and OpenAL only for a sound file.
+/// A run with no window: flat out, or in real time if it listens or watches. It opens OpenGL only
+/// for a picture, and OpenAL only for a sound file.
 class HeadlessRun {
 public:
     HeadlessRun(const RunOptions& options, const PictureOptions& pictures,
@@ -22,7 +22,7 @@ public:
 private:
     EngineOptions with_graphics(EngineOptions engine, const PictureOptions& pictures);
 
-    bool listens_;
+    bool attended_;
     OffscreenContext context_;
     Run run_;
     std::optional<Pictures> pictures_;

@@ -41,6 +41,13 @@ void describe_replay(const Recording& recording, const Engine& engine,
             Value::Table{{"kind", change.kind}, {"name", change.name}, {"how", change.how}});
         text += divergence ? fmt::format("changed: {}\n", describe(change)) : "";
     }
+    for (const Journal::Reloaded& mark : recording.reloads()) {
+        for (const std::string& name : mark.names) {
+            const std::string how = fmt::format("was reloaded after tick {} of the run", mark.tick);
+            changed.emplace_back(Value::Table{{"kind", "reload"}, {"name", name}, {"how", how}});
+            text += divergence ? fmt::format("changed: \"{}\" {}\n", name, how) : "";
+        }
+    }
     if (!recording.is_whole()) {
         fmt::print(stderr,
                    "warning: the recording is cut short after tick {}: its run crashed or was "

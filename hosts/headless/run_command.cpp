@@ -22,7 +22,7 @@ Outcome run_scene(Options options, const Output& output) {
     }
     Start start = options.scene.start();
     options.run.sources = {options.scene.scene, options.scene.inputs};
-    if (!listens && !options.run.ticks) {
+    if (!options.run.is_attended() && !options.run.ticks) {
         options.run.ticks = start.recorded_ticks.value_or(usual_ticks);
     }
     return HeadlessRun(options.run, options.pictures, options.sound, std::move(start.engine),
@@ -35,7 +35,7 @@ Outcome run_scene(Options options, const Output& output) {
 Subcommand add_run_command(CommandLine& program) {
     const auto options = std::make_shared<Options>();
     CommandLine line = program.subcommand(
-        "run", "Run a scene: 600 ticks at full speed, or in real time with --listen");
+        "run", "Run a scene: 600 ticks at full speed, or in real time with --listen or --watch");
     options->scene.add_to(line);
     options->run.add_to(line);
     options->pictures.add_to(line);

@@ -1,4 +1,5 @@
 orrery_add_library(launch
-    SOURCES checks.cpp crash_report.cpp junit.cpp run.cpp run_options.cpp scene_options.cpp
+    SOURCES checks.cpp crash_report.cpp file_watch.cpp junit.cpp run.cpp run_options.cpp
+            scene_options.cpp
     PUBLIC orrery_inspection orrery_program orrery_session
     PRIVATE orrery_timeline)

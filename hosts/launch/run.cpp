@@ -15,8 +15,10 @@
 namespace orrery {
 namespace {
 
-EngineOptions after_catching_signals(EngineOptions options) {
+EngineOptions prepared(EngineOptions options, Run::Pace pace) {
     catch_stop_signals();
+    // A run in real time may well outlast a build of one of its modules.
+    options.copies_modules = pace == Run::Pace::real_time;
     return options;
 }
 
@@ -41,15 +43,15 @@ std::optional<std::size_t> history_budget(const RunOptions& options) {
 Run::Run(RunOptions options, EngineOptions engine_options, const Output& output, Pace pace,
          Photographer photographer)
     : options_(std::move(options)), output_(&output), crash_report_(output.json()),
-      engine_(crash_report_.watching(after_catching_signals(std::move(engine_options)))),
+      engine_(crash_report_.watching(prepared(std::move(engine_options), pace))),
       checks_(options_.checks, engine_),
       session_(engine_,
                {.paused = options_.paused,
                 .last_tick =
                     options_.ticks ? std::optional(engine_.tick() + *options_.ticks) : std::nullopt,
                 .survives_faults = pace == Pace::real_time && !options_.ticks,
-                .history_budget = history_budget(options_),
-                .after_tick = [this] { after_tick(); }}) {
+                .history_budget = history_budget(options_)}) {
+    session_.on_tick([this] { after_tick(); });
     for (const std::string& path : options_.gets) {
         about("--get", [&] { engine_.reader().check(parse_path(path)); });
     }
@@ -94,6 +96,9 @@ void Run::listen(Photographer photographer) {
 }
 
 void Run::serve(Clock::Duration patience) {
+    if (options_.watch) {
+        watch_.poll();
+    }
     if (server_ != nullptr) {
         server_->serve(patience);
     } else {

@@ -2,6 +2,7 @@
 
 #include "checks.hpp"
 #include "crash_report.hpp"
+#include "file_watch.hpp"
 #include "run_options.hpp"
 
 #include "engine/engine.hpp"
@@ -50,8 +51,8 @@ public:
     };
     void add_check(ExtraCheck check) { extra_ = std::move(check); }
 
-    /// Answers the remote requests that are waiting. If there are none, waits up to `patience` for
-    /// one.
+    /// Reloads what `--watch` finds changed, and answers the remote requests that are waiting. If
+    /// there are none, waits up to `patience` for one.
     void serve(Clock::Duration patience);
 
     /// Calls `frame` until the session finishes or a stop signal comes, then `at_end` unless the
@@ -74,6 +75,7 @@ private:
     Engine engine_;
     Checks checks_;
     Session session_;
+    FileWatch watch_{session_};
     std::unique_ptr<Recorder> recorder_;
     std::unique_ptr<InspectionServer> server_;
     std::optional<ExtraCheck> extra_;

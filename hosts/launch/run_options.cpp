@@ -26,6 +26,7 @@ void RunOptions::add_to(CommandLine& line) {
     line.option("--addr-file", "FILE", address_file,
                 "Write the address to FILE once it is listening");
     line.flag("--paused", paused, "Start paused");
+    line.flag("--watch", watch, "Reload modules and assets when their files change");
     line.flag("--read-only", server.read_only, "Let clients look, and not steer or edit");
     line.option("--token-file", "FILE", server.token_file,
                 "Serve only clients that give the token in FILE");

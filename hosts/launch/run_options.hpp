@@ -35,7 +35,11 @@ struct RunOptions {
     ServerOptions server;
     std::string address_file;
     bool paused = false;
+    bool watch = false;
     std::optional<std::uint64_t> history_mebibytes;
+
+    /// Whether someone attends to the run, which then goes on in real time.
+    [[nodiscard]] bool is_attended() const { return watch || !server.address.empty(); }
 
     void add_to(CommandLine& line);
 

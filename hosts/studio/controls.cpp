@@ -29,9 +29,9 @@ void Controls::operator()(const KeyEvent& event) const {
     } else if (event.key == GLFW_KEY_P) {
         session_->paused() ? session_->resume() : session_->pause();
     } else if (event.key == GLFW_KEY_HOME) {
-        renderer_.look_through(camera_);
+        pictures_->renderer().look_through(pictures_->camera());
     } else if (event.key >= GLFW_KEY_F1 && event.key <= GLFW_KEY_F12) {
-        toggle_lines(renderer_, event.key - GLFW_KEY_F1);
+        toggle_lines(pictures_->renderer(), event.key - GLFW_KEY_F1);
     } else if (event.key == GLFW_KEY_ESCAPE) {
         session_->quit();
     }
@@ -53,14 +53,15 @@ void Controls::operator()(const PointerMove& event) const {
     const float x = event.x / window_->height_on_screen();
     const float y = event.y / window_->height_on_screen();
     if (dragging_button_ == GLFW_MOUSE_BUTTON_LEFT) {
-        renderer_.steer({.yaw = -x * radians_per_height, .pitch = y * radians_per_height});
+        pictures_->renderer().steer(
+            {.yaw = -x * radians_per_height, .pitch = y * radians_per_height});
     } else {
-        renderer_.steer({.pan = {-x, y}});
+        pictures_->renderer().steer({.pan = {-x, y}});
     }
 }
 
 void Controls::operator()(const WheelTurn& event) const {
-    renderer_.steer({.zoom = event.notches * zoom_per_notch});
+    pictures_->renderer().steer({.zoom = event.notches * zoom_per_notch});
 }
 
 void Controls::operator()(const FocusLost& /*event*/) {

@@ -2,9 +2,8 @@
 
 #include "window.hpp"
 
+#include "graphics/pictures.hpp"
 #include "session/session.hpp"
-
-#include <orrery/renderer.hpp>
 
 #include <optional>
 
@@ -13,9 +12,8 @@ namespace orrery::studio {
 /// The studio's own use of the keys and the mouse: they steer time and the view, never the world.
 class Controls {
 public:
-    /// `camera` is the entity whose view the Home key goes back to, if any.
-    Controls(Session& session, const Window& window, Renderer renderer, Entity camera)
-        : session_(&session), window_(&window), renderer_(renderer), camera_(camera) {}
+    Controls(Session& session, const Window& window, const Pictures& pictures)
+        : session_(&session), window_(&window), pictures_(&pictures) {}
 
     void operator()(const KeyEvent& event) const;
     void operator()(const ButtonEvent& event);
@@ -26,8 +24,7 @@ public:
 private:
     Session* session_;
     const Window* window_;
-    Renderer renderer_;
-    Entity camera_;
+    const Pictures* pictures_;
     std::optional<int> dragging_button_;
 };
 

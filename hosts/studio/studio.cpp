@@ -33,24 +33,42 @@ Studio::Studio(const StudioOptions& options, const Output& output)
     : Studio(options, options.sound.laid_over(options.scene.start().engine), output) {}
 
 Studio::Studio(const StudioOptions& options, EngineOptions engine_options, const Output& output)
-    : frames_per_second_(options.frames_per_second),
+    : frames_per_second_(options.frames_per_second), speakers_(options.sound.chosen_speakers()),
       window_(options.pictures.pixels(), !(frames_per_second_ && options.run.ticks)),
       run_(options.run, with_renderer(std::move(engine_options), window_.abi()), output,
            Run::Pace::real_time, photograph),
       pictures_(options.pictures, run_.engine(), options.run.ticks),
-      controls_(run_.session(), window_, pictures_.renderer(), pictures_.camera()) {
-    if (const auto* input = run_.engine().find<orr_input>()) {
-        devices_.emplace(*input);
-    }
+      controls_(run_.session(), window_, pictures_) {
+    connect_devices();
+    connect_speakers();
     pictures_.take();
     run_.session().on_tick([this] { pictures_.take(); });
-
     if (!options.sound.file.empty()) {
         soundtrack_.emplace(options.sound, run_.session());
     }
-    const Speakers speakers = options.sound.chosen_speakers();
+}
+
+void Studio::connect_devices() {
+    devices_.reset();
+    if (const auto* input = run_.engine().find<orr_input>()) {
+        devices_.emplace(*input);
+    }
+}
+
+void Studio::connect_speakers() {
     if (const auto* audio = run_.engine().find<orr_audio>()) {
-        Audio(*audio).use_device(speakers);
+        Audio(*audio).use_device(speakers_);
+    }
+}
+
+void Studio::modules_restarted(Engine& /*engine*/, const std::vector<Library>& modules) {
+    for (const Library& module : modules) {
+        if (lists(module.descriptor().provides, ORR_INPUT_ID)) {
+            connect_devices();
+        }
+        if (lists(module.descriptor().provides, ORR_AUDIO_ID)) {
+            connect_speakers();
+        }
     }
 }
 

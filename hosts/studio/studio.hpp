@@ -27,18 +27,22 @@ struct StudioOptions {
 };
 
 /// A run in a window.
-class Studio {
+class Studio final : public EngineListener {
 public:
     Studio(const StudioOptions& options, const Output& output);
 
     /// Runs until the last tick or until told to quit, and reports as `orrery run` does.
     Outcome play();
 
+    void modules_restarted(Engine& engine, const std::vector<Library>& modules) override;
+
 private:
     using WallClock = std::chrono::steady_clock;
 
     Studio(const StudioOptions& options, EngineOptions engine_options, const Output& output);
 
+    void connect_devices();
+    void connect_speakers();
     void frame();
     void handle_input();
     void wait_and_serve();
@@ -47,12 +51,14 @@ private:
     void update_title();
 
     std::optional<std::uint64_t> frames_per_second_;
+    Speakers speakers_;
     Window window_;
     Run run_;
     Pictures pictures_;
     std::optional<Soundtrack> soundtrack_;
     Controls controls_;
     std::optional<DeviceFeed> devices_;
+    Listening listening_{run_.engine(), *this};
 
     WallClock::time_point last_frame_ = WallClock::now();
     WallClock::time_point last_title_;

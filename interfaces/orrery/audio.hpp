@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 ORRERY_INTERFACE(orr_audio, ORR_AUDIO_ID);
 

@@ -33,6 +33,7 @@ public:
     void debug(std::string_view text) const { host_->log(host_, ORR_LOG_DEBUG, to_abi(text)); }
     void info(std::string_view text) const { host_->log(host_, ORR_LOG_INFO, to_abi(text)); }
     void warn(std::string_view text) const { host_->log(host_, ORR_LOG_WARNING, to_abi(text)); }
+    void error(std::string_view text) const { host_->log(host_, ORR_LOG_ERROR, to_abi(text)); }
 
 private:
     const orr_host* host_;

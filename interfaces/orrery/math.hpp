@@ -79,6 +79,10 @@ template <class T> T length(Vector3<T> v) {
     return std::sqrt(dot(v, v));
 }
 
+template <class T> bool is_finite(Vector3<T> v) {
+    return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z);
+}
+
 /// The zero vector stays zero.
 template <class T> Vector3<T> normalize(Vector3<T> v) {
     const T size = length(v);

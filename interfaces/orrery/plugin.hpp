@@ -11,6 +11,7 @@
 // Every plugin needs the state interface, unless it provides it.
 #pragma once
 
+#include <orrery/command.hpp>
 #include <orrery/host.hpp>
 #include <orrery/input.hpp>
 #include <orrery/migration.hpp>
@@ -61,7 +62,35 @@ public:
         add_newest_system(name, phase, options);
     }
 
+    /// <orrery/command.hpp> says what `function` can take and return. `access` lists tables beyond
+    /// those that its parameters declare.
+    template <class Function>
+    void command(std::string_view name, std::string_view help, Function function,
+                 Access access = {}) {
+        commands_.push_back(std::make_unique<detail::LambdaCommand<Function>>(
+            std::move(function), world(), jobs(), access));
+        add_newest_command(name, help, access);
+    }
+
 private:
+    void add_newest_command(std::string_view name, std::string_view help, const Access& access) {
+        orr_command command{};
+        command.struct_size = sizeof command;
+        command.name = to_abi(name);
+        command.help = to_abi(help);
+        command.arguments = commands_.back()->arguments();
+        command.result = commands_.back()->result();
+        command.access = access.abi();
+        command.user = commands_.back().get();
+        command.run = [](void* user, const orr_tick* tick, const void* arguments, void* result,
+                         orr_error* error) {
+            return guard(error, [&] {
+                static_cast<detail::ModuleCommand*>(user)->run(Tick{*tick}, arguments, result);
+            });
+        };
+        call(abi(), &orr_host::add_command, &command);
+    }
+
     void add_newest_system(std::string_view name, Phase phase, const SystemOptions& options) {
         orr_system system{};
         system.struct_size = sizeof system;
@@ -78,6 +107,7 @@ private:
     }
 
     std::vector<std::unique_ptr<detail::System>> systems_;
+    std::vector<std::unique_ptr<detail::ModuleCommand>> commands_;
 };
 
 /// The descriptor of a plugin class.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <initializer_list>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -48,8 +49,9 @@ public:
             return usual;
         }
         Number value{};
-        const char* end = text->data() + text->size();
-        const std::from_chars_result read = std::from_chars(text->data(), end, value);
+        const char* end = std::to_address(text->end());
+        const std::from_chars_result read =
+            std::from_chars(std::to_address(text->begin()), end, value);
         if (read.ec == std::errc{} && read.ptr == end && value >= min && value <= max) {
             return value;
         }

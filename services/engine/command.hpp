@@ -36,13 +36,30 @@ struct DespawnEntity {
     std::string entity;
 };
 
-using Command = std::variant<SetAction, SetValues, SpawnEntity, DespawnEntity>;
+/// Of a module. The paths of its arguments start at their fields: "strength", "direction.x".
+struct CallCommand {
+    std::string name; ///< "MODULE.COMMAND".
+    SetValues arguments;
+};
 
-/// "input", "set", "spawn" or "despawn".
+using Command = std::variant<SetAction, SetValues, SpawnEntity, DespawnEntity, CallCommand>;
+
+/// What applying a command gives back.
+struct Applied {
+    Entity spawned;
+    Value result;
+};
+
+/// "input", "set", "spawn", "despawn", or the name of a module's command.
 std::string_view name_of(const Command& command);
 
 /// What blame calls the module of a command.
 inline constexpr std::string_view journal_module = "journal";
+
+/// What code is told of the last tick made.
+orr_tick tick_from(const WorldClock& clock, orr_tick tick = {});
+
+struct Kernel;
 
 /// What commands and scenes are applied to.
 struct EditTarget {
@@ -50,13 +67,16 @@ struct EditTarget {
     StateControl control;
     const orr_input* input; ///< Null if the engine has no input subsystem.
     ResourceNamer name_resource;
+    Kernel* kernel;
+
+    /// Starts the modules that load the resources named so far.
+    std::function<void()> start_loaders;
 
     /// Runs `body` in an edit scope, then as many more as its writes to owned rows need.
     void edit(const std::function<void(Editor&)>& body) const;
 
-    /// Returns the entity that the command spawned, if any. After a throw the world may be half
-    /// changed.
-    Entity apply(const Command& command) const;
+    /// After a throw the world may be half changed.
+    Applied apply(const Command& command) const;
 };
 
 } // namespace orrery

@@ -1,5 +1,7 @@
 #include "engine.hpp"
 
+#include "module_call.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -113,15 +115,35 @@ void Engine::observe(std::uint32_t arrival) {
 }
 
 Entity Engine::submit(Command command) {
+    return apply_and_journal(std::move(command)).spawned;
+}
+
+Value Engine::call(const CallCommand& command) {
+    if (writes_world(find_command(kernel_, command.name), world_)) {
+        return apply_and_journal(command).result;
+    }
+    check_between_ticks("call a command");
+    return run_command(edit_target(), command);
+}
+
+Value Engine::call(std::string name, const Value::Table& arguments) {
+    CallCommand command{std::move(name)};
+    for (const auto& [field, value] : arguments) {
+        command.arguments.assignments.push_back({field, value});
+    }
+    return call(command);
+}
+
+Applied Engine::apply_and_journal(Command command) {
     check_between_ticks("edit the world");
     if (const auto* input = std::get_if<SetAction>(&command)) {
         scene_.check_action(input->action);
     }
 
     const StateControl::Snapshot before = control_.snapshot();
-    Entity spawned;
+    Applied applied;
     try {
-        spawned = edit_target().apply(command);
+        applied = edit_target().apply(command);
         start(resource_names_.take_loaders());
     } catch (const BrokenRule& broken) {
         control_.restore(before);
@@ -135,7 +157,7 @@ Entity Engine::submit(Command command) {
     journal_.schedule({tick() + 1, std::move(command)});
     tell(&EngineListener::after_command, journal_.take(tick() + 1)->command);
     observe(ORR_ARRIVAL_JUMP);
-    return spawned;
+    return applied;
 }
 
 void Engine::drop_future() {
@@ -155,7 +177,15 @@ Engine::Snapshot Engine::snapshot() const {
 }
 
 void Engine::restore(const Snapshot& snapshot) {
+    const StateControl::Snapshot before = retired_.size() != 0 ? control_.snapshot() : nullptr;
     control_.restore(snapshot.world);
+    try {
+        retired_.migrate();
+        retired_.clear_rows();
+    } catch (const Error& error) {
+        control_.restore(before);
+        throw Error(fmt::format("cannot go back to before a reload: {}", error.what()));
+    }
     journal_.move_to(snapshot.journal_applied);
     journal_.reach(tick());
     next_system_.reset();
@@ -194,10 +224,7 @@ void Engine::run_phase(std::uint32_t phase, const orr_tick& tick) {
 
 void Engine::run_system(const System& system, orr_tick tick) {
     const WorldClock now = clock();
-    tick.struct_size = sizeof tick;
-    tick.dt = 1.0F / static_cast<float>(now.tick_rate);
-    tick.number = now.tick;
-    tick.seed = now.seed;
+    tick = tick_from(now, tick);
 
     const bool presents = system.abi.phase >= ORR_PHASE_OBSERVE;
     const orr_scope scope{.struct_size = sizeof scope,
@@ -235,13 +262,18 @@ void Engine::check_between_ticks(std::string_view deed) const {
     }
 }
 
+const Module* Engine::inexact_module() const {
+    const auto found =
+        std::ranges::find(modules_.all(), ORR_MODULE_INEXACT,
+                          [](const auto& module) { return module->descriptor().kind; });
+    return found != modules_.all().end() ? found->get() : nullptr;
+}
+
 void Engine::check_exact(std::string_view deed) const {
-    for (const auto& module : modules_.all()) {
-        if (module->descriptor().kind == ORR_MODULE_INEXACT) {
-            throw Error(
-                fmt::format("cannot {}: module \"{}\" is inexact, and keeps state outside tables",
-                            deed, module->name()));
-        }
+    if (const Module* module = inexact_module()) {
+        throw Error(
+            fmt::format("cannot {}: module \"{}\" is inexact, and keeps state outside tables", deed,
+                        module->name()));
     }
 }
 

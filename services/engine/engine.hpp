@@ -5,7 +5,9 @@
 #include "fault.hpp"
 #include "journal.hpp"
 #include "module_search.hpp"
+#include "reload_plan.hpp"
 #include "resource_names.hpp"
+#include "retired_tables.hpp"
 #include "state_control.hpp"
 
 #include "kernel/kernel.hpp"
@@ -63,6 +65,9 @@ struct EngineOptions {
     /// See `JobPool::set_scrambled`.
     bool scrambles_jobs = false;
 
+    /// Whether modules run from private copies, so that their files may be overwritten meanwhile.
+    bool copies_modules = false;
+
     /// The ORR_CHECK flags.
     std::uint32_t checks = ORR_CHECK_FINITE;
 
@@ -110,6 +115,18 @@ public:
     /// Returns the entity that it spawned, if any. If it throws, nothing has changed.
     Entity submit(Command command);
 
+    /// Calls a module's command, and returns its result. One that may write the world is submitted.
+    Value call(const CallCommand& command);
+    Value call(std::string name, const Value::Table& arguments);
+
+    /// Takes up new builds and files, and keeps the world: tables whose layouts changed migrate by
+    /// name. Every module that holds something of theirs is started again too, and all those are
+    /// returned. If it throws, the old builds run on with the world as it was.
+    std::vector<std::string> reload(const Reload& reload);
+
+    /// Tells those who keep the ticks after the present that they may come out differently.
+    void void_future();
+
     /// Forgets the journal's future, so that the next step hears devices again.
     void drop_future();
 
@@ -118,6 +135,8 @@ public:
 
     /// Between ticks.
     [[nodiscard]] Snapshot snapshot() const;
+
+    /// One from before a reload is migrated. If that throws, nothing has changed.
     void restore(const Snapshot& snapshot);
 
     /// Has `load` fill the tables anew, and starts the journal again with another script. If it
@@ -136,6 +155,9 @@ public:
     /// Each throws an error that says what cannot be done, such as "seek", and why.
     void check_between_ticks(std::string_view deed) const;
     void check_exact(std::string_view deed) const;
+
+    /// The first that keeps state outside tables; null if none does.
+    [[nodiscard]] const Module* inexact_module() const;
 
     void add_listener(EngineListener& listener) { listeners_.push_back(&listener); }
     void remove_listener(EngineListener& listener) { std::erase(listeners_, &listener); }
@@ -173,10 +195,13 @@ private:
     /// Returns the world of the state subsystem, which is one of them.
     World start_modules(const EngineOptions& options);
     void start(std::vector<Library> libraries);
+    void add_tables_of(const Library& library);
+    void resume_with(const std::vector<Library>& restarted);
     void apply_overrides(const std::vector<Assignment>& overrides);
     void run_startup();
 
     [[nodiscard]] EditTarget edit_target();
+    Applied apply_and_journal(Command command);
     void begin_tick(bool hears_devices);
     void take_live_input(std::uint64_t next, bool hears_devices);
     void end_tick();
@@ -195,6 +220,7 @@ private:
     Scene scene_;
     Script script_;
     bool script_is_future_;
+    bool copies_modules_;
     Kernel kernel_;
     ModuleSet modules_{kernel_};
     std::vector<ModuleRole> roles_;
@@ -202,6 +228,7 @@ private:
     World world_;
     StateControl control_;
     Read<WorldClock> clock_table_;
+    RetiredTables retired_{world_, control_, modules_};
     const orr_input* input_;
     Journal journal_;
     std::vector<EngineListener*> listeners_;

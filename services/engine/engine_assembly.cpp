@@ -21,15 +21,28 @@ Script script_of(const Scene& scene) {
     return script;
 }
 
+void add_table(const orr_state* state, const orr_module& module, const orr_schema& schema) {
+    if (state == nullptr) {
+        throw Error(fmt::format("it declares tables, so it must need {}", ORR_STATE_ID));
+    }
+    if (module.kind == ORR_MODULE_PRESENTATION && schema.kind == ORR_TABLE_SINGLETON &&
+        (schema.flags & ORR_TABLE_LOCAL) == 0) {
+        throw Error(fmt::format("it is a presentation module, so its singleton {} must be local",
+                                view(schema.name)));
+    }
+    orr_table table = 0;
+    call(*state, &orr_state::add_table, &schema, &table);
+}
+
 } // namespace
 
 Engine::Engine(EngineOptions options)
     : scene_(std::move(options.scene)),
       script_(options.script ? std::move(*options.script) : script_of(scene_)),
-      script_is_future_(options.script_is_future), kernel_(options.log, options.threads),
-      resource_names_(kernel_, scene_.folder), world_(start_modules(options)),
-      control_(*find<orr_state_control>()), clock_table_(world_), input_(find<orr_input>()),
-      listeners_(options.listeners) {
+      script_is_future_(options.script_is_future), copies_modules_(options.copies_modules),
+      kernel_(options.log, options.threads), resource_names_(kernel_, scene_.folder),
+      world_(start_modules(options)), control_(*find<orr_state_control>()), clock_table_(world_),
+      input_(find<orr_input>()), listeners_(options.listeners) {
     kernel_.jobs.set_scrambled(options.scrambles_jobs);
     control_.set_checks(options.checks);
     if (input_ != nullptr) {
@@ -80,32 +93,37 @@ World Engine::start_modules(const EngineOptions& options) {
 }
 
 void Engine::start(std::vector<Library> libraries) {
-    modules_.start(std::move(libraries), [this](const Library& library) {
-        const orr_module& module = library.descriptor();
-        for (const orr_schema* schema : std::span(module.tables, module.table_count)) {
-            try {
-                if (find<orr_state>() == nullptr) {
-                    throw Error(
-                        fmt::format("it declares tables, so it must need {}", ORR_STATE_ID));
-                }
-                if (module.kind == ORR_MODULE_PRESENTATION && schema->kind == ORR_TABLE_SINGLETON &&
-                    (schema->flags & ORR_TABLE_LOCAL) == 0) {
-                    throw Error(fmt::format(
-                        "it is a presentation module, so its singleton {} must be local",
-                        view(schema->name)));
-                }
-                orr_table table = 0;
-                call(*find<orr_state>(), &orr_state::add_table, schema, &table);
-            } catch (const Error& error) {
-                throw Error(fmt::format("module \"{}\": {}", library.name(), error.what()));
-            }
+    for (Library& library : libraries) {
+        if (copies_modules_ && !library.file().empty() && !library.is_copy()) {
+            library = Library::copy_of(library.file());
         }
-    });
+    }
+    modules_.start(std::move(libraries),
+                   [this](const Library& library) { add_tables_of(library); });
+}
+
+void Engine::add_tables_of(const Library& library) {
+    for (const orr_schema* schema : tables_in(library.descriptor())) {
+        try {
+            add_table(find<orr_state>(), library.descriptor(), *schema);
+        } catch (const Error& error) {
+            const auto rival = std::ranges::find_if(modules_.all(), [&](const auto& module) {
+                return declaration_of(view(schema->name), module->descriptor()) != nullptr;
+            });
+            throw Error(
+                rival != modules_.all().end()
+                    ? fmt::format(
+                          "modules \"{}\" and \"{}\" disagree: {}; build both from one declaration",
+                          (*rival)->name(), library.name(), error.what())
+                    : fmt::format("module \"{}\": {}", library.name(), error.what()));
+        }
+    }
 }
 
 EditTarget Engine::edit_target() {
-    return {world_, control_, input_,
-            [this](std::string_view typed) { return resource_names_.name(typed); }};
+    return {world_,   control_,
+            input_,   [this](std::string_view typed) { return resource_names_.name(typed); },
+            &kernel_, [this] { start(resource_names_.take_loaders()); }};
 }
 
 void Engine::apply_overrides(const std::vector<Assignment>& overrides) {
@@ -144,17 +162,6 @@ void Engine::add_actions(Scene other) {
         }
     } catch (const Error& error) {
         kernel_.log.write(LogLevel::warning, "", error.what());
-    }
-}
-
-void Engine::add_role(const std::string& role) {
-    if (std::ranges::find(roles_, role, &ModuleRole::role) != roles_.end()) {
-        return;
-    }
-    if (const std::optional<Library> library = module_for_role(scene_, role)) {
-        start({*library});
-        roles_.push_back({std::string(library->name()), role});
-        observe(ORR_ARRIVAL_JUMP);
     }
 }
 

@@ -1,8 +1,11 @@
 #pragma once
 
-#include "command.hpp"
+#include "journal.hpp"
 
+#include "kernel/library.hpp"
 #include "kernel/schedule.hpp"
+
+#include <vector>
 
 namespace orrery {
 
@@ -33,6 +36,15 @@ public:
 
     /// The journal has forgotten what came after the present.
     virtual void future_dropped(Engine& /*engine*/) {}
+
+    /// The journal keeps its commands, but the ticks after the present may come out differently.
+    virtual void future_voided(Engine& /*engine*/) {}
+
+    /// These were stopped and started again, so their function tables are new, and they have
+    /// forgotten what a host told them. A reload that fails does this too.
+    virtual void modules_restarted(Engine& /*engine*/, const std::vector<Library>& /*modules*/) {}
+
+    virtual void reloaded(Engine& /*engine*/, const Journal::Reloaded& /*mark*/) {}
 
     /// Another world was loaded, and the journal starts again.
     virtual void world_replaced(Engine& /*engine*/) {}

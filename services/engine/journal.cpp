@@ -10,12 +10,18 @@ std::size_t bytes_of(const Value& value) {
     return sizeof(Value::Member) + 8 * to_text(value).size();
 }
 
+const SetValues* values_in(const Command& command) {
+    if (const auto* spawn = std::get_if<SpawnEntity>(&command)) {
+        return &spawn->components;
+    }
+    const auto* call = std::get_if<CallCommand>(&command);
+    return call != nullptr ? &call->arguments : std::get_if<SetValues>(&command);
+}
+
 std::size_t bytes_of(const Journal::Entry& entry) {
     std::size_t bytes = sizeof entry;
-    const auto* spawn = std::get_if<SpawnEntity>(&entry.command);
-    if (const auto* edit =
-            spawn != nullptr ? &spawn->components : std::get_if<SetValues>(&entry.command)) {
-        for (const Assignment& assignment : edit->assignments) {
+    if (const SetValues* values = values_in(entry.command)) {
+        for (const Assignment& assignment : values->assignments) {
             bytes += assignment.path.size() + bytes_of(assignment.value);
         }
     }

@@ -18,6 +18,18 @@ public:
         Command command;
     };
 
+    /// Marks that modules or files were reloaded. It is never replayed.
+    struct Reloaded {
+        std::uint64_t tick = 0; ///< The last one made before it.
+        std::vector<std::string> names;
+        bool changes_results = false;
+    };
+
+    void note(Reloaded mark) { reloads_.push_back(std::move(mark)); }
+
+    /// Oldest first, whichever future they were in.
+    [[nodiscard]] std::span<const Reloaded> reloads() const { return reloads_; }
+
     /// From entry number `first` on, or from the oldest that is kept.
     [[nodiscard]] std::span<const Entry> entries(std::size_t first = 0) const;
 
@@ -54,6 +66,7 @@ private:
     void erase(std::size_t begin, std::size_t end);
 
     std::vector<Entry> entries_;
+    std::vector<Reloaded> reloads_;
     std::size_t forgotten_ = 0;
     std::size_t applied_ = 0;
     std::size_t bytes_ = 0;

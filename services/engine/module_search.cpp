@@ -1,5 +1,6 @@
 #include "module_search.hpp"
 
+#include "kernel/module.hpp"
 #include "reflection/suggestion.hpp"
 
 #include <orrery/components.hpp>
@@ -67,12 +68,6 @@ fs::path locate_module(const std::string& module, const fs::path& folder) {
     throw Error(fmt::format(
         "there is no module \"{}\" beside the scene, in ORRERY_PLUGIN_PATH or in {}{}", module,
         module_folder().string(), suggest(module, {known.begin(), known.end()})));
-}
-
-bool declares(const orr_module& module, std::string_view table) {
-    return std::ranges::any_of(
-        std::span(module.tables, module.table_count),
-        [&](const orr_schema* schema) { return view(schema->name) == table; });
 }
 
 void check_roles(const Scene& scene) {
@@ -203,7 +198,9 @@ ChosenModules modules_for_scene(const Scene& scene, std::vector<std::string> rol
     ChosenModules chosen = choose(scene, roles, of_program);
     std::vector<Library>& libraries = chosen.libraries;
     for (const std::string& table : named_tables) {
-        const auto has_table = [&](const orr_module& module) { return declares(module, table); };
+        const auto has_table = [&](const orr_module& module) {
+            return declaration_of(table, module) != nullptr;
+        };
         const bool standard = std::ranges::any_of(
             standard_tables, [&](const orr_schema* schema) { return view(schema->name) == table; });
         if (standard || std::ranges::any_of(libraries, has_table, &Library::descriptor)) {

@@ -50,6 +50,10 @@ public:
         return control_->hash_blocks(control_, table, blocks);
     }
 
+    void retire(orr_table table, bool retired) const {
+        call(*control_, &orr_state_control::retire, table, retired);
+    }
+
     void validate() const { call(*control_, &orr_state_control::validate); }
     void set_checks(std::uint32_t checks) const { control_->set_checks(control_, checks); }
     [[nodiscard]] orr_state_statistics statistics() const;

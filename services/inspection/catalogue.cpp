@@ -1,5 +1,6 @@
 #include "catalogue.hpp"
 
+#include "engine/module_call.hpp"
 #include "protocol/wire_value.hpp"
 
 #include <fmt/core.h>
@@ -26,16 +27,31 @@ std::string range_of(const orr_field& field) {
 
 void describe_fields(World world, const orr_layout& layout, Fields& fields) {
     const orr_schema schema{.layout = &layout};
+    const std::vector<std::byte> zeros(layout.size);
+    const auto* defaults =
+        layout.defaults != nullptr ? static_cast<const std::byte*>(layout.defaults) : zeros.data();
     for (const Place& member : members(whole_row(schema))) {
         api::SchemaReply::Field& field = *fields.Add();
         field.set_name(std::string(view(member.field.name)));
         field.set_type(type_name(member.field));
         field.set_range(range_of(member.field));
-        to_wire(read_place(world, member, static_cast<const std::byte*>(layout.defaults)),
-                *field.mutable_default_value());
+        to_wire(read_place(world, member, defaults), *field.mutable_default_value());
         if (member.field.type == ORR_TYPE_STRUCT) {
             describe_fields(world, *member.field.nested, *field.mutable_fields());
         }
+    }
+}
+
+void describe_command(World world, const OfferedCommand& command,
+                      api::ModulesReply::Command& entry) {
+    entry.set_name(command.name);
+    entry.set_help(command.help);
+    entry.set_journalled(writes_world(command, world));
+    if (command.abi.arguments != nullptr) {
+        describe_fields(world, *command.abi.arguments, *entry.mutable_arguments());
+    }
+    if (command.abi.result != nullptr) {
+        describe_fields(world, *command.abi.result, *entry.mutable_result());
     }
 }
 
@@ -78,6 +94,11 @@ api::ModulesReply describe_modules(const Engine& engine) {
         module.set_kind(kinds.at(descriptor.kind));
         for (const orr_str id : names_in(descriptor.provides)) {
             module.add_provides(std::string(view(id)));
+        }
+        for (const auto& [name, command] : engine.kernel().commands.all()) {
+            if (command.module == running->name()) {
+                describe_command(engine.world(), command, *module.add_commands());
+            }
         }
         for (std::uint32_t phase = 0; phase < ORR_PHASE_COUNT; ++phase) {
             for (const System* system : engine.kernel().schedule.phase(phase)) {

@@ -170,7 +170,8 @@ void Inspector::handle(const api::WhyRequest& request, const Answer<api::WhyRepl
             if (!search->found() && search->value().is_null()) {
                 (void)engine().get(path); // It never led anywhere, and this throws why.
             }
-            answer.give(nullptr, with_status(reply_of(*search, session_->history().first_tick())));
+            answer.give(nullptr,
+                        with_status(reply_of(*search, session_->history().first_faithful_tick())));
         } catch (const Error&) {
             answer.give(std::current_exception(), {});
         }
@@ -247,6 +248,28 @@ api::Status Inspector::handle(const api::InputRequest& request) const {
         engine().submit(SetAction{action.name(), request.player(), action.value()});
     }
     return status();
+}
+
+api::Values Inspector::handle(const api::CallRequest& request) const {
+    const Value result =
+        engine().call(CallCommand{request.command(), values_of(request.arguments())});
+    api::Values reply;
+    for (const auto& [field, value] : *result.as<Value::Table>()) {
+        add_member(*reply.mutable_values(), field, value);
+    }
+    return with_status(std::move(reply));
+}
+
+api::ReloadReply Inspector::handle(const api::ReloadRequest& request) const {
+    if (request.modules().empty()) {
+        throw Error("name a module to reload");
+    }
+    api::ReloadReply reply;
+    for (const std::string& module :
+         session_->reload({{request.modules().begin(), request.modules().end()}})) {
+        reply.add_restarted(module);
+    }
+    return with_status(std::move(reply));
 }
 
 api::Breakpoints Inspector::handle(const api::AddBreakpointRequest& request) const {

@@ -50,6 +50,8 @@ public:
     api::SpawnReply handle(const api::SpawnRequest& request) const;
     api::Status handle(const api::DespawnRequest& request) const;
     api::Status handle(const api::InputRequest& request) const;
+    api::Values handle(const api::CallRequest& request) const;
+    api::ReloadReply handle(const api::ReloadRequest& request) const;
 
     api::Breakpoints handle(const api::AddBreakpointRequest& request) const;
     api::Breakpoints handle(const api::DeleteBreakpointRequest& request) const;

@@ -46,6 +46,8 @@ public:
     ORRERY_UNARY_CALL(Spawn, SpawnReply, steers)
     ORRERY_UNARY_CALL(Despawn, Status, steers)
     ORRERY_UNARY_CALL(Input, Status, steers)
+    ORRERY_UNARY_CALL(Call, Values, steers)
+    ORRERY_UNARY_CALL(Reload, ReloadReply, steers)
     ORRERY_UNARY_CALL(AddBreakpoint, Breakpoints, steers)
     ORRERY_UNARY_CALL(DeleteBreakpoint, Breakpoints, steers)
     ORRERY_UNARY_CALL(ListBreakpoints, Breakpoints, looks)

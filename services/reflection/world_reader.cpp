@@ -22,7 +22,10 @@ std::vector<TableInfo> WorldReader::tables() const {
     const orr_state& state = world_.abi();
     std::vector<TableInfo> tables;
     for (orr_table id = 1; id <= state.table_count(&state); ++id) {
-        tables.push_back({id, state.schema(&state, id)});
+        if (const orr_schema* schema = state.schema(&state, id);
+            (schema->flags & ORR_TABLE_RETIRED) == 0) {
+            tables.push_back({id, schema});
+        }
     }
     std::ranges::sort(tables, {}, &TableInfo::name);
     return tables;

@@ -3,7 +3,7 @@
 #include "timeline/history.hpp"
 #include "timeline/save.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -24,14 +24,6 @@ Session::Session(Engine& engine, SessionOptions options)
     if (options_.history_budget) {
         history_ = std::make_unique<History>(engine, *options_.history_budget);
     }
-    if (options_.after_tick) {
-        on_tick(options_.after_tick);
-    }
-    // A tick cannot be undone if a module keeps state that a snapshot misses.
-    options_.survives_faults &=
-        std::ranges::none_of(engine.modules().all(), [](const auto& module) {
-            return module->descriptor().kind == ORR_MODULE_INEXACT;
-        });
 }
 
 Session::~Session() {
@@ -86,6 +78,22 @@ void Session::load(const Save& save) {
     clock_ = Clock(engine_->clock().tick_rate);
     clock_.set_speed(speed);
     clock_.set_paused(true);
+}
+
+std::vector<std::string> Session::reload(const Reload& reload) {
+    std::vector<std::string> restarted;
+    try {
+        restarted = engine_->reload(reload);
+    } catch (const Error& error) {
+        throw Error(fmt::format("nothing was reloaded: {}", error.what()));
+    }
+    fault_.reset();
+    breakpoints_.world_jumped(*engine_);
+    const Journal::Reloaded& mark = engine_->journal().reloads().back();
+    engine_->kernel().log.write(
+        LogLevel::info, "",
+        fmt::format("reloaded {} at tick {}", fmt::join(mark.names, ", "), mark.tick));
+    return restarted;
 }
 
 void Session::advance(Clock::Duration elapsed) {
@@ -143,14 +151,16 @@ const System* Session::step_system() {
 }
 
 bool Session::attempt(const std::function<void()>& work) {
-    if (options_.survives_faults && !engine_->mid_tick()) {
+    // A tick cannot be undone if a module keeps state that a snapshot misses.
+    const bool survives = options_.survives_faults && engine_->inexact_module() == nullptr;
+    if (survives && !engine_->mid_tick()) {
         before_tick_ = engine_->snapshot();
     }
     try {
         const Listening listening(*engine_, breakpoints_);
         work();
     } catch (const Error& error) {
-        if (!options_.survives_faults) {
+        if (!survives) {
             throw;
         }
         // An error that is no fault comes from a scripted command which this world cannot take.

@@ -31,9 +31,6 @@ struct SessionOptions {
 
     /// The bytes that keyframes and the journal may take. With none, no history is kept.
     std::optional<std::size_t> history_budget;
-
-    /// Called after each tick that the session makes, and not for those that a seek makes again.
-    std::function<void()> after_tick;
 };
 
 /// Decides when an engine steps: by the clock, on request, or not at all. The window and the remote
@@ -77,10 +74,14 @@ public:
     /// Pauses, and puts the save's world in place of this one. If it throws, nothing has changed.
     void load(const Save& save);
 
+    /// As `Engine::reload`, and logs the outcome. A session that a fault had paused stays paused.
+    std::vector<std::string> reload(const Reload& reload);
+
     /// Calls `task` once in each `advance`, until it returns true. It is for work too long for one.
     void run_in_slices(std::function<bool()> task) { tasks_.push_back(std::move(task)); }
 
-    /// One more function to call after each tick that the session makes.
+    /// A function to call after each tick that the session makes, and not for those that a seek
+    /// makes again.
     void on_tick(std::function<void()> observer) { observers_.push_back(std::move(observer)); }
 
     /// Makes the ticks that are due after `elapsed` of wall time, and some of those requested. It

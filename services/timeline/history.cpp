@@ -32,7 +32,16 @@ void History::seek(std::uint64_t tick) {
 std::uint64_t History::restore_keyframe(std::uint64_t tick) {
     const auto keyframe = std::prev(keyframes_.upper_bound(std::max(tick, first_tick())));
     engine_->restore(keyframe->second);
+    if (keyframe->first < reload_tick_) {
+        reload_tick_ = keyframe->first;
+        engine_->void_future();
+    }
     return keyframe->first;
+}
+
+std::uint64_t History::first_faithful_tick() const {
+    const auto keyframe = keyframes_.lower_bound(reload_tick_);
+    return keyframe != keyframes_.end() ? keyframe->first : UINT64_MAX;
 }
 
 std::size_t History::bytes() const {
@@ -56,13 +65,25 @@ void History::after_tick(Engine& engine) {
 }
 
 void History::future_dropped(Engine& engine) {
-    keyframes_.erase(keyframes_.upper_bound(engine.tick()), keyframes_.end());
+    future_voided(engine);
     last_tick_ = engine.tick();
+}
+
+void History::future_voided(Engine& engine) {
+    keyframes_.erase(keyframes_.upper_bound(engine.tick()), keyframes_.end());
     ++revision_;
+}
+
+void History::reloaded(Engine& engine, const Journal::Reloaded& mark) {
+    if (mark.changes_results) {
+        reload_tick_ = engine.tick();
+        keyframes_.try_emplace(reload_tick_, engine.snapshot());
+    }
 }
 
 void History::world_replaced(Engine& engine) {
     keyframes_ = {{engine.tick(), engine.snapshot()}};
+    reload_tick_ = 0;
     last_tick_ = engine.tick();
     ++revision_;
 }
@@ -78,8 +99,9 @@ void History::thin_by_age() {
     auto keyframe =
         keyframes_.upper_bound(std::max(first_tick(), near - std::min(near, far_interval)));
     while (keyframe != keyframes_.end() && keyframe->first < near) {
-        keyframe =
-            keyframe->first % far_interval != 0 ? keyframes_.erase(keyframe) : std::next(keyframe);
+        keyframe = keyframe->first % far_interval != 0 && keyframe->first != reload_tick_
+                       ? keyframes_.erase(keyframe)
+                       : std::next(keyframe);
     }
 }
 

@@ -12,6 +12,9 @@ namespace orrery {
 ///
 /// They lie `near_interval` ticks apart for the last minute and `far_interval` before that. Over
 /// the budget, which counts the journal too, they thin further, the oldest most.
+///
+/// Those from before a reload were made by other code. Going back to one keeps the journal, and
+/// forgets the keyframes after it, so the same input then runs through today's code.
 class History final : public EngineListener {
 public:
     static constexpr std::uint64_t near_interval = 50;
@@ -23,6 +26,10 @@ public:
 
     [[nodiscard]] std::uint64_t first_tick() const { return keyframes_.begin()->first; }
     [[nodiscard]] std::uint64_t last_tick() const { return last_tick_; }
+
+    /// The first keyframe from which today's code makes the ticks that the run had; past
+    /// the last tick if the budget has left none.
+    [[nodiscard]] std::uint64_t first_faithful_tick() const;
 
     /// Goes to the world just after that tick was made, before any edit at it. Throws, with nothing
     /// changed, if it is not between the first and the last.
@@ -41,6 +48,8 @@ public:
 
     void after_tick(Engine& engine) override;
     void future_dropped(Engine& engine) override;
+    void future_voided(Engine& engine) override;
+    void reloaded(Engine& engine, const Journal::Reloaded& mark) override;
     void world_replaced(Engine& engine) override;
 
 private:
@@ -52,6 +61,7 @@ private:
     std::size_t budget_bytes_;
     std::map<std::uint64_t, Engine::Snapshot> keyframes_;
     std::uint64_t last_tick_ = 0;
+    std::uint64_t reload_tick_ = 0; ///< Today's code made the ticks after it.
     std::uint64_t revision_ = 0;
     Listening listening_{*engine_, *this};
 };

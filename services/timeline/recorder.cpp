@@ -79,10 +79,26 @@ void Recorder::after_tick(Engine& engine) {
 
 void Recorder::future_dropped(Engine& engine) {
     last_tick_ = engine.tick();
-    next_entry_ = engine.journal().size();
+    next_entry_ = engine.journal().applied();
     stored::Record record;
     record.mutable_dropped_future()->set_tick(last_tick_);
     record.mutable_dropped_future()->set_entries(next_entry_ - first_entry_);
+    writer_.add(record);
+    write(engine);
+}
+
+void Recorder::future_voided(Engine& engine) {
+    if (engine.tick() < last_tick_) {
+        future_dropped(engine);
+    }
+}
+
+void Recorder::reloaded(Engine& engine, const Journal::Reloaded& mark) {
+    stored::Record record;
+    stored::Reload& reload = *record.mutable_reload();
+    reload.set_tick(mark.tick);
+    reload.mutable_names()->Assign(mark.names.begin(), mark.names.end());
+    reload.set_changes_results(mark.changes_results);
     writer_.add(record);
     write(engine);
 }
@@ -99,11 +115,14 @@ void Recorder::world_replaced(Engine& engine) {
 
 void Recorder::add_entries(const Engine& engine) {
     for (const Journal::Entry& entry : engine.journal().entries(next_entry_)) {
+        if (entry.tick > last_tick_ + 1) {
+            return; // It is of a future that was voided, and is written when that comes again.
+        }
         stored::Record record;
         to_stored(entry, *record.mutable_entry());
         writer_.add(record);
+        ++next_entry_;
     }
-    next_entry_ = engine.journal().size();
 }
 
 void Recorder::add_hashes(const Engine& engine) {

@@ -34,6 +34,8 @@ public:
     void after_command(Engine& engine, const Command& command) override;
     void after_tick(Engine& engine) override;
     void future_dropped(Engine& engine) override;
+    void future_voided(Engine& engine) override;
+    void reloaded(Engine& engine, const Journal::Reloaded& mark) override;
     void world_replaced(Engine& engine) override;
 
 private:

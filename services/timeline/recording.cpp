@@ -60,6 +60,12 @@ void Recording::add(stored::Record& record) {
     case stored::Record::kDroppedFuture:
         drop_future(record.dropped_future());
         break;
+    case stored::Record::kReload:
+        if (const stored::Reload& reload = record.reload(); reload.changes_results()) {
+            reloads_.push_back(
+                {reload.tick(), {reload.names().begin(), reload.names().end()}, true});
+        }
+        break;
     case stored::Record::kEnd:
         whole_ = true;
         fault_ = record.end().fault();

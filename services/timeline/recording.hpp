@@ -41,6 +41,9 @@ public:
     [[nodiscard]] const stored::World* keyframe_at(std::uint64_t tick) const;
     [[nodiscard]] std::size_t keyframe_count() const { return keyframes_.size(); }
 
+    /// Those after which a tick may have come out differently, oldest first.
+    [[nodiscard]] std::span<const Journal::Reloaded> reloads() const { return reloads_; }
+
     /// False if the run crashed or was killed, or the file was cut.
     [[nodiscard]] bool is_whole() const { return whole_; }
 
@@ -72,6 +75,7 @@ private:
 
     std::shared_ptr<const Save> start_;
     Script commands_;
+    std::vector<Journal::Reloaded> reloads_;
     std::vector<std::string> table_names_;
     std::vector<std::uint32_t> newest_table_hashes_;
     std::vector<Hashes> ticks_;

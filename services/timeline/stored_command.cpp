@@ -31,6 +31,9 @@ void to_stored(const Journal::Entry& entry, stored::Entry& stored) {
         store(*values, *stored.mutable_set());
     } else if (const auto* spawn = std::get_if<SpawnEntity>(&entry.command)) {
         store(spawn->components, *stored.mutable_spawn());
+    } else if (const auto* call = std::get_if<CallCommand>(&entry.command)) {
+        stored.mutable_call()->set_command(call->name);
+        store(call->arguments, *stored.mutable_call()->mutable_arguments());
     } else {
         stored.set_despawn(std::get<DespawnEntity>(entry.command).entity);
     }
@@ -47,6 +50,9 @@ Journal::Entry from_stored(const stored::Entry& stored) {
         return {stored.tick(), SpawnEntity{values_in(stored.spawn())}};
     case stored::Entry::kDespawn:
         return {stored.tick(), DespawnEntity{stored.despawn()}};
+    case stored::Entry::kCall:
+        return {stored.tick(),
+                CallCommand{stored.call().command(), values_in(stored.call().arguments())}};
     default:
         throw Error("it has a kind of command that this Orrery does not know");
     }

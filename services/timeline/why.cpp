@@ -44,6 +44,9 @@ WhySearch::WhySearch(Engine& engine, History& history, Path path)
     if (path_.text == "tick" || path_.table == "clock") {
         throw Error("the clock is kept by the engine, and no system changes it");
     }
+    if (history.first_faithful_tick() > engine.tick()) {
+        throw Error("history has no keyframe since the last reload; step on, and ask again");
+    }
     value_ = engine.reader().find(path_);
 }
 
@@ -59,11 +62,12 @@ bool WhySearch::advance() {
         throw;
     }
     engine_->restore(present);
-    return found_ || end_ <= history_->first_tick();
+    return found_ || end_ <= history_->first_faithful_tick();
 }
 
 void WhySearch::replay_span() {
-    const std::uint64_t start = history_->restore_keyframe(end_ - std::min<std::uint64_t>(end_, 1));
+    const std::uint64_t start = history_->restore_keyframe(
+        std::max(end_ - std::min<std::uint64_t>(end_, 1), history_->first_faithful_tick()));
     Tracker tracker(*engine_, path_, found_);
     const Listening listening(*engine_, tracker);
     while (engine_->tick() < end_) {

@@ -35,10 +35,7 @@ orr_blob blob_in(const orr_field& field, const std::byte* row) {
 std::string module_declaring(const Engine& engine, std::string_view table) {
     const std::string_view outermost = table.substr(0, table.find('.'));
     for (const auto& module : engine.modules().all()) {
-        const std::span tables(module->descriptor().tables, module->descriptor().table_count);
-        if (std::ranges::any_of(tables, [&](const orr_schema* schema) {
-                return view(schema->name) == outermost;
-            })) {
+        if (declaration_of(outermost, module->descriptor()) != nullptr) {
             return std::string(module->name());
         }
     }

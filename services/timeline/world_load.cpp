@@ -1,12 +1,10 @@
 #include "world_load.hpp"
 
-#include "row_migration.hpp"
 #include "stored_schema.hpp"
 
-#include <fmt/core.h>
+#include "engine/table_filler.hpp"
 
-#include <array>
-#include <map>
+#include <fmt/core.h>
 
 namespace orrery {
 namespace {
@@ -34,7 +32,8 @@ std::vector<orr_run> runs_of(const stored::World::Table& table, std::uint64_t li
 class Loader {
 public:
     Loader(Engine& engine, const stored::World& world)
-        : engine_(&engine), state_(&engine.world().abi()), world_(&world) {
+        : engine_(&engine), state_(&engine.world().abi()), world_(&world),
+          filler_(engine.world(), engine.modules()) {
         for (const stored::World::Table& table : world.tables()) {
             if (table.schema().name() == "entity" || table.schema().name() == "free_slot") {
                 slots_ += table.rows().size() / sizeof(Occupant);
@@ -89,31 +88,11 @@ private:
 
     void fill_table(const stored::World::Table& table) {
         const StoredSchema stored(table.schema());
-        const std::string& stored_name = table.schema().name();
-        const std::uint32_t kind = stored.abi().kind;
         const std::vector<orr_run> runs = runs_of(table, row_limit(table));
-
-        // The rows of an owned field that was dropped go with it, as do events that nobody watches
-        // for.
-        const std::string name = kind == ORR_TABLE_OWNED ? owned_names_[stored_name] : stored_name;
-        const TableInfo today = engine_->reader().find_table(name);
-        if (today.schema == nullptr && (kind == ORR_TABLE_OWNED || name.ends_with(".changes"))) {
-            return;
+        const auto* bytes = reinterpret_cast<const std::byte*>(table.rows().data());
+        if (const orr_table id = filler_.fill({&stored.abi(), table.module(), runs, bytes})) {
+            unchanged_.emplace_back(id, &table);
         }
-        if (today.schema != nullptr && (today.schema->kind != kind || today.is_local())) {
-            throw Error("it is another kind of table now");
-        }
-
-        RowMigration migration(name, *stored.abi().layout,
-                               today.schema != nullptr ? today.schema->layout : nullptr,
-                               engine_->modules().find(table.module()));
-        for (const auto& [was, is] : migration.owned_fields()) {
-            owned_names_[stored_name + '.' + was] = name + '.' + is;
-        }
-        if (migration.changes_nothing() && name == stored_name) {
-            unchanged_.emplace_back(today.id, &table);
-        }
-        put_rows(table, runs, today, migration);
     }
 
     /// A tag's rows take no bytes, so only this keeps a small file from asking for a huge table.
@@ -124,31 +103,11 @@ private:
         return table.schema().kind() == ORR_TABLE_SINGLETON ? 1 : ORR_MAX_ROWS;
     }
 
-    void put_rows(const stored::World::Table& table, const std::vector<orr_run>& runs,
-                  const TableInfo& today, RowMigration& migration) const {
-        const std::size_t size = table.schema().layout().size();
-        const auto* bytes = reinterpret_cast<const std::byte*>(table.rows().data());
-        alignas(8) std::array<std::byte, ORR_MAX_ROW_SIZE> row{};
-        for (const orr_run run : runs) {
-            if (migration.changes_nothing()) {
-                call(*state_, &orr_state::put_rows, today.id, run, bytes);
-            }
-            for (std::uint32_t i = 0; !migration.changes_nothing() && i < run.count; ++i) {
-                migration.migrate(run.first + i, bytes + i * size, row.data());
-                if (today.schema != nullptr) {
-                    call(*state_, &orr_state::put_rows, today.id, orr_run{run.first + i, 1},
-                         row.data());
-                }
-            }
-            bytes += run.count * size;
-        }
-    }
-
     Engine* engine_;
     const orr_state* state_;
     const stored::World* world_;
+    TableFiller filler_;
     std::uint64_t slots_ = 0;
-    std::map<std::string, std::string> owned_names_;
     std::vector<std::pair<orr_table, const stored::World::Table*>> unchanged_;
 };
 

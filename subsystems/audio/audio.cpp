@@ -82,7 +82,7 @@ private:
             update(device_, seconds);
         }
         for (const std::string& failure : clips_.take_failures()) {
-            host_.abi().log(&host_.abi(), ORR_LOG_ERROR, to_abi(failure));
+            host_.error(failure);
         }
     }
 

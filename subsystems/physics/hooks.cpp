@@ -31,10 +31,6 @@ HookedContact view_of(const Side& side) {
             .was_disabled = contact.record->disabled};
 }
 
-bool is_finite(Vec3 v) {
-    return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z);
-}
-
 Error not_finite(const std::string& name) {
     return Error("the hook \"" + name + "\" gave a NaN or an infinity");
 }
@@ -119,7 +115,7 @@ void Hooks::adjust(Contacts& contacts) const {
             HookedContact view = view_of(side);
             call(name, hook, hook.calls.adjust_contact, same_layout<orr_contact>(&view));
             if (!is_finite(view.surface_velocity) ||
-                !is_finite({view.friction, view.restitution, 0})) {
+                !is_finite(Vec3{view.friction, view.restitution, 0})) {
                 throw not_finite(name);
             }
             take_over(view, side);

@@ -13,10 +13,6 @@ namespace {
 /// Longer casts are cut to this, so that a float can square their length.
 constexpr float longest_cast = 1e13F;
 
-bool is_finite(DVec3 v) {
-    return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z);
-}
-
 bool sees(const ColliderFilter& filter, const Object& object, Entity body) {
     return (filter.mask == 0 || (filter.mask & object.layer) != 0) &&
            (!object.sensor || (filter.flags & ORR_FILTER_SENSORS) != 0) &&
@@ -42,7 +38,7 @@ Vec3 checked_direction(Vec3 direction) {
 }
 
 Quat checked_rotation(Quat rotation) {
-    if (!is_finite({rotation.x, rotation.y, rotation.z}) || !std::isfinite(rotation.w)) {
+    if (!is_finite(Vec3{rotation.x, rotation.y, rotation.z}) || !std::isfinite(rotation.w)) {
         throw Error("a query's rotation must be finite");
     }
     return normalize(rotation);

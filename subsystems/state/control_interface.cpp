@@ -22,6 +22,7 @@ ControlInterface::ControlInterface(Store& store)
     abi_.validate = method<&ControlInterface::validate>;
     abi_.set_checks = method<&ControlInterface::set_checks>;
     abi_.statistics = method<&ControlInterface::statistics>;
+    abi_.retire = method<&ControlInterface::retire>;
 }
 
 void ControlInterface::begin(const orr_scope* scope) {
@@ -105,14 +106,14 @@ void ControlInterface::release(orr_snapshot snapshot) {
 std::uint64_t ControlInterface::hash() {
     std::uint64_t sum = 0;
     for (const auto& table : store_->tables.all()) {
-        sum += table->is_local() ? 0 : table->pages().hash();
+        sum += table->is_hashed() ? table->pages().hash() : 0;
     }
     return sum;
 }
 
 std::uint64_t ControlInterface::hash_blocks(orr_table id, orr_run blocks) {
     Table* table = store_->tables.find(id);
-    if (table == nullptr || table->is_local()) {
+    if (table == nullptr || !table->is_hashed()) {
         return 0;
     }
     PageTree& pages = table->pages();

@@ -32,6 +32,7 @@ private:
     void validate() const;
     void set_checks(std::uint32_t checks);
     void statistics(orr_state_statistics* out) const;
+    void retire(orr_table table, bool retired) { store_->tables.retire(table, retired); }
 
     void apply_and_check();
 

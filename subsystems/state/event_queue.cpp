@@ -71,7 +71,7 @@ void EventQueue::expire(const std::function<bool(const EventBatch&)>& is_over) {
     }
 
     for (const auto& table : tables_->all()) {
-        if (table->schema().kind == ORR_TABLE_EVENT) {
+        if (table->schema().kind == ORR_TABLE_EVENT && !table->is_retired()) {
             compact(*table, batches, is_over);
         }
     }

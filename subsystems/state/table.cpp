@@ -221,7 +221,7 @@ void Table::restore(Root* root) {
 
 void Table::reset() {
     erase_bytes({0, ORR_MAX_ROWS});
-    if (schema_.kind == ORR_TABLE_SINGLETON) {
+    if (schema_.kind == ORR_TABLE_SINGLETON && !is_retired()) {
         put_bytes({0, 1}, layout_.defaults(), 0);
     }
 }

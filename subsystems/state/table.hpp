@@ -33,6 +33,12 @@ public:
     [[nodiscard]] const RowLayout& layout() const { return layout_; }
     [[nodiscard]] bool is_local() const { return (schema_.flags & ORR_TABLE_LOCAL) != 0; }
     [[nodiscard]] bool is_guarded() const { return (schema_.flags & ORR_TABLE_GUARDED) != 0; }
+    [[nodiscard]] bool is_retired() const { return (schema_.flags & ORR_TABLE_RETIRED) != 0; }
+    [[nodiscard]] bool is_hashed() const { return !is_local() && !is_retired(); }
+    void set_retired(bool retired) {
+        schema_.flags = retired ? schema_.flags | ORR_TABLE_RETIRED
+                                : schema_.flags & ~std::uint32_t{ORR_TABLE_RETIRED};
+    }
     [[nodiscard]] std::uint32_t row_bytes() const { return pages_.row_bytes(); }
     [[nodiscard]] std::uint32_t row_count() const { return pages_.row_count(); }
     PageTree& pages() { return pages_; }
@@ -43,7 +49,7 @@ public:
 
     /// The event table that hears of attached and detached rows; null if nobody watches.
     [[nodiscard]] Table* changes() const { return changes_; }
-    void report_changes_to(Table& events) { changes_ = &events; }
+    void report_changes_to(Table* events) { changes_ = events; }
 
     /// Null if the row is absent.
     [[nodiscard]] const std::byte* read(std::uint32_t row) const {

@@ -13,6 +13,9 @@ void check_schema(const orr_schema& schema) {
     if (schema.kind > ORR_TABLE_EVENT || schema.layout == nullptr) {
         throw Error("it has no layout, or is not a component, singleton, row or event table");
     }
+    if ((schema.flags & ORR_TABLE_RETIRED) != 0) {
+        throw Error("it cannot be declared as retired");
+    }
     if (schema.kind == ORR_TABLE_EVENT && (schema.flags & ORR_TABLE_LOCAL) != 0) {
         throw Error("an event table cannot be local");
     }
@@ -73,7 +76,7 @@ Table& TableSet::watch(Table& component) {
     if (component.changes() == nullptr) {
         orr_schema schema = schema_of<Change>;
         schema.kind = ORR_TABLE_EVENT;
-        component.report_changes_to(insert(component.name() + ".changes", schema));
+        component.report_changes_to(&insert(component.name() + ".changes", schema));
     }
     return *component.changes();
 }
@@ -100,6 +103,32 @@ Table& TableSet::insert(const std::string& name, const orr_schema& schema) {
         }
     }
     return table;
+}
+
+void TableSet::retire(orr_table id, bool retired) {
+    Table* table = find(id);
+    if (table == nullptr || id <= standard_tables.size()) {
+        throw Error("table number " + std::to_string(id) + " is unknown, or is a standard table");
+    }
+    if (table->is_retired() == retired) {
+        return;
+    }
+    const std::string& name = table->name();
+    if (retired) {
+        by_name_.erase(name);
+    } else if (!by_name_.emplace(name, table).second) {
+        throw Error("the name " + name + " is taken");
+    }
+    table->set_retired(retired);
+
+    if (table->schema().kind == ORR_TABLE_EVENT && name.ends_with(".changes")) {
+        for (Table* component : components_) {
+            if (retired ? component->changes() == table
+                        : component == find(name.substr(0, name.find('.')))) {
+                component->report_changes_to(retired ? nullptr : table);
+            }
+        }
+    }
 }
 
 Table* TableSet::find(std::string_view name) const {

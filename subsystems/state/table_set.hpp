@@ -24,6 +24,9 @@ public:
     /// Returns the event table that hears of the component's changes, and adds it if it is new.
     Table& watch(Table& component);
 
+    /// As <orrery/abi/state_control.h> describes it.
+    void retire(orr_table id, bool retired);
+
     [[nodiscard]] Table* find(std::string_view name) const;
     [[nodiscard]] Table* find(orr_table id) const {
         return id - 1 < tables_.size() ? tables_[id - 1].get() : nullptr;

@@ -163,6 +163,9 @@ void validate(const TableSet& tables, const BlobStore& blobs) {
     check_slots(occupants, free_slots);
 
     for (const auto& table : tables.all()) {
+        if (table->is_retired()) {
+            continue;
+        }
         if (table->schema().kind == ORR_TABLE_SINGLETON) {
             check_counts_from_zero(*table, 1);
         }

@@ -115,7 +115,8 @@ void Layer::add_to(std::span<float> samples, std::uint64_t seed, std::uint64_t k
     LowPass lows(low_pass);
     LowPass rumble(high_pass);
     double phase = 0;
-    for (std::size_t first = frames_in(delay), frame = first; frame < end_frame(); ++frame) {
+    const std::size_t first = frames_in(delay);
+    for (std::size_t frame = first; frame < end_frame(); ++frame) {
         const double time = static_cast<double>(frame - first) / rate;
         const double stride = frequency_at(*this, time) / rate;
         double sample = oscillate(wave, phase, stride, random);

@@ -2,6 +2,7 @@
 #ifndef ORRERY_ABI_MODULE_H
 #define ORRERY_ABI_MODULE_H
 
+#include <orrery/abi/command.h>
 #include <orrery/abi/migration.h>
 #include <orrery/abi/schema.h>
 #include <orrery/abi/system.h>
@@ -48,6 +49,11 @@ typedef struct orr_host {
     /// Starts timing a named part of the running system. Zones nest; `end_zone` ends the newest.
     void (*begin_zone)(const struct orr_host* self, orr_str name);
     void (*end_zone)(const struct orr_host* self);
+
+    /// During `start` or between ticks. The descriptor is copied; its `user` must live until
+    /// `stop`.
+    orr_status (*add_command)(const struct orr_host* self, const orr_command* command,
+                              orr_error* error);
 } orr_host;
 
 typedef struct orr_names {
@@ -85,7 +91,8 @@ typedef struct orr_module {
     /// depend on whether this was called.
     void (*drop_derived)(void* instance);
 
-    /// While a stored world loads; may be null. It may store and read blobs, and touch no table.
+    /// While a stored world loads, or after a reload; may be null. It may store and read blobs, and
+    /// touch no table.
     orr_status (*migrate)(void* instance, const orr_migration* migration, orr_error* error);
 } orr_module;
 

@@ -108,7 +108,10 @@ enum {
     /// Never hashed, saved or rolled back, and closed to the systems of a tick.
     ORR_TABLE_LOCAL = 1,
     /// Has an invariant that the state subsystem keeps, so it cannot be opened for writing.
-    ORR_TABLE_GUARDED = 2
+    ORR_TABLE_GUARDED = 2,
+    /// A reload has replaced it: see `retire` in <orrery/abi/state_control.h>. No module declares
+    /// it.
+    ORR_TABLE_RETIRED = 4
 };
 
 enum { ORR_MAX_ROW_SIZE = 1024 };

@@ -121,6 +121,15 @@ typedef struct orr_state_control {
     void (*set_checks)(const struct orr_state_control* self, uint32_t checks);
 
     void (*statistics)(const struct orr_state_control* self, orr_state_statistics* out);
+
+    /// Takes a table out of the world, so that another layout can have its name, or puts it back,
+    /// which fails if the name has been taken. A retired table has the flag ORR_TABLE_RETIRED. It
+    /// keeps its number, its rows and its part in snapshots, and can be read, and erased in an
+    /// ORR_SCOPE_LOAD. It is not found by name, hashed or validated, its events never end, it hears
+    /// of no changes, and a restore of a snapshot from before it was added leaves it empty. The
+    /// tables of a component's owned fields and of its changes each take a call of their own.
+    orr_status (*retire)(const struct orr_state_control* self, orr_table table, bool retired,
+                         orr_error* error);
 } orr_state_control;
 
 ORR_END_C

@@ -40,6 +40,7 @@ public:
             audio.mix(speakers_, std::span(frames).subspan(tick * block, block));
         }
         std::vector<Signal> signals;
+        signals.reserve(count);
         for (std::size_t channel = 0; channel < count; ++channel) {
             signals.push_back(Signal::channel_of(frames, channel, count));
         }

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "session/session.hpp"
+
+#include <chrono>
+
+namespace orrery {
+
+/// Reloads the modules and the assets whose files change, for `--watch`.
+///
+/// It polls, and does not ask the kernel for events, so it works on network and container mounts
+/// too.
+class FileWatch {
+public:
+    explicit FileWatch(Session& session) : session_(&session) {}
+
+    /// Call it often; it looks ten times a second at most. A reload that fails is logged, and is
+    /// tried again when one of its files next changes.
+    void poll();
+
+private:
+    enum class Change : std::uint8_t { none, under_way, done };
+
+    /// A change is done once the file has been left alone between two looks. One that has been
+    /// removed for good is no change.
+    Change look_at(const std::filesystem::path& file, FileStamp loaded);
+    void poll_modules();
+    void poll_assets();
+    void attempt(const Reload& reload, const std::vector<std::filesystem::path>& files);
+
+    Session* session_;
+    std::chrono::steady_clock::time_point next_look_;
+    FileStamps seen_;
+    FileStamps refused_;
+};
+
+} // namespace orrery
