@@ -1,5 +1,6 @@
 orrery_add_library(conformance
     SOURCES
         expect.cpp
+        physics.cpp physics_bodies.cpp physics_interface.cpp physics_joints.cpp
         suites.cpp
     PUBLIC orrery_engine)

@@ -7,6 +7,7 @@ namespace orrery::conformance {
 std::span<const Suite> suites() {
     static const std::vector<Suite> all{
         // In the order of their interfaces' names.
+        physics_suite(),
     };
     return all;
 }
