@@ -21,6 +21,7 @@ struct Subcommand {
     std::function<Outcome(const Output&)> run;
 };
 
+Subcommand add_new_command(CommandLine& program);
 Subcommand add_run_command(CommandLine& program);
 Subcommand add_replay_command(CommandLine& program);
 Subcommand add_diff_command(CommandLine& program);

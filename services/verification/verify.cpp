@@ -129,9 +129,8 @@ private:
     void start_worker(Gate& gate) {
         std::vector<std::string> environment;
         if (gate.result.name == gate::second_run) {
-            environment.push_back(
-                "LD_PRELOAD=" +
-                (module_folder().parent_path() / "liborrery_clock_skew.so").string());
+            // The loader splits this at spaces, and only then puts in the program's folder.
+            environment.emplace_back("LD_PRELOAD=$ORIGIN/../lib/liborrery_clock_skew.so");
         }
         gate.worker.emplace(options_->arguments,
                             WorkerTask{gate.result.name, folder_.path(), home_}, environment);
