@@ -35,10 +35,11 @@ constexpr auto move_bodiless = [](const Tick& tick, const Velocity& velocity, Wi
 
 class Module {
 public:
-    using Provides = Interfaces<orr_physics>;
+    using Provides = Interfaces<orr_physics, orr_contact_forces>;
 
     explicit Module(Setup& setup) : physics_(setup) {
         setup.provide(physics_.abi());
+        setup.provide(physics_.forces_abi());
         setup.system("admit_scene", Phase::startup, admit_bodies);
         setup.system("check_scene", Phase::startup, [this] { physics_.check_scene(); },
                      {.after = "admit_scene", .access = physics_.access()});

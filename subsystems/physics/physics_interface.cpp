@@ -35,7 +35,8 @@ Push at_centre(const orr_push& given, const Object& body) {
 
 PhysicsInterface::PhysicsInterface(const Setup& setup)
     : setup_(&setup), jobs_(setup.jobs()), tables_(setup.world()), access_(tables_.access()),
-      shapes_(setup.resources()), hooks_(setup.world()), abi_(table_for<orr_physics>(*this)) {
+      shapes_(setup.resources()), hooks_(setup.world()), abi_(table_for<orr_physics>(*this)),
+      forces_abi_(table_for<orr_contact_forces>(*this)) {
     abi_.refresh = method<&PhysicsInterface::refresh>;
     abi_.cast_rays = method<&PhysicsInterface::cast_rays>;
     abi_.cast_ray_through = method<&PhysicsInterface::cast_ray_through>;
@@ -49,6 +50,7 @@ PhysicsInterface::PhysicsInterface(const Setup& setup)
     abi_.remove_hook = method<&PhysicsInterface::remove_hook>;
     abi_.draw_lines = method<&PhysicsInterface::draw_lines>;
     abi_.draw_shape = method<&PhysicsInterface::draw_shape>;
+    forces_abi_.read_total = method<&PhysicsInterface::read_contact_force>;
 }
 
 // While the work runs there is no simulation, which is how `current` knows a call from a hook.
@@ -151,6 +153,11 @@ void PhysicsInterface::point_velocity(orr_entity entity, const double* point, fl
     const Vec3 arm = narrow(DVec3{point[0], point[1], point[2]} - body.centre());
     const Vec3 carried = body.velocity.linear + cross(body.velocity.angular, arm);
     std::ranges::copy(std::array{carried.x, carried.y, carried.z}, velocity);
+}
+
+void PhysicsInterface::read_contact_force(orr_entity collider, float* newtons) {
+    update(
+        [&](Simulation& simulation) { *newtons = simulation.contact_force(from_abi(collider)); });
 }
 
 void PhysicsInterface::apply_impulse(orr_entity entity, const orr_push* push) {

@@ -4,6 +4,7 @@
 #include "queries.hpp"
 #include "simulation.hpp"
 
+#include <orrery/contact_forces.hpp>
 #include <orrery/physics.hpp>
 #include <orrery/plugin.hpp>
 
@@ -11,7 +12,7 @@
 
 namespace orrery::physics {
 
-/// Owns the simulation, and serves `orrery.physics/1` from it.
+/// Owns the simulation, and serves `orrery.physics/1` and `orrery.contact_forces/1` from it.
 class PhysicsInterface {
 public:
     explicit PhysicsInterface(const Setup& setup);
@@ -20,6 +21,7 @@ public:
     ~PhysicsInterface() = default;
 
     [[nodiscard]] const orr_physics& abi() const { return abi_; }
+    [[nodiscard]] const orr_contact_forces& forces_abi() const { return forces_abi_; }
     [[nodiscard]] const Access& access() const { return access_; }
 
     void step();
@@ -49,6 +51,7 @@ private:
                  std::uint32_t* count);
     void read_mass(orr_entity entity, orr_mass* mass);
     void point_velocity(orr_entity entity, const double* point, float* velocity);
+    void read_contact_force(orr_entity collider, float* newtons);
     void apply_impulse(orr_entity entity, const orr_push* push);
     void apply_force(orr_entity entity, const orr_push* push);
     void add_hook(const orr_physics_hook* hook) { hooks_.add(*hook); }
@@ -65,6 +68,7 @@ private:
     std::unique_ptr<Simulation> simulation_;
     bool updating_ = false;
     orr_physics abi_;
+    orr_contact_forces forces_abi_;
 };
 
 } // namespace orrery::physics

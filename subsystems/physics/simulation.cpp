@@ -6,6 +6,7 @@
 #include "world/sleep.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace orrery::physics {
@@ -49,6 +50,29 @@ void Simulation::step(const Hooks& hooks) {
     stage("solve", [&] { solve(hooks); });
     stage("store", [&] { store(); });
     stage("events", [&] { emit_events(touches_, graph_, tables_->events); });
+}
+
+float Simulation::contact_force(Entity collider) {
+    if (const std::uint64_t now = tables_->world.change_cursor(); force_cursor_ != now) {
+        graph_.refresh(std::exchange(force_cursor_, now));
+    }
+
+    // The order of the links depends on history, and a sum of floats on its order.
+    std::vector<std::uint32_t> rows;
+    if (tables_->world.alive(collider)) {
+        graph_.each_link(collider.slot,
+                         [&](const ContactGraph::Link& link) { rows.push_back(link.row); });
+    }
+    make_set(rows);
+
+    float newtons = 0;
+    for (const std::uint32_t row : rows) {
+        const ContactRecord& record = graph_.record(row);
+        if ((record.a == collider || record.b == collider) && !record.disabled) {
+            newtons = std::accumulate(record.forces.begin(), record.forces.end(), newtons);
+        }
+    }
+    return newtons;
 }
 
 void Simulation::load() {

@@ -32,6 +32,9 @@ public:
 
     void step(const Hooks& hooks);
 
+    /// The sum of the normal forces on a collider, as the tables have them.
+    float contact_force(Entity collider);
+
     [[nodiscard]] const Objects& objects() const { return objects_; }
     [[nodiscard]] const Broadphase& broadphase() const { return broadphase_; }
 
@@ -52,6 +55,7 @@ private:
     Step step_;
     std::uint64_t cursor_ = 0;
     std::uint64_t graph_cursor_ = 0;
+    std::uint64_t force_cursor_ = 0;
 
     Broadphase broadphase_;
     ContactGraph graph_;
