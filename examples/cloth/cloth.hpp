@@ -1,0 +1,64 @@
+// All that the plugin remembers. It is in tables, so the engine hashes, saves, rewinds and reloads
+// it.
+#pragma once
+
+#include <orrery/table.hpp>
+
+#include <cstdint>
+#include <vector>
+
+namespace cloth {
+
+/// In the world's frame.
+struct Point {
+    orrery::DVec3 position;
+    orrery::DVec3 velocity;
+};
+ORRERY_STRUCT(Point, position, velocity);
+
+/// The points that follow the entity's transform.
+enum class Pins : std::uint32_t { none, left_edge, top_edge, top_corners };
+ORRERY_ENUM(Pins, none, left_edge, top_edge, top_corners);
+
+/// It starts flat in its transform's xy plane, with its top left corner at the entity.
+struct Cloth {
+    orrery::Vec2 size{1, 1};
+    std::uint32_t columns = 17; ///< This and `rows` count points.
+    std::uint32_t rows = 17;
+    Pins pins = Pins::none;
+    std::uint32_t substeps = 6;
+    float density = 0.2F;       ///< Kilograms a square metre.
+    float shear_compliance = 1; ///< This and `bend_compliance` are metres a newton.
+    float bend_compliance = 4;
+    float thickness = 0.02F; ///< How far its points stay from colliders.
+    float friction = 0.6F;
+    orrery::Padding<4> padding;
+    orrery::ResourceName weave;  ///< Its pattern. With none, it is white.
+    orrery::Owned<Point> points; ///< Row by row from the top.
+};
+ORRERY_COMPONENT(Cloth, "cloth", (size, .min = 0.01, .max = 1000), (columns, .min = 2, .max = 256),
+                 (rows, .min = 2, .max = 256), pins, (substeps, .min = 1, .max = 64),
+                 (density, .min = 0.001), (shear_compliance, .min = 0), (bend_compliance, .min = 0),
+                 (thickness, .min = 0.001, .max = 1), (friction, .min = 0), padding, weave, points);
+
+struct Wind {
+    orrery::Vec3 velocity;
+    float turbulence = 0.25F; ///< The speed of its eddies, as a share of its own.
+    orrery::Vec3 gust;        ///< Adds to `velocity`, and dies away.
+};
+ORRERY_SINGLETON(Wind, "cloth_wind", (velocity, .min = -100, .max = 100),
+                 (turbulence, .min = 0, .max = 1), (gust, .min = -100, .max = 100));
+
+/// A copy of a cloth's points to work on. It is empty until they have been laid out.
+inline std::vector<Point> points_of(const Cloth& cloth, const orrery::Read<Cloth>& cloths) {
+    std::vector<Point> points;
+    if (cloth.points.count == cloth.columns * cloth.rows) {
+        points.reserve(cloth.points.count);
+        cloths.owned(&Cloth::points)
+            .each([&](std::uint32_t /*row*/, const Point& point) { points.push_back(point); },
+                  {cloth.points.first, cloth.points.count});
+    }
+    return points;
+}
+
+} // namespace cloth

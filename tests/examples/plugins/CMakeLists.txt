@@ -1,0 +1,1 @@
+orrery_add_test(example_plugins SOURCES cloth_test.cpp senses_test.cpp LINKS orrery_graphics orrery_timeline)
