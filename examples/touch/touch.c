@@ -14,7 +14,7 @@
 /// One for each engine that starts the plugin. It holds nothing that changes.
 typedef struct Touch {
     const orr_state* state;
-    const orr_contact_forces* forces;
+    const orr_contact_forces* forces; ///< Null if the physics subsystem has none.
     orr_table parts;
     orr_table contacts;
     orr_table materials;
@@ -98,7 +98,8 @@ static orr_status feel(void* user, const orr_tick* tick, orr_error* error) {
     while (next(self->state, &parts, sizeof(Part))) {
         const orr_entity entity = self->state->entity_at(self->state, parts.number);
         float load = 0;
-        if (self->forces->read_total(self->forces, entity, &load, error) != ORR_OK) {
+        if (self->forces != NULL &&
+            self->forces->read_total(self->forces, entity, &load, error) != ORR_OK) {
             return ORR_FAILED;
         }
         press(parts.row, load, tick->dt);
@@ -156,6 +157,12 @@ static orr_status set_up(Touch* self, const orr_host* host, orr_error* error) {
                                   .read_part = read_part,
                                   .read_avatar = read_avatar}};
 
+    if (self->forces == NULL) {
+        host->log(
+            host, ORR_LOG_WARNING,
+            (orr_str)ORR_STR("nothing provides " ORR_CONTACT_FORCES_ID ", so only blows are felt"));
+    }
+
     const orr_table writes[] = {self->parts, self->materials};
     const orr_system system = {
         .struct_size = sizeof system,
@@ -186,7 +193,8 @@ static orr_status start(const orr_host* host, void** instance, orr_error* error)
 ORR_EXPORT const orr_module* orrery_module(void) {
     static const orr_schema* const tables[] = {&part_schema};
     static const orr_str provides[] = {ORR_STR(TOUCH_ID)};
-    static const orr_str needs[] = {ORR_STR(ORR_STATE_ID), ORR_STR(ORR_CONTACT_FORCES_ID)};
+    static const orr_str needs[] = {ORR_STR(ORR_STATE_ID)};
+    static const orr_str can_use[] = {ORR_STR(ORR_CONTACT_FORCES_ID)};
     static const orr_module module = {.struct_size = sizeof module,
                                       .abi_version = ORR_ABI_VERSION,
                                       .name = ORR_STR("touch"),
@@ -195,7 +203,8 @@ ORR_EXPORT const orr_module* orrery_module(void) {
                                       .tables = tables,
                                       .table_count = 1,
                                       .provides = {provides, 1},
-                                      .needs = {needs, 2},
+                                      .needs = {needs, 1},
+                                      .can_use = {can_use, 1},
                                       .start = start,
                                       .stop = free};
     return &module;

@@ -97,7 +97,7 @@ protected:
         return options_for(fmt::format("use.physics = \"{}\"\n{}", GetParam(), scene));
     }
 };
-INSTANTIATE_TEST_SUITE_P(Each, ClothWith, testing::Values("physics"));
+INSTANTIATE_TEST_SUITE_P(Each, ClothWith, testing::Values("physics", "physics_bullet"));
 
 TEST_P(ClothWith, DrapesOverASphereAndNeverEntersIt) {
     Engine engine(options(sheet_over_ball));

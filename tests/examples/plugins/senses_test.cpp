@@ -106,6 +106,16 @@ TEST_P(TouchWith, ABlowsPressureAddsUpToItsImpulseOverTheArea) {
     }
 }
 
+TEST(Touch, WarnsIfNothingTellsOfLoads) {
+    EngineOptions options = options_for("use.physics = \"none\"\n" + hand);
+    std::string log;
+    options.log = [&](LogLevel, std::string_view, std::string_view text) { log += text; };
+    Engine engine(options);
+    step(engine, 2);
+    EXPECT_THAT(log, HasSubstr("only blows are felt"));
+    EXPECT_EQ(pressure(engine), 0);
+}
+
 TEST(Touch, ItsInterfaceListsTheAvatarsPartsAndNoOthers) {
     Engine engine(options_for(hand + weight("weight", 0.1, 2)));
     step(engine, 120);
