@@ -1,5 +1,6 @@
 #include "module_search.hpp"
 
+#include "kernel/location.hpp"
 #include "kernel/module.hpp"
 #include "reflection/suggestion.hpp"
 
@@ -110,11 +111,11 @@ ChosenModules choose(const Scene& scene, const std::vector<std::string>& roles,
 } // namespace
 
 fs::path module_folder() {
-    return program_file().parent_path().parent_path() / "lib" / "orrery";
+    return kernel_file().parent_path().parent_path() / "lib" / "orrery";
 }
 
 fs::path scene_folder() {
-    return program_file().parent_path().parent_path() / "share" / "orrery" / "scenes";
+    return kernel_file().parent_path().parent_path() / "share" / "orrery" / "scenes";
 }
 
 fs::path find_scene(const std::string& name) {
