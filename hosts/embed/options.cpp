@@ -1,0 +1,144 @@
+#include "options.hpp"
+
+#include "reflection/suggestion.hpp"
+#include "timeline/recording.hpp"
+#include "timeline/save.hpp"
+
+#include <fmt/core.h>
+
+#include <span>
+
+namespace orrery::embedding {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <class T> std::span<const T> listed(const T* first, std::uint64_t count) {
+    if (first == nullptr && count != 0) {
+        throw Error(fmt::format("a list of {} is null", count));
+    }
+    return {first, count};
+}
+
+std::vector<std::string> texts_of(orr_names names) {
+    std::vector<std::string> texts;
+    for (const orr_str name : listed(names.names, names.count)) {
+        texts.emplace_back(view(name));
+    }
+    return texts;
+}
+
+EngineOptions open_scene(const std::string& name, std::string_view text) {
+    if (name.empty() || !text.empty()) {
+        return {.scene = parse_scene(text, name.empty() ? "scene_text" : name,
+                                     fs::absolute(name.empty() ? "." : name).parent_path())};
+    }
+    const fs::path file = find_scene(name);
+    const std::optional<FileKind> kind = kind_of_file(file);
+    if (kind == FileKind::save) {
+        return options_for_save(std::make_shared<const Save>(read_save(file)), file);
+    }
+    if (kind == FileKind::recording) {
+        return Recording::read(file).engine_options(file);
+    }
+    return {.scene = read_scene(file)};
+}
+
+/// A path in the options is from the working directory, where one in a scene is from the scene.
+Mention mention(const std::string& module, const std::string& option) {
+    const bool is_path = module.find('/') != std::string::npos || module.ends_with(".so");
+    return {is_path ? fs::absolute(module).lexically_normal().string() : module, option};
+}
+
+void set_values(const orr_engine_options& given, EngineOptions& options) {
+    about("sets", [&] {
+        for (const Assignment& assignment : parse_assignments(given.sets)) {
+            if (options.load ||
+                !set_scene_constant(options.scene, assignment.path, assignment.value)) {
+                options.overrides.push_back(assignment);
+            }
+        }
+    });
+    if (given.seed != nullptr) {
+        if (options.load) {
+            throw Error(fmt::format("seed: {} holds a world that has its seed already",
+                                    options.scene.name));
+        }
+        options.scene.seed = *given.seed;
+    }
+}
+
+void choose_modules(const orr_engine_options& given, EngineOptions& options) {
+    for (const std::string& use : texts_of(given.uses)) {
+        const std::size_t equals = use.find('=');
+        if (equals == std::string::npos) {
+            throw Error(
+                fmt::format("uses: \"{}\" must be ROLE=MODULE, as in physics=./mine.so", use));
+        }
+        options.scene.uses[use.substr(0, equals)] = mention(use.substr(equals + 1), "uses");
+    }
+    for (const std::string& plugin : texts_of(given.plugins)) {
+        options.scene.plugins.push_back(mention(plugin, "plugins"));
+    }
+    for (const std::string& role : texts_of(given.roles)) {
+        const std::vector<std::string_view> known{"audio", "renderer"};
+        if (std::ranges::find(known, role) == known.end()) {
+            throw Error(
+                fmt::format("roles: \"{}\" is no presentation role{}", role, suggest(role, known)));
+        }
+        options.roles.push_back(role);
+    }
+}
+
+void add_parts_of_program(const orr_engine_options& given, EngineOptions& options) {
+    for (const orr_module* module : listed(given.modules, given.module_count)) {
+        if (module == nullptr) {
+            throw Error("modules: one of them is null");
+        }
+        options.modules.push_back(module);
+    }
+    for (const orr_offer& offer : listed(given.offers, given.offer_count)) {
+        if (offer.table == nullptr ||
+            !options.interfaces.emplace(view(offer.id), offer.table).second) {
+            throw Error(fmt::format("offers: \"{}\" needs one table, and has none or several",
+                                    view(offer.id)));
+        }
+    }
+    if (given.log != nullptr) {
+        options.log = [log = given.log, user = given.log_user](
+                          LogLevel level, std::string_view module, std::string_view text) {
+            log(user, static_cast<std::uint32_t>(level), to_abi(module), to_abi(text));
+        };
+    }
+}
+
+} // namespace
+
+std::vector<Assignment> parse_assignments(orr_names texts) {
+    std::vector<Assignment> assignments;
+    for (const std::string& text : texts_of(texts)) {
+        assignments.push_back(parse_assignment(text));
+    }
+    return assignments;
+}
+
+EngineOptions engine_options(const orr_engine_options& given) {
+    if (given.threads > JobPool::max_threads) {
+        throw Error(fmt::format("threads: there can be at most {}, not {}", JobPool::max_threads,
+                                given.threads));
+    }
+    EngineOptions options = open_scene(std::string(view(given.scene)), view(given.scene_text));
+    options.threads = given.threads;
+    set_values(given, options);
+    choose_modules(given, options);
+    add_parts_of_program(given, options);
+    for (const std::string& folder : texts_of(given.assets)) {
+        if (!fs::is_directory(folder)) {
+            throw Error(fmt::format("assets: there is no folder {}", folder));
+        }
+        options.asset_folders.push_back(fs::absolute(folder));
+    }
+    return options;
+}
+
+} // namespace orrery::embedding
