@@ -12,5 +12,6 @@ Suite physics_suite();
 Suite renderer_suite();
 Suite sound_decoder_suite();
 Suite state_suite();
+Suite state_control_suite();
 
 } // namespace orrery::conformance
