@@ -24,3 +24,5 @@ foreach(name casts_const_away crashes hidden_counter pointer_order stale_cache t
              undeclared_write wall_clock writes_nan)
     orrery_add_test_module(${name} faulty/${name}.cpp)
 endforeach()
+
+add_subdirectory(plain_state)
