@@ -9,7 +9,7 @@
 ///
 /// Functions marked "any thread" may be called inside a parallel loop. Those marked "at the
 /// barrier" take effect when the system ends, in the order in which one thread would have called
-/// them.
+/// them. <orrery/abi/state_control.h> ends with the finer rules that a provider must keep.
 #ifndef ORRERY_ABI_STATE_H
 #define ORRERY_ABI_STATE_H
 
@@ -85,7 +85,7 @@ typedef struct orr_state {
     /// Any thread. Null if the row is absent.
     const void* (*read_row)(const struct orr_state* self, orr_table table, uint32_t row);
 
-    /// Opens one row for writing. Null if it is absent.
+    /// Opens one row for writing. Null if it is absent. Events and guarded rows cannot be opened.
     void* (*write_row)(const struct orr_state* self, orr_table table, uint32_t row);
 
     /// Any thread. Copies the listed rows to `out`, one after another; absent ones as zeros.
@@ -121,13 +121,13 @@ typedef struct orr_state {
                         orr_error* error);
 
     /// Any thread; at the barrier. Removes the entity and its rows, then likewise its children in
-    /// order of slot. A dead entity is passed over.
+    /// order of slot, each with its descendants before the next. A dead entity is passed over.
     void (*despawn)(const struct orr_state* self, orr_entity entity);
 
-    /// Any thread; at the barrier. Gives each entity a row, or replaces the one it has. The values
-    /// lie `stride` bytes apart; with a stride of zero all get the same, and with null the
-    /// defaults. Owned fields are not copied. A dead entity is passed over. A cycle of parents
-    /// fails the system.
+    /// Any thread; at the barrier. Gives each living entity a row, or replaces the one it has. The
+    /// values lie `stride` bytes apart; with a stride of zero all get the same, and with null the
+    /// defaults. Owned fields keep their runs, or start empty. A parent that is no entity detaches
+    /// `parent`, a dead one despawns the child, and a cycle of parents fails the system.
     void (*attach)(const struct orr_state* self, orr_table table, const orr_entity* entities,
                    uint32_t count, const void* values, uint32_t stride);
 
@@ -139,8 +139,8 @@ typedef struct orr_state {
     void (*emit)(const struct orr_state* self, orr_table table, const void* events, uint32_t count);
 
     /// During `start`. Returns the event table "TABLE.changes", which from now on gets an
-    /// orr_change whenever the component is attached or detached. It is part of the world, so a
-    /// presentation module must not ask for one.
+    /// orr_change whenever an entity gains the component or loses it, as by a despawn; a replaced
+    /// row is no change. It is part of the world, so a presentation module must not ask for one.
     orr_status (*watch)(const struct orr_state* self, orr_table component, orr_table* changes,
                         orr_error* error);
 

@@ -38,8 +38,8 @@ enum {
     /// A barrier fails if a row that the scope wrote holds a NaN or an infinity.
     ORR_CHECK_FINITE = 1,
     /// A barrier moves the rows that were opened and poisons their old place, fails if earlier
-    /// poison
-    /// was overwritten, and compares the cached hashes with a full rehash. It is slow.
+    /// poison was overwritten, and compares the cached hashes with a full rehash. It is slow. A
+    /// provider that shares no rows with snapshots and caches no hashes may ignore it.
     ORR_CHECK_POINTERS = 2
 };
 
@@ -98,7 +98,7 @@ typedef struct orr_state_control {
     /// After the last system of a tick. Ends the events that were not emitted during it.
     void (*end_tick)(const struct orr_state_control* self);
 
-    /// Shares every page with the world, so it costs nothing until the world changes.
+    /// Holds every table that is not local. Ours shares pages, and costs only what changes later.
     orr_snapshot (*snapshot)(const struct orr_state_control* self);
 
     /// The snapshot stays valid. A table added since returns to how it began. A local component
@@ -133,4 +133,28 @@ typedef struct orr_state_control {
 } orr_state_control;
 
 ORR_END_C
+
+/// A provider keeps these rules too, as hashes depend on them. `orrery check-plugin` tests them.
+///
+/// - Tables. It starts with those of <orrery/standard_tables.hpp>, which cannot be retired. A
+///   singleton starts with its defaults. Two layouts agree if their fields have the same names,
+///   types, storage and sizes. A tag's 64 rows are no bytes.
+/// - Slots. `entity` has a row for each slot in use, and `free_slot` one for each that was: it
+///   holds the next generation, which is 1 again after the highest. A gap may run past the last
+///   slot.
+/// - Owned runs. The table is named by the path of field names, "TABLE.STRUCT.FIELD", has its
+///   owner's flags, and is declared with its owner. An empty run is {0, 0}, and grows into the
+///   lowest gap. A run shrinks in place. `put_rows` and `scatter` keep runs as `attach` does.
+/// - Events. A barrier first ends the batches of its author, unless that is zero. Then each table
+///   that got events, in ascending XXH3 of its name, has them appended, and `event_batch` gets a
+///   row with the author and the clock's tick. The changes of a watched component are events of the
+///   scope that made them. `end_tick` ends every batch of another tick. When a batch ends, the
+///   later rows of both tables move down to close the gap.
+/// - `world_transform` starts from the nearest transform and applies `orrery::compose` with each
+///   ancestor's in turn, upwards. It skips the missing ones, and a dead entity has the identity.
+/// - `validate` refuses a slot that is not exactly one of in use and free, up to the highest; a
+///   generation of zero; a component without an entity; a dead parent or a cycle; a singleton
+///   without row 0 alone; owned rows that the runs do not cover once each; events that their
+///   batches do not count; a boolean, enum or tag out of range; an unknown blob; and a tick rate of
+///   zero.
 #endif
