@@ -15,8 +15,8 @@ RECKLESS = "-Ofast -ffast-math -funsafe-math-optimizations -ffp-contract=fast -m
 # GCC's vectoriser fuses this, whatever -ffp-contract says.
 COMPLEX_PRODUCT = """
 void multiply(double* restrict out, const double* restrict a, const double* restrict b) {
-    out[0] = a[0] * b[0] - a[1];
-    out[1] = a[1] * b[1] + a[0];
+    out[0] = a[0] * b[0] - a[1] * b[1];
+    out[1] = a[0] * b[1] + a[1] * b[0];
 }
 """
 
