@@ -38,7 +38,12 @@ and CMake package with which plugins are built and the engine is embedded.")
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+
+# liborrery is the one library that others link. Left to find that out, CPack warns of each module.
+set(control ${PROJECT_BINARY_DIR}/generated/debian)
+file(WRITE ${control}/shlibs "liborrery ${PROJECT_VERSION_MAJOR} orrery (>= ${PROJECT_VERSION})\n")
+file(WRITE ${control}/triggers "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${control}/shlibs ${control}/triggers)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 # dpkg-shlibdeps finds what is linked. The rest is opened at run time: EGL for pictures, OpenGL by
