@@ -31,9 +31,9 @@ public:
           walls_(setup.world(), setup.find<orr_physics>()), reader_(setup.world(), clips_),
           abi_(table_for<orr_audio>(*this)) {
         setup.system("follow", Phase::observe, [this](const Tick& tick) { reader_.observe(tick); },
-                     {.access = reader_.access()});
+                     {.access = Access::of(reader_)});
         setup.system("play", Phase::present, [this](const Tick& tick) { play(tick.frame_seconds); },
-                     {.access = reader_.access()});
+                     {.access = Access::of(reader_, walls_)});
 
         abi_.use_device = method<&AudioModule::use_device>;
         abi_.set_speed = method<&AudioModule::set_speed>;

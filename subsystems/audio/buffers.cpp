@@ -8,6 +8,9 @@ namespace {
 
 constexpr std::size_t budget_bytes = std::size_t{256} << 20U;
 
+/// A file of floats can hold anything, and the limiter never recovers from a sum that overflows.
+constexpr float loudest_sample = 16;
+
 /// By the number of channels.
 constexpr std::array<ALenum, ORR_MAX_SOUND_CHANNELS + 1> formats{0,
                                                                  AL_FORMAT_MONO_FLOAT32,
@@ -35,6 +38,14 @@ void upload(ALuint buffer, const orr_sound& sound, std::span<const float> sample
     std::vector<float> spread;
     if (played_channels(sound.channels) != sound.channels) {
         samples = spread = spread_over_six(samples, sound.channels);
+    }
+    const auto is_tame = [](float sample) { return std::abs(sample) <= loudest_sample; };
+    if (!std::ranges::all_of(samples, is_tame)) {
+        spread = std::vector(samples.begin(), samples.end());
+        for (float& sample : spread) {
+            sample = is_tame(sample) ? sample : std::copysign(loudest_sample, sample);
+        }
+        samples = spread;
     }
     alGetError();
     if (samples.size_bytes() <= INT32_MAX) {

@@ -7,6 +7,9 @@ namespace {
 
 constexpr std::size_t most_cues = 1U << 16U;
 
+/// An impact sounds from this far towards the body that moves, so that it is not inside a floor.
+constexpr float lift = 0.05F;
+
 void number_alike(std::vector<Cue>& cues) {
     std::ranges::stable_sort(cues, {}, &Cue::key);
     for (std::size_t index = 1; index < cues.size(); ++index) {
@@ -24,6 +27,7 @@ void OneShots::declare(Access& access) const {
     events_.declare(access);
     contacts_.declare(access);
     impact_sounds_.declare(access);
+    bodies_.declare(access);
 }
 
 void OneShots::observe(const Tick& tick) {
@@ -96,7 +100,8 @@ void OneShots::add_impact(const Tick& tick, const ContactEvent& hit, bool of_a,
                    .radius = sound->radius,
                    .rolloff = sound->rolloff,
                    .bus = sound->bus},
-         .position = hit.point});
+         .position =
+             hit.point + widen(hit.normal * (bodies_.find(hit.body_b) != nullptr ? lift : -lift))});
 }
 
 /// It is generous, because Doppler or a slow world can leave a voice behind the world's clock.

@@ -16,7 +16,7 @@ namespace orrery::audio {
 class OneShots {
 public:
     OneShots(World world, Clips& clips)
-        : events_(world), contacts_(world), impact_sounds_(world), clips_(&clips) {}
+        : events_(world), contacts_(world), impact_sounds_(world), bodies_(world), clips_(&clips) {}
 
     void declare(Access& access) const;
 
@@ -44,6 +44,7 @@ private:
     Read<PlaySound> events_;
     Read<ContactEvent> contacts_;
     Read<ImpactSound> impact_sounds_;
+    Read<Body> bodies_;
     Clips* clips_;
     std::map<std::uint64_t, Moment> moments_;
     std::size_t cue_count_ = 0;

@@ -44,17 +44,24 @@ void Reverbs::tune(Reverb& reverb, const Room& room) const {
 }
 
 Send Reverbs::send_for(const Heard& heard) const {
-    Send best;
     if (!heard.placed || live_ == 0) {
-        return best;
+        return {};
     }
     for (const Vec3 point : {heard.place.offset, Vec3{}}) {
-        for (const Reverb& reverb : reverbs_) {
-            const float weight = reverb.room ? reverb.room->weight_at(point) : 0;
-            best = weight > best.gain ? Send{reverb.slot->value(), weight} : best;
+        const auto weight = [&](const Reverb& reverb) {
+            return reverb.room ? reverb.room->weight_at(point) : 0;
+        };
+        const Reverb& best = *std::ranges::max_element(reverbs_, {}, weight);
+        if (best.room && weight(best) > 0) {
+            // A tail fills its zone, so only the way outside the zone weakens it.
+            const float distance =
+                best.room->distance_to({}) + best.room->distance_to(heard.place.offset);
+            return {best.slot->value(),
+                    weight(best) *
+                        std::clamp(distance_gain(heard.cue->sound, distance), 0.0F, 1.0F)};
         }
     }
-    return best;
+    return {};
 }
 
 } // namespace orrery::audio

@@ -11,6 +11,12 @@
 
 namespace orrery::audio {
 
+/// It is OpenAL's formula, which it applies itself to all but what goes to a reverberator.
+inline float distance_gain(const Sound& sound, float distance) {
+    return sound.radius /
+           (sound.radius + sound.rolloff * (std::max(distance, sound.radius) - sound.radius));
+}
+
 struct Placement {
     Vec3 offset;
     Vec3 velocity;

@@ -16,12 +16,7 @@ float bus_gain(const Volumes& volume, Bus bus) {
     return volume.master * gains.at(index < gains.size() ? index : 0);
 }
 
-/// This and `cone_gain` are OpenAL's formulas, which it applies itself.
-float distance_gain(const Sound& sound, float distance) {
-    return sound.radius /
-           (sound.radius + sound.rolloff * (std::max(distance, sound.radius) - sound.radius));
-}
-
+/// It is OpenAL's formula, which it applies itself.
 float cone_gain(const SoundCone& cone, const Placement& place) {
     if (cone.inner_angle >= pi || place.offset == Vec3{}) {
         return 1;
@@ -52,9 +47,10 @@ SoundscapeReader::SoundscapeReader(World world, Clips& clips)
       local_(world), listeners_(world), cameras_(world), zones_(world), transforms_(world),
       velocities_(world), parents_(world) {}
 
-Access SoundscapeReader::access() const {
-    return Access::of(playheads_, one_shots_, settings_, local_, listeners_, cameras_, zones_,
-                      transforms_, velocities_, parents_);
+void SoundscapeReader::declare(Access& access) const {
+    [&](const auto&... part) { (part.declare(access), ...); }(playheads_, one_shots_, settings_,
+                                                              local_, listeners_, cameras_, zones_,
+                                                              transforms_, velocities_, parents_);
 }
 
 void SoundscapeReader::observe(const Tick& tick) {

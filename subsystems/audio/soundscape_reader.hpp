@@ -18,7 +18,7 @@ public:
     SoundscapeReader(World world, Clips& clips);
 
     /// All that `observe` and `read` touch.
-    [[nodiscard]] Access access() const;
+    void declare(Access& access) const;
 
     /// After every tick and every jump.
     void observe(const Tick& tick);

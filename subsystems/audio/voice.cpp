@@ -30,6 +30,7 @@ Voice::Voice(const Heard& heard, const Treatment& treatment, double seconds, con
         whole_ = wholes.find(*clip_);
     }
     alSourcef(*source_, AL_MAX_GAIN, highest_gain);
+    alSourcei(*source_, AL_AUXILIARY_SEND_FILTER_GAIN_AUTO, AL_FALSE);
     follow(heard, treatment);
 
     if (stream_) {

@@ -30,9 +30,11 @@ std::uint32_t Walls::before(const Heard& heard, const Soundscape& scape) const {
     const CueKey& key = heard.cue->key;
     const std::span found = std::span(hits).first(std::min<std::size_t>(count, hits.size()));
     return static_cast<std::uint32_t>(std::ranges::count_if(found, [&](const Hit& hit) {
-        return &*std::ranges::find(found, hit.body, &Hit::body) == &hit &&
-               !carries(hit.body, scape.ears.entity) && !carries(hit.body, key.entity) &&
-               !carries(hit.body, key.other);
+        const bool sounds =
+            (key.cause != CueKey::Cause::impact || bodies_.find(hit.body) != nullptr) &&
+            (carries(hit.body, key.entity) || carries(hit.body, key.other));
+        return &*std::ranges::find(found, hit.body, &Hit::body) == &hit && !sounds &&
+               !carries(hit.body, scape.ears.entity);
     }));
 }
 

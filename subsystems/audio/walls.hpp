@@ -11,9 +11,13 @@ namespace orrery::audio {
 class Walls {
 public:
     /// With no physics there are no walls.
-    Walls(World world, const orr_physics* physics) : physics_(physics), parents_(world) {}
+    Walls(World world, const orr_physics* physics)
+        : physics_(physics), parents_(world), bodies_(world) {}
 
-    /// Counts the bodies in the way, but for those that carry the listener or the sound.
+    void declare(Access& access) const { bodies_.declare(access); }
+
+    /// Counts the bodies in the way, but for those that carry the listener or the sound. Of the two
+    /// in an impact, one that cannot move is a wall like any other.
     [[nodiscard]] std::uint32_t before(const Heard& heard, const Soundscape& scape) const;
 
 private:
@@ -21,6 +25,7 @@ private:
 
     const orr_physics* physics_;
     Read<Parent> parents_;
+    Read<Body> bodies_;
 };
 
 } // namespace orrery::audio

@@ -37,6 +37,13 @@ bool gives_length(std::span<const std::byte> mp3) {
            text.find("Info") != std::string_view::npos;
 }
 
+/// The last page of an Ogg file has a flag that says so.
+bool ends_its_stream(std::span<const std::byte> ogg) {
+    const std::size_t page = as_text({ogg.data(), ogg.size()}).rfind(std::string_view("OggS\0", 5));
+    return page != std::string_view::npos && page + 5 < ogg.size() &&
+           (ogg[page + 5] & std::byte{4}) != std::byte{};
+}
+
 Error cut_short() {
     return Error("it is corrupt, or cut short: it has fewer samples than its header says");
 }
@@ -91,12 +98,19 @@ void Decoder::check_length() const {
     }
     SF_CHUNK_INFO chunk{.id = "data", .id_size = 4};
     const int container = info_.format & SF_FORMAT_TYPEMASK;
+    if (container == SF_FORMAT_OGG && !ends_its_stream(memory_.bytes)) {
+        throw cut_short();
+    }
     if (container != SF_FORMAT_WAV && container != SF_FORMAT_WAVEX) {
         return;
     }
+    // A decoder of compressed samples has read ahead, so there the whole file is the bound.
+    const int encoding = info_.format & SF_FORMAT_SUBMASK;
+    const bool plain = encoding <= SF_FORMAT_DOUBLE;
+    const sf_count_t sample_bytes = std::ssize(memory_.bytes) - (plain ? memory_.place : 0);
     const SF_CHUNK_ITERATOR* found = sf_get_chunk_iterator(file_.get(), &chunk);
     if (found != nullptr && sf_get_chunk_size(found, &chunk) == SF_ERR_NO_ERROR &&
-        chunk.datalen > memory_.bytes.size() && chunk.datalen < unknown_length) {
+        chunk.datalen > sample_bytes + 1 && chunk.datalen < unknown_length) {
         throw cut_short();
     }
 }

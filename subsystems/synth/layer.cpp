@@ -100,8 +100,8 @@ Layer::Layer(std::string_view parameters) {
     decay = given.number("decay", 0.0, 0.0, longest);
     sustain = given.number("sustain", 0.0, 0.0, 1.0);
     release = given.number("release", 0.0, 0.0, longest);
-    seconds =
-        given.number("seconds", decay > 0 ? std::max(attack + decay, 0.001) : 1, 0.001, longest);
+    seconds = given.number("seconds", decay > 0 ? std::clamp(attack + decay, 0.001, longest) : 1,
+                           0.001, longest);
     low_pass = given.number("low_pass", 0.0, 0.0, highest);
     high_pass = given.number("high_pass", 0.0, 0.0, highest);
 }

@@ -51,6 +51,17 @@ TEST(Impact, IsAsLoudAsItsImpulseUpToTheFullOne) {
     }
 }
 
+TEST(Impact, IsMuffledByTheFloorThatItHitsOnlyFromBelow) {
+    const auto heard_from = [](const std::string& position) {
+        Booth booth(drop(1));
+        set(booth.engine, "1v1/transform.position=" + position);
+        return booth.hear(100).peak();
+    };
+    const double from_above = heard_from("[0, 9, 0]");
+    EXPECT_NEAR(decibels(heard_from("[9, 0.01, 0]") / from_above), 0, 0.1);
+    EXPECT_LT(decibels(heard_from("[0, -9, 0]") / from_above), -4);
+}
+
 TEST(PlaySound, PlaysEachEventFromItsPlaceOrItsEntity) {
     const InlineModule bells("bells", [](orrery::Setup& setup) {
         setup.system(
@@ -215,6 +226,19 @@ TEST(Mix, FailsForAFileThatCannotBeReadAndNamesIt) {
     folder.write("broken.wav", "RIFF and then nothing of use");
     EXPECT_THAT(error_of([&] { Booth(playing(folder, "file = 'broken.wav'")); }),
                 HasSubstr("broken.wav: it is corrupt"));
+}
+
+TEST(Mix, RecoversFromAFileOfHugeSamples) {
+    const TemporaryFolder folder;
+    SoundFile{1, 48000, std::vector<float>(200, 1e20F)}.write(folder / "huge.wav",
+                                                              SF_FORMAT_WAV | SF_FORMAT_FLOAT);
+    const Signal heard =
+        Booth(playing(folder, "file = 'huge.wav' }\n[[entity]]\nsound = { loop = true, file = '" +
+                                  tone + "'"))
+            .hear(360)
+            .after(2.5);
+    EXPECT_NEAR(heard.frequency(), 1000, 1);
+    EXPECT_GT(heard.rms(), 0.1);
 }
 
 TEST(Mix, GoesOnWhenASystemWritesValuesOutOfRange) {

@@ -207,6 +207,18 @@ TEST(ReverbZone, LeavesATailThatFallsBy60DecibelsInItsDecay) {
     }
 }
 
+TEST(ReverbZone, IsWeakerFromFarOutsideAsTheDistanceModelSays) {
+    const auto tail_from = [](int metres) {
+        return Booth(clap + zone(10) +
+                     fmt::format("[[entity]]\ntransform.position = [{}, 0, 0]\nlistener = {{}}",
+                                 5 + metres))
+            .hear(60)
+            .after(0.3)
+            .rms();
+    };
+    EXPECT_NEAR(decibels(tail_from(100) / tail_from(10)), -20, 1);
+}
+
 TEST(ReverbZone, RingsForASoundOrAListenerInsideItAndForNoOther) {
     const auto tail = [](const std::string& scene) {
         return Booth(scene).hear(48).after(0.2).rms();

@@ -107,6 +107,34 @@ TEST(Seek, CountsALateSpawnAndChangesOfPitch) {
     EXPECT_NEAR(pitch_ahead(booth), sweep_at(0.5 + 0.1), 1);
 }
 
+TEST(Seek, UndoesAStopOrARestartAndTheSoundPlaysThrough) {
+    for (const Command& change :
+         {Command{DespawnEntity{"0v1"}}, Command{SetValues{{{"0v1/sound.start_tick", 120}}}}}) {
+        for (const std::uint64_t tick : {60, 120}) {
+            Booth booth("[[entity]]\nsound.file = '" + sweep + "'");
+            History history(booth.engine);
+            booth.hear(120);
+            booth.engine.submit(change);
+            booth.hear(30);
+            seek(booth, history, tick);
+            booth.engine.drop_future();
+            booth.hear(180 - tick);
+            EXPECT_NEAR(pitch_ahead(booth), sweep_at(1.6), 2) << name_of(change) << tick;
+        }
+    }
+}
+
+TEST(Seek, FindsTheLastPassOfASoundThatHasCeasedToLoop) {
+    Booth booth("[[entity]]\nsound = { file = '" + sweep + "', loop = true }");
+    History history(booth.engine);
+    booth.hear(600);
+    set(booth.engine, "0v1/sound.loop=false");
+    booth.hear(120);
+    seek(booth, history, 660);
+    EXPECT_NEAR(pitch_ahead(booth), sweep_at(1.6), 2);
+    EXPECT_EQ(booth.hear(360).after(2.5).peak(), 0);
+}
+
 TEST(Seek, FindsItsPlaceInAStreamThatHasLooped) {
     const TemporaryFolder folder;
     SoundFile::chirp(24, 44100).write(folder / "long.ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS);

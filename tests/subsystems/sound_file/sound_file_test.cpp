@@ -118,6 +118,16 @@ TEST(SoundFiles, ThatAreEmptyOrNoSoundAreNamed) {
     expect_refused(folder / "wide.wav", "it has 9 channels");
 }
 
+TEST(SoundFiles, ThatLackOnlyTheirLastSamplesOrPageAreNamed) {
+    const TemporaryFolder folder;
+    SoundFile::chirp(3).write(folder / "whole.wav", SF_FORMAT_WAV | SF_FORMAT_PCM_16);
+    SoundFile::chirp(3).write(folder / "whole.ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS);
+    const std::string wav = read_file(folder / "whole.wav");
+    const std::string ogg = read_file(folder / "whole.ogg");
+    expect_refused(folder.write("cut.wav", wav.substr(0, wav.size() - 8)), "cut short");
+    expect_refused(folder.write("cut.ogg", ogg.substr(0, ogg.rfind("OggS"))), "cut short");
+}
+
 TEST(SoundFiles, ThatAreCutShortAreNamed) {
     const TemporaryFolder folder;
     for (const auto& [ending, format] : formats) {
