@@ -131,7 +131,7 @@ void check_events(const TableSet& tables) {
         counts[batch.table] += std::min<std::uint64_t>(batch.count, ORR_MAX_ROWS);
     });
     for (const auto& table : tables.all()) {
-        if (table->schema().kind == ORR_TABLE_EVENT) {
+        if (table->schema().kind == ORR_TABLE_EVENT && !table->is_retired()) {
             check_counts_from_zero(*table, counts[table->name_hash()]);
         }
     }

@@ -1,8 +1,8 @@
 orrery_add_program(orrery-bench
     SOURCES animation_benchmark.cpp
-            comparison.cpp main.cpp remote_step.cpp state_benchmark.cpp timeline_benchmark.cpp
+            comparison.cpp main.cpp reload_benchmark.cpp remote_step.cpp state_benchmark.cpp timeline_benchmark.cpp
     LINKS orrery_program orrery_remote orrery_support orrery_timeline)
-add_dependencies(orrery-bench orrery)
+add_dependencies(orrery-bench orrery hive_first_module hive_faster_module hive_reshaped_module)
 
 # Our systems and the peers' loops are compiled here, so both get what a plugin gets.
 target_compile_options(orrery-bench PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)

@@ -26,3 +26,9 @@ foreach(name casts_const_away crashes hidden_counter pointer_order stale_cache t
 endforeach()
 
 add_subdirectory(plain_state)
+
+# Builds of one plugin, for a test to put in each other's place.
+foreach(build FIRST FASTER RESHAPED DROPS_FIELD FAILS_TO_START)
+    string(TOLOWER ${build} name)
+    orrery_add_test_module(hive_${name} hive.cpp ${build})
+endforeach()

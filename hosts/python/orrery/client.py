@@ -193,6 +193,16 @@ class Client:
         listed = [{"name": name, "value": float(value)} for name, value in actions.items()]
         return replies.status(self._call("Input", actions=listed, player=player))
 
+    def call(self, command: str, /, **arguments: object) -> results.Reading:
+        """Calls a module's command, as in `call("cloth.gust", strength=3)`, for its result."""
+        return replies.reading(
+            self._call("Call", command=command, arguments=assignments(arguments))
+        )
+
+    def reload(self, *modules: str) -> list[str]:
+        """Takes up new builds of these, and returns all the modules that were started again."""
+        return list(self._call("Reload", modules=modules).restarted)
+
     def watch(self, *paths: str, timeout: float | None = None) -> Watch:
         """`timeout` bounds the life of the whole watch."""
         return Watch(self._connection, paths, timeout)

@@ -89,7 +89,15 @@ def schema(wire: Message) -> results.Schema:
 
 def module(wire: Message) -> results.Module:
     systems = [results.System(system.name, system.phase) for system in wire.systems]
-    return results.Module(wire.version, wire.behaviour, wire.kind, list(wire.provides), systems)
+    commands = {
+        one.name: results.Command(
+            one.help, one.journalled, fields(one.arguments), fields(one.result)
+        )
+        for one in wire.commands
+    }
+    return results.Module(
+        wire.version, wire.behaviour, wire.kind, list(wire.provides), systems, commands
+    )
 
 
 def profile(wire: Message) -> results.Profile:

@@ -125,12 +125,21 @@ class System:
 
 
 @dataclass(frozen=True)
+class Command:
+    help: str
+    journalled: bool
+    arguments: dict[str, Field]
+    result: dict[str, Field]
+
+
+@dataclass(frozen=True)
 class Module:
     version: str
     behaviour: int
     kind: str
     provides: list[str]
     systems: list[System]
+    commands: dict[str, Command]
 
 
 @dataclass(frozen=True)

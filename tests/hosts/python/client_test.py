@@ -3,8 +3,10 @@
 import math
 import os
 import random
+import shutil
 import struct
 import threading
+from pathlib import Path
 
 import orrery
 import pytest
@@ -211,3 +213,19 @@ def test_a_save_larger_than_a_message_travels_both_ways(start_host, drop, host):
 def test_a_screenshot_is_a_png(host):
     header = struct.unpack_from(">8s4x4sII", host.screenshot(96, 64))
     assert header == (b"\x89PNG\r\n\x1a\n", b"IHDR", 96, 64)
+
+
+def test_a_plugins_commands_are_listed_and_called_and_it_reloads(start_host, tmp_path):
+    modules = Path(os.environ["ORRERY_TEST_MODULES"])
+    shutil.copy(modules / "hive_first.so", tmp_path / "hive.so")
+    (tmp_path / "hive.toml").write_text('plugins = ["hive"]\n[[entity]]\nname = "maya"\nbee = {}')
+    host = start_host(tmp_path / "hive.toml")
+    commands = host.modules()["hive"].commands
+    assert (commands["feed"].journalled, commands["count"].journalled) == (True, False)
+    assert commands["feed"].arguments["amount"].default == 100
+
+    host.call("hive.feed", bee="maya", amount=5)
+    shutil.copy(modules / "hive_faster.so", tmp_path / "hive.so")
+    assert host.reload("hive") == ["hive"]
+    host.step(2)
+    assert host.call("hive.count").values == {"remark": "all is well", "nectar": 25}

@@ -1,1 +1,3 @@
 orrery_add_test(engine SOURCES engine_test.cpp LINKS orrery_session)
+orrery_add_test(reload SOURCES commands_test.cpp reload_test.cpp
+                LINKS orrery_graphics orrery_timeline NEEDS orrery_test_modules)
