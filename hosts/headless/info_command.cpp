@@ -1,4 +1,5 @@
 #include "model_info.hpp"
+#include "plugin_info.hpp"
 #include "sound_info.hpp"
 #include "subcommands.hpp"
 
@@ -114,6 +115,11 @@ Outcome show_info(const std::string& file, const ModelOptions& options, const Ou
     if (!options.clip.empty() || !options.time.empty()) {
         throw Error(fmt::format("--clip and --time need a model, and {} is none", file));
     }
+    if (file.ends_with(".so") && !file.starts_with(recipe_prefix)) {
+        const Value facts = describe_plugin(file);
+        output.print(facts, plugin_text(facts));
+        return Outcome::success;
+    }
     if (is_sound(file)) {
         const Value facts = describe_sound(file);
         output.print(facts, as_text(facts));
@@ -121,7 +127,8 @@ Outcome show_info(const std::string& file, const ModelOptions& options, const Ou
     }
     const std::optional<FileKind> kind = kind_of_file(file);
     if (!kind) {
-        throw Error(fmt::format("{} is not a model, a sound, a save or a recording", file));
+        throw Error(
+            fmt::format("{} is not a model, a sound, a save or a recording, nor a plugin", file));
     }
     const Value facts = about(file, [&] {
         return kind == FileKind::save ? describe_world(decode_save(bytes), "save")
@@ -137,7 +144,7 @@ Subcommand add_info_command(CommandLine& program) {
     const auto file = std::make_shared<std::string>();
     const auto model = std::make_shared<ModelOptions>();
     CommandLine line =
-        program.subcommand("info", "Describe a model, a sound, a save or a recording");
+        program.subcommand("info", "Describe a model, a sound, a save, a recording or a plugin");
     line.required("FILE", *file, "The file");
     line.option("--clip", "INDEX", model->clip, "Pose the model by this clip; a name does too");
     line.option("--time", "SECONDS", model->time, "How far into the clip; 0 by default");

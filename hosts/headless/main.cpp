@@ -6,12 +6,14 @@ int main(int count, char** arguments) {
     using namespace orrery;
     return run_program(count, arguments, [&](const Output& output) {
         CommandLine line("orrery", "Runs and checks Orrery worlds without a window.");
-        const std::array subcommands{add_new_command(line),
-                                     add_run_command(line),
-                                     add_verify_command(line, {arguments, arguments + count}),
-                                     add_replay_command(line),
-                                     add_diff_command(line),
-                                     add_info_command(line)};
+        const std::array subcommands{
+            add_new_command(line),
+            add_run_command(line),
+            add_verify_command(line, {arguments, arguments + count}),
+            add_replay_command(line),
+            add_diff_command(line),
+            add_info_command(line),
+            add_check_plugin_command(line, {arguments, arguments + count})};
         if (!line.parse(count, arguments)) {
             return Outcome::success;
         }

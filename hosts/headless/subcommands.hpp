@@ -27,7 +27,9 @@ Subcommand add_replay_command(CommandLine& program);
 Subcommand add_diff_command(CommandLine& program);
 Subcommand add_info_command(CommandLine& program);
 
-/// It starts the program again with the same `arguments`.
+/// These start the program again with the same `arguments`.
+Subcommand add_check_plugin_command(CommandLine& program,
+                                    const std::vector<std::string>& arguments);
 Subcommand add_verify_command(CommandLine& program, const std::vector<std::string>& arguments);
 
 } // namespace orrery

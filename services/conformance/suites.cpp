@@ -7,9 +7,8 @@ namespace orrery::conformance {
 std::span<const Suite> suites() {
     static const std::vector<Suite> all{
         // In the order of their interfaces' names.
-        physics_suite(),
-        state_suite(),
-        state_control_suite(),
+        animation_suite(), audio_suite(),         input_suite(), physics_suite(),
+        renderer_suite(),  sound_decoder_suite(), state_suite(), state_control_suite(),
     };
     return all;
 }

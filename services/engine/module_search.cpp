@@ -1,5 +1,7 @@
 #include "module_search.hpp"
 
+#include "module_location.hpp"
+
 #include "kernel/location.hpp"
 #include "kernel/module.hpp"
 #include "reflection/suggestion.hpp"
@@ -49,26 +51,6 @@ std::vector<fs::path> search_path(const fs::path& folder) {
     }
     folders.push_back(module_folder());
     return folders;
-}
-
-fs::path locate_module(const std::string& module, const fs::path& folder) {
-    if (module.find('/') != std::string::npos || module.ends_with(library_ending)) {
-        if (!is_file(folder / module)) {
-            throw Error(fmt::format("there is no file {}; build the module, or mend its path",
-                                    (folder / module).string()));
-        }
-        return folder / module;
-    }
-    std::set<std::string> known;
-    for (const fs::path& place : search_path(folder)) {
-        if (fs::path file = place / (module + std::string(library_ending)); is_file(file)) {
-            return file;
-        }
-        known.merge(stems_in(place, library_ending));
-    }
-    throw Error(fmt::format(
-        "there is no module \"{}\" beside the scene, in ORRERY_PLUGIN_PATH or in {}{}", module,
-        module_folder().string(), suggest(module, {known.begin(), known.end()})));
 }
 
 void check_roles(const Scene& scene) {
@@ -131,6 +113,26 @@ fs::path find_scene(const std::string& name) {
     }
     throw Error(fmt::format("\"{}\" is neither a file nor a built-in scene{}", name,
                             suggest(name, {built_in.begin(), built_in.end()})));
+}
+
+fs::path locate_module(const std::string& module, const fs::path& folder) {
+    if (module.find('/') != std::string::npos || module.ends_with(library_ending)) {
+        if (!is_file(folder / module)) {
+            throw Error(fmt::format("there is no file {}; build the module, or mend its path",
+                                    (folder / module).string()));
+        }
+        return folder / module;
+    }
+    std::set<std::string> known;
+    for (const fs::path& place : search_path(folder)) {
+        if (fs::path file = place / (module + std::string(library_ending)); is_file(file)) {
+            return file;
+        }
+        known.merge(stems_in(place, library_ending));
+    }
+    throw Error(fmt::format(
+        "there is no module \"{}\" beside the scene, in ORRERY_PLUGIN_PATH or in {}{}", module,
+        module_folder().string(), suggest(module, {known.begin(), known.end()})));
 }
 
 Library open_module(const Mention& module, const fs::path& folder) {

@@ -78,7 +78,8 @@ public:
     Verdict run(EngineOptions engine_options) {
         options_->offer_salvage([this] { salvage(); });
         engine_options.threads = 1;
-        engine_options.listeners.push_back(this);
+        // The others hear of a system only once every worker is through it.
+        engine_options.listeners.insert(engine_options.listeners.begin(), this);
         try {
             Engine engine(std::move(engine_options));
             compare(engine, nullptr);

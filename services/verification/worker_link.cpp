@@ -5,7 +5,9 @@
 #include <orrery/error.hpp>
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,6 +18,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <system_error>
+#include <utility>
 
 namespace orrery {
 namespace {
@@ -52,6 +55,11 @@ void Link::send(Signal signal, std::string_view content) const {
     }
 }
 
+bool Link::wait(std::chrono::milliseconds limit) const {
+    pollfd watched{.fd = descriptor_, .events = POLLIN};
+    return poll(&watched, 1, static_cast<int>(limit.count())) > 0;
+}
+
 std::optional<Envelope> Link::receive() const {
     std::array<char, 5> header{};
     if (!read_exactly(header.data(), header.size())) {
@@ -82,6 +90,7 @@ std::optional<WorkerTask> WorkerTask::of_this_process() {
     if (gate == nullptr || folder == nullptr || home == nullptr) {
         return std::nullopt;
     }
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     return WorkerTask{gate, folder, home, worker_descriptor};
 }
 
@@ -116,8 +125,19 @@ WorkerProcess::WorkerProcess(const std::vector<std::string>& arguments, const Wo
 }
 
 WorkerProcess::~WorkerProcess() {
+    if (id_ != 0) {
+        ending();
+    }
+}
+
+std::string WorkerProcess::ending() {
+    // One that is ending already keeps the status that it has.
     kill(id_, SIGKILL);
-    waitpid(id_, nullptr, 0);
+    int status = 0;
+    waitpid(std::exchange(id_, 0), &status, 0);
+    return WIFSIGNALED(status)
+               ? std::string("crashed (") + strsignal(WTERMSIG(status)) + ')'
+               : "ended the process with status " + std::to_string(WEXITSTATUS(status));
 }
 
 } // namespace orrery

@@ -1,6 +1,7 @@
-// The processes of `orrery verify`, and the socket between them.
+// The processes of `orrery verify` and `orrery check-plugin`, and the socket between them.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -10,7 +11,10 @@
 
 namespace orrery {
 
+/// The worker of a plugin's check sends `progress`, a `finding` in JSON for each check, and last
+/// `conclude`, or a `fault` that is a message.
 enum class Signal : std::uint8_t {
+    progress,   ///< From the worker: what it is about to do.
     checkpoint, ///< From the worker, which then waits: its hash.
     finding,    ///< From the worker: a v1::Finding.
     fault,      ///< From the worker, which then ends: a v1::Value with the blame and the message.
@@ -35,6 +39,9 @@ public:
     /// If the other side has gone, the next `receive` says so.
     void send(Signal signal, std::string_view content = "") const;
 
+    /// Whether `receive` has something to say within that time. A signal cuts the wait short.
+    [[nodiscard]] bool wait(std::chrono::milliseconds limit) const;
+
     /// None once the other side has gone.
     [[nodiscard]] std::optional<Envelope> receive() const;
 
@@ -51,7 +58,8 @@ struct WorkerTask {
     std::filesystem::path home;   ///< Where its recording would be kept.
     int descriptor = -1;
 
-    /// None unless this process was started as a worker.
+    /// None unless this process was started as a worker. If it was, it now cannot outlive the
+    /// process that started it, even if a system hangs.
     static std::optional<WorkerTask> of_this_process();
 };
 
@@ -65,6 +73,10 @@ public:
     ~WorkerProcess();
 
     [[nodiscard]] const Link& link() const { return *link_; }
+
+    /// Once its link has closed: "crashed (Segmentation fault)" or "ended the process with status
+    /// 1".
+    std::string ending();
 
 private:
     std::optional<Link> link_;

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+
+namespace orrery::plugin_check {
+
+/// The names in a library's dynamic symbol table, those of C++ as they are written in source.
+struct ElfSymbols {
+    std::set<std::string> exported;
+    std::set<std::string> imported;
+};
+
+/// Throws unless the file is 64-bit ELF and has such a table.
+ElfSymbols read_elf_symbols(const std::filesystem::path& file);
+
+} // namespace orrery::plugin_check
