@@ -19,7 +19,7 @@ def new_plugin(prefix, folder, compiler="gcc"):
 def test_a_new_plugin_builds_and_passes_its_tests(prefix, tmp_path, compiler):
     built = new_plugin(prefix, tmp_path / "moons", compiler)
     tests = run("ctest", "--test-dir", built, "--output-on-failure")
-    assert "0 tests failed out of 1" in tests.stdout
+    assert "0 tests failed out of 2" in tests.stdout
     assert exports_of(built / "moons.so") == ["orrery_module"]
     runtime = ("libc.", "libm.", "libstdc++.", "libgcc_s.", "ld-linux")
     assert all(name.startswith(runtime) for name in libraries_needed_by(built / "moons.so"))

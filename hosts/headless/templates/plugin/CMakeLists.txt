@@ -13,3 +13,5 @@ enable_testing()
 add_test(NAME my_plugin.MovesTheMoon
          COMMAND Orrery::orrery run my_plugin.toml --ticks 120
                  --expect "moon/transform.position.x < -2.99")
+add_test(NAME my_plugin.KeepsTheRules
+         COMMAND Orrery::orrery check-plugin $<TARGET_FILE:my_plugin_module> --scene my_plugin.toml)
