@@ -73,10 +73,8 @@ void measure(Contact& contact) {
     for (std::size_t i = 0; i < contact.count(); ++i) {
         const btVector3 on_a = contact.a->object.getWorldTransform() * contact.at(i).m_localPointB;
         const btVector3 on_b = contact.b->object.getWorldTransform() * contact.at(i).m_localPointA;
-        Contact::Point& point = contact.points.at(i);
-        point = {on_a - contact.a->body->centre(), on_b - contact.b->body->centre(),
-                 (on_b - on_a).dot(contact.normal(i))};
-        point.speed = -contact.velocity(point).dot(contact.normal(i));
+        contact.points.at(i) = {on_a - contact.a->body->centre(), on_b - contact.b->body->centre(),
+                                (on_b - on_a).dot(contact.normal(i))};
     }
 }
 

@@ -27,7 +27,7 @@ struct Contact {
         btVector3 arm_a{0, 0, 0};
         btVector3 arm_b{0, 0, 0};
         double gap = 0;
-        double speed = 0;    ///< At which it was closing.
+        double speed = 0;    ///< At which it closed, before its first impulse.
         double impulse = 0;  ///< Over the tick so far.
         bool sudden = false; ///< Its impulse in this substep is no guide to the next.
     };

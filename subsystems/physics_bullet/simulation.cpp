@@ -22,9 +22,9 @@ bool is_driven(const Joint& joint) {
            joint.motor.speed != 0 && joint.motor.max_force > 0;
 }
 
-/// Of its fastest point, or more.
-double speed_of(const RigidBody& body) {
-    return body.rigid.getLinearVelocity().length() +
+/// Of its fastest point, or more. A body that is pushed out of an overlap moves with no velocity.
+double speed_of(const RigidBody& body, double seconds) {
+    return std::max(body.rigid.getLinearVelocity().length(), body.shift().length() / seconds) +
            body.rigid.getAngularVelocity().length() * std::max(body.reach, 0.1);
 }
 
@@ -66,14 +66,7 @@ void Simulation::step(const Hooks& hooks) {
         solver_.run(problem, hooks);
     }
     const Zone zone(host_, "store");
-    for (const auto* moved : {&problem.dynamic, &problem.kinematic}) {
-        for (RigidBody* body : *moved) {
-            bodies_.place_parts(*body);
-        }
-    }
-    for (RigidBody* body : problem.dynamic) {
-        stop_at_walls(*body);
-    }
+    arrive(problem);
     contacts_.judge();
     emit_events(*tables_, contacts_);
     put_to_sleep(problem);
@@ -220,6 +213,17 @@ void Simulation::gather(Problem& problem, const Constraints& joints, const Hooks
     std::erase_if(problem.contacts, [](const Contact* contact) { return !contact->enabled; });
 }
 
+void Simulation::arrive(const Problem& problem) {
+    for (const auto* moved : {&problem.dynamic, &problem.kinematic}) {
+        for (RigidBody* body : *moved) {
+            bodies_.place_parts(*body);
+        }
+    }
+    for (RigidBody* body : problem.dynamic) {
+        stop_at_walls(*body);
+    }
+}
+
 // Contacts lie along the predicted path, and a blow within the tick can send a body along another.
 // A small ball inside each of its colliders is swept along the path that it took.
 void Simulation::stop_at_walls(RigidBody& body) {
@@ -266,7 +270,8 @@ void Simulation::put_to_sleep(const Problem& problem) {
     }
     for (RigidBody* body : problem.dynamic) {
         const int island = islands_.find(body->index);
-        const bool still = speed_of(*body) <= (held.contains(island) ? still_speed : 0);
+        const bool still =
+            speed_of(*body, problem.seconds) <= (held.contains(island) ? still_speed : 0);
         body->still_seconds = still ? body->still_seconds + problem.seconds : 0;
         if (!settings_.sleep || body->still_seconds < seconds_to_sleep) {
             restless.insert(island);

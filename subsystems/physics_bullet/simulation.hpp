@@ -34,6 +34,7 @@ private:
     void predict(const Problem& problem);
     void wake_islands(const Constraints& joints);
     void gather(Problem& problem, const Constraints& joints, const Hooks& hooks);
+    void arrive(const Problem& problem);
     void stop_at_walls(RigidBody& body);
     void put_to_sleep(const Problem& problem);
     void store(const Problem& problem);

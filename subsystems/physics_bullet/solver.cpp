@@ -77,7 +77,9 @@ void renew_points(Contact& contact, double seconds) {
         point.m_combinedFriction = contact.friction;
         point.m_combinedRestitution = 0;
         aim_friction(point, velocity - contact.slide, contact.slide);
-        own.sudden = -velocity.dot(contact.normal(i)) > blow_speed;
+        const double closing = -velocity.dot(contact.normal(i));
+        own.sudden = closing > blow_speed;
+        own.speed = own.impulse > 0 ? own.speed : closing;
     }
 }
 
@@ -90,13 +92,18 @@ void sum_impulses(Contact& contact) {
     }
 }
 
+// Bullet's friction does not see what a torque is about to add, and a loaded box would creep. So
+// torques, the hooks' among them, go into the spin first.
 void load_forces(RigidBody& body, const btVector3& gravity, double seconds) {
     const auto kept = [&](float damping) { return damping > 0 ? std::exp(-damping * seconds) : 1; };
     btRigidBody& rigid = body.rigid;
+    const btVector3 force = rigid.getTotalForce() + body.force;
+    const btVector3 torque = (rigid.getTotalTorque() + body.torque) * rigid.getAngularFactor();
     body.set_velocity(rigid.getLinearVelocity() * kept(body.plan.settings.linear_damping),
-                      rigid.getAngularVelocity() * kept(body.plan.settings.angular_damping));
-    rigid.applyCentralForce(body.force + fall_of(body, gravity) * rigid.getMass());
-    rigid.applyTorque(body.torque);
+                      rigid.getAngularVelocity() * kept(body.plan.settings.angular_damping) +
+                          body.inverse_inertia() * torque * seconds);
+    rigid.clearForces();
+    rigid.applyCentralForce(force + fall_of(body, gravity) * rigid.getMass());
 }
 
 void integrate(RigidBody& body, double seconds) {
