@@ -1,0 +1,1 @@
+orrery_add_test(physics_bullet SOURCES physics_bullet_test.cpp LINKS orrery_timeline NEEDS orrery)
