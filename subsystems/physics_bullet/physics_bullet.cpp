@@ -2,6 +2,7 @@
 #include "lines.hpp"
 #include "queries.hpp"
 
+#include <orrery/contact_forces.hpp>
 #include <orrery/plugin.hpp>
 
 namespace orrery::bullet {
@@ -33,13 +34,14 @@ std::pair<btVector3, btVector3> centred(const orr_push& given, const RigidBody& 
 
 class Module {
 public:
-    using Provides = Interfaces<orr_physics>;
+    using Provides = Interfaces<orr_physics, orr_contact_forces>;
     static constexpr Kind kind = Kind::inexact;
 
     explicit Module(Setup& setup)
         : host_(setup.abi()), jobs_(setup.jobs()), tables_(setup.world()),
           access_(tables_.access()), shapes_(setup.world(), setup.resources()),
-          hooks_(setup.world()), abi_(table_for<orr_physics>(*this)) {
+          hooks_(setup.world()), abi_(table_for<orr_physics>(*this)),
+          forces_abi_(table_for<orr_contact_forces>(*this)) {
         abi_.refresh = method<&Module::refresh>;
         abi_.cast_rays = method<&Module::cast_rays>;
         abi_.cast_ray_through = method<&Module::cast_ray_through>;
@@ -53,7 +55,9 @@ public:
         abi_.remove_hook = method<&Module::remove_hook>;
         abi_.draw_lines = method<&Module::draw_lines>;
         abi_.draw_shape = method<&Module::draw_shape>;
+        forces_abi_.read_total = method<&Module::read_contact_force>;
         setup.provide(abi_);
+        setup.provide(forces_abi_);
         add_systems(setup);
     }
 
@@ -229,6 +233,22 @@ private:
         tables_.pushes.put(entity.slot, {entity, to_vec3(force), to_vec3(torque)});
     }
 
+    /// The manifolds keep the impulses of the last substep that solved them.
+    void read_contact_force(orr_entity given, float* newtons) {
+        const Entity collider = from_abi(given);
+        double impulse = 0;
+        for (const auto& [key, contact] : current().contacts().all()) {
+            const bool counts =
+                contact.enabled && (contact.a->entity == collider || contact.b->entity == collider);
+            for (std::size_t i = 0; counts && i < contact.count(); ++i) {
+                impulse += contact.at(i).m_appliedImpulse;
+            }
+        }
+        const AccessScope scope(tables_.world, access_);
+        *newtons = to_float(impulse * tables_.clock.get().tick_rate *
+                            std::clamp(tables_.settings.get().substeps, 1U, 64U));
+    }
+
     void add_hook(const orr_physics_hook* hook) { hooks_.add(*hook); }
     void remove_hook(std::string_view name) { hooks_.remove(name); }
 
@@ -254,6 +274,7 @@ private:
     Shapes shapes_;
     Hooks hooks_;
     orr_physics abi_;
+    orr_contact_forces forces_abi_;
     std::unique_ptr<Simulation> simulation_;
     bool changing_ = false;
 };

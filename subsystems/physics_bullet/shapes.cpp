@@ -195,23 +195,23 @@ Geometry make_mesh(const orr_model& model, const btVector3& scale) {
 // Bullet centres a field between its least and its greatest height, so it is told of two that are
 // opposite. It cannot mirror one, so the heights are mirrored instead.
 Geometry make_height_field(const orr_heightfield& field, const btVector3& half) {
-    Geometry geometry;
+    std::vector<double> heights;
     double tallest = least_size;
     for (std::size_t row = 0; row < field.rows; ++row) {
         const std::size_t z = half.z() < 0 ? field.rows - 1 - row : row;
         for (std::size_t column = 0; column < field.columns; ++column) {
             const std::size_t x = half.x() < 0 ? field.columns - 1 - column : column;
             const double height = field.heights[z * field.columns + x] * half.y();
-            geometry.heights.push_back(std::clamp(height, -most_size, most_size));
-            tallest = std::max(tallest, std::abs(geometry.heights.back()));
+            heights.push_back(std::clamp(height, -most_size, most_size));
+            tallest = std::max(tallest, std::abs(heights.back()));
         }
     }
-    geometry.shape = std::make_unique<btHeightfieldTerrainShape>(
-        static_cast<int>(field.columns), static_cast<int>(field.rows), geometry.heights.data(),
-        -tallest, tallest, 1, half.x() * half.z() > 0);
-    geometry.shape->setLocalScaling({2 * std::abs(half.x()) / (field.columns - 1), 1,
-                                     2 * std::abs(half.z()) / (field.rows - 1)});
-    return geometry;
+    auto shape = std::make_unique<btHeightfieldTerrainShape>(
+        static_cast<int>(field.columns), static_cast<int>(field.rows), heights.data(), -tallest,
+        tallest, 1, half.x() * half.z() > 0);
+    shape->setLocalScaling({2 * std::abs(half.x()) / (field.columns - 1), 1,
+                            2 * std::abs(half.z()) / (field.rows - 1)});
+    return {.heights = std::move(heights), .shape = std::move(shape)};
 }
 
 Geometry make(const Resources& resources, Shape shape, std::string_view file,

@@ -9,6 +9,7 @@
 #include "timeline/why.hpp"
 
 #include <orrery/components/joint.hpp>
+#include <orrery/contact_forces.hpp>
 #include <orrery/physics.hpp>
 
 #include <gmock/gmock.h>
@@ -242,6 +243,14 @@ TEST(BulletState, ASaveGoesOnWithItsJointsAndRepeatsNoEvent) {
         EXPECT_NEAR(number_at(*engine, "wheel/joint_state.position"), 5, 0.01);
         EXPECT_NEAR(number_at(*engine, "crate/transform.position.y"), 1, 0.001);
     }
+}
+
+TEST(BulletState, ASleepingCrateStillPressesWithItsWeight) {
+    Engine engine(on_bullet(yard));
+    step(engine, 120);
+    const orr_contact_forces& forces = *engine.find<orr_contact_forces>();
+    EXPECT_NEAR(contact_force(forces, engine.world().find("crate")), 9810, 10);
+    EXPECT_EQ(contact_force(forces, engine.world().find("wheel")), 0);
 }
 
 TEST(BulletState, IsMadeAnewFromTheTablesWithNoEvent) {
