@@ -20,7 +20,7 @@ std::filesystem::path kernel_file() {
     // The name is empty for the program. A library's may be from a working directory that has since
     // changed, where its origin is not.
     std::array<char, PATH_MAX> origin{};
-    if (name.empty() || dlinfo(found, RTLD_DI_ORIGIN, origin.data()) != 0) {
+    if (found == nullptr || name.empty() || dlinfo(found, RTLD_DI_ORIGIN, origin.data()) != 0) {
         return program_file();
     }
     return std::filesystem::weakly_canonical(origin.data() / name.filename());

@@ -110,6 +110,7 @@ public:
     void step(std::uint64_t ticks = 1) { run(orr_engine_step, ticks); }
 
     /// What `after_tick` throws ends the frame, and is thrown on.
+    // NOLINTNEXTLINE(readability-make-member-function-const): it changes the world.
     orr_progress advance(std::chrono::duration<double> elapsed,
                          const std::function<void()>& after_tick = {}) {
         Callback callback{&after_tick, nullptr};

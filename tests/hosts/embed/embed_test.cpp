@@ -94,7 +94,7 @@ struct Forgetful {
 TEST(Embed, GivesACProgramTheHashOfOrreryRunAndTheHeightOfAFreeFall) {
     const TemporaryFolder folder;
     const std::string scene = folder.write("fall.toml", falling_ball);
-    seen_from_c seen{};
+    SeenFromC seen{};
     Cause cause;
     ASSERT_EQ(run_from_c(to_abi(scene), &seen, &cause), ORR_OK) << message(cause);
 

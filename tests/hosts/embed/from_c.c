@@ -8,7 +8,7 @@ static double height_of_ball(const orr_engine* engine) {
     return transform->position[1];
 }
 
-static orr_status run_twice(orr_engine* engine, seen_from_c* seen, orr_error* error) {
+static orr_status run_twice(orr_engine* engine, SeenFromC* seen, orr_error* error) {
     const orr_str height = ORR_STR("ball/transform.position.y");
     orr_snapshot start = 0;
     if (orr_engine_snapshot(engine, &start, error) != ORR_OK ||
@@ -27,7 +27,7 @@ static orr_status run_twice(orr_engine* engine, seen_from_c* seen, orr_error* er
     return ORR_OK;
 }
 
-orr_status run_from_c(orr_str scene, seen_from_c* seen, orr_error* error) {
+orr_status run_from_c(orr_str scene, SeenFromC* seen, orr_error* error) {
     const orr_engine_options options = {.struct_size = sizeof options, .scene = scene};
     orr_engine* engine = NULL;
     if (orr_engine_create(&options, &engine, error) != ORR_OK) {

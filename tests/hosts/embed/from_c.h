@@ -5,15 +5,15 @@
 
 ORR_BEGIN_C
 
-typedef struct seen_from_c {
+typedef struct SeenFromC {
     uint64_t hash;
     uint64_t hash_after_restore;
     double height_in_table;
     double height_by_path;
-} seen_from_c;
+} SeenFromC;
 
 /// Runs a scene that has an entity "ball" for 60 ticks, twice, as a C program would.
-orr_status run_from_c(orr_str scene, seen_from_c* seen, orr_error* error);
+orr_status run_from_c(orr_str scene, SeenFromC* seen, orr_error* error);
 
 ORR_END_C
 #endif

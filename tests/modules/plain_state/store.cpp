@@ -88,6 +88,7 @@ std::vector<Entity> Store::children(Entity parent) const {
     return found;
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the tables.
 Entity Store::occupy(std::uint32_t slot) {
     const std::byte* freed = free_slots->read(slot);
     const std::uint32_t generation = freed != nullptr ? read_as<std::uint32_t>(freed) : 1;

@@ -123,7 +123,7 @@ std::vector<std::uint32_t> Table::present(orr_run run) const {
     const std::uint64_t end = std::uint64_t{run.first} + run.count;
     std::vector<std::uint32_t> rows;
     for (auto block = blocks.lower_bound(run.first / ORR_BLOCK_ROWS);
-         block != blocks.end() && block->first * ORR_BLOCK_ROWS < end; ++block) {
+         block != blocks.end() && std::uint64_t{block->first} * ORR_BLOCK_ROWS < end; ++block) {
         for (std::uint64_t bits = block->second.mask; bits != 0; bits &= bits - 1) {
             const std::uint32_t row = block->first * ORR_BLOCK_ROWS + std::countr_zero(bits);
             if (row >= run.first && row < end) {
