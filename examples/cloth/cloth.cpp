@@ -45,8 +45,8 @@ void store(const Cloth& cloth, std::span<const Point> points, const Write<Cloth>
 
 /// Gives points to a cloth that is new, or whose number of columns or rows was edited.
 void lay_out(Entity entity, const Cloth& cloth, const Write<Cloth>& cloths) {
-    const std::uint32_t count = cloth.columns * cloth.rows;
-    if (cloth.points.count != count) {
+    if (!cloth.is_laid_out()) {
+        const std::uint32_t count = cloth.columns * cloth.rows;
         std::vector<Point> points(count);
         lay_flat(cloth, cloths.world().world_transform(entity), points);
         cloths.resize(entity.slot, &Cloth::points, count);
@@ -56,10 +56,10 @@ void lay_out(Entity entity, const Cloth& cloth, const Write<Cloth>& cloths) {
 
 Measures measure(Entity entity, const Read<Cloth>& cloths) {
     const Cloth* cloth = cloths.find(entity);
-    const std::vector points = cloth != nullptr ? points_of(*cloth, cloths) : std::vector<Point>();
-    if (points.empty()) {
+    if (cloth == nullptr || !cloth->is_laid_out()) {
         throw Error("entity \"" + cloths.world().label(entity) + "\" has no points of cloth");
     }
+    const std::vector<Point> points = points_of(*cloth, cloths);
     Measures found;
     for (const Point& point : points) {
         found.centre += point.position / static_cast<double>(points.size());

@@ -35,6 +35,8 @@ struct Cloth {
     orrery::Padding<4> padding;
     orrery::ResourceName weave;  ///< Its pattern. With none, it is white.
     orrery::Owned<Point> points; ///< Row by row from the top.
+
+    [[nodiscard]] bool is_laid_out() const { return points.count == columns * rows; }
 };
 ORRERY_COMPONENT(Cloth, "cloth", (size, .min = 0.01, .max = 1000), (columns, .min = 2, .max = 256),
                  (rows, .min = 2, .max = 256), pins, (substeps, .min = 1, .max = 64),
@@ -52,7 +54,7 @@ ORRERY_SINGLETON(Wind, "cloth_wind", (velocity, .min = -100, .max = 100),
 /// A copy of a cloth's points to work on. It is empty until they have been laid out.
 inline std::vector<Point> points_of(const Cloth& cloth, const orrery::Read<Cloth>& cloths) {
     std::vector<Point> points;
-    if (cloth.points.count == cloth.columns * cloth.rows) {
+    if (cloth.is_laid_out()) {
         points.reserve(cloth.points.count);
         cloths.owned(&Cloth::points)
             .each([&](std::uint32_t /*row*/, const Point& point) { points.push_back(point); },

@@ -46,7 +46,7 @@ const Weave* load_weave(const orrery::Load& load) {
             throw orrery::Error("line " + std::to_string(number) + ": " + error.what());
         }
     }
-    if (cells.empty()) {
+    if (width == 0) {
         throw orrery::Error("it has no row of cells");
     }
     return load.keep(std::array{Weave{width, cells.size() / width, load.keep(cells)}});
