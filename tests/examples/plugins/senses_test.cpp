@@ -59,7 +59,7 @@ protected:
         return options_for(fmt::format("use.physics = \"{}\"\n{}", GetParam(), scene));
     }
 };
-INSTANTIATE_TEST_SUITE_P(Each, TouchWith, testing::Values("physics"));
+INSTANTIATE_TEST_SUITE_P(Each, TouchWith, testing::Values("physics", "physics_bullet"));
 
 TEST_P(TouchWith, FeelsAWeightOverItsAreaWhileItSleepsAndUntilItIsLifted) {
     Engine engine(options(hand + weight("weight", 0.1, 2)));
