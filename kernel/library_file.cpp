@@ -23,6 +23,11 @@ template <class T> bool read_at(std::ifstream& stream, std::uint64_t offset, T& 
                                  .read(reinterpret_cast<char*>(&value), sizeof value));
 }
 
+bool read_header(std::ifstream& stream, Elf64_Ehdr& header) {
+    return read_at(stream, 0, header) && std::memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 &&
+           header.e_ident[EI_CLASS] == ELFCLASS64;
+}
+
 bool allows_code(const fs::path& folder) {
     struct statvfs facts{};
     return statvfs(folder.c_str(), &facts) == 0 && (facts.f_flag & ST_NOEXEC) == 0;
@@ -33,8 +38,7 @@ bool allows_code(const fs::path& folder) {
 void check_library_is_whole(const fs::path& file) {
     std::ifstream stream(file, std::ios::binary);
     Elf64_Ehdr header{};
-    if (!read_at(stream, 0, header) || std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
-        header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_shnum == 0) {
+    if (!read_header(stream, header) || header.e_shnum == 0) {
         return; // The loader gives its own reasons for these.
     }
     // The table of sections is the last thing in the file.
@@ -45,6 +49,27 @@ void check_library_is_whole(const fs::path& file) {
             fmt::format("{}: it is cut short; wait until it has been written, or build it again",
                         file.string()));
     }
+}
+
+bool has_unique_symbols(const fs::path& file) {
+    std::ifstream stream(file, std::ios::binary);
+    Elf64_Ehdr header{};
+    Elf64_Shdr section{};
+    Elf64_Sym symbol{};
+    const std::size_t sections = read_header(stream, header) ? header.e_shnum : 0;
+    for (std::size_t index = 0;
+         index < sections && read_at(stream, header.e_shoff + index * sizeof section, section);
+         ++index) {
+        const std::uint64_t size = section.sh_type == SHT_DYNSYM ? section.sh_size : 0;
+        for (std::uint64_t offset = 0;
+             offset < size && read_at(stream, section.sh_offset + offset, symbol);
+             offset += sizeof symbol) {
+            if (ELF64_ST_BIND(symbol.st_info) == STB_GNU_UNIQUE) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 /// The kernel refuses a lease for reading while there is a writer. A writer that comes during the

@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <list>
 #include <map>
 #include <memory>
@@ -71,8 +72,8 @@ public:
     [[nodiscard]] Names users_of_loaders(std::string_view module) const;
 
     /// Has the next `acquire` load again what was made from these files, or by these modules. Those
-    /// who hold the old one keep it.
-    void forget(const Files& files, const std::vector<std::string>& modules);
+    /// who hold the old one keep it. Returns a function that takes that back.
+    std::function<void()> forget(const Files& files, const std::vector<std::string>& modules);
 
 private:
     using Key = std::pair<std::string, std::string>; ///< A name or a source, and a layout.

@@ -53,22 +53,39 @@ ResourceCache::Names ResourceCache::users_of_loaders(std::string_view module) co
     return found != users_by_maker_.end() ? found->second : Names{};
 }
 
-void ResourceCache::forget(const Files& files, const std::vector<std::string>& modules) {
+std::function<void()> ResourceCache::forget(const Files& files,
+                                            const std::vector<std::string>& modules) {
     Lock lock(mutex_);
     changed_.wait(lock, [&] { return loads_in_progress_ == 0; });
+    std::vector<std::shared_ptr<Entry>> ready;
     std::erase_if(entries_, [&](const auto& known) {
         Entry& entry = *known.second;
         const auto origin = origins_.find(entry.key);
         entry.forgotten = entry.stage != Stage::waiting &&
                           ((origin != origins_.end() && origin->second.read_any_of(files)) ||
                            std::ranges::count(modules, entry.maker) != 0);
-        if (entry.forgotten) {
+        if (entry.forgotten && entry.stage == Stage::ready) {
             unheld_.remove(&entry);
             bytes_ -= entry.loaded.bytes;
+            ready.push_back(known.second);
         }
         return entry.forgotten;
     });
+    std::map<Key, Origin> origins = origins_;
     std::erase_if(origins_, [&](const auto& origin) { return origin.second.read_any_of(files); });
+
+    return [this, files, modules, ready = std::move(ready), origins = std::move(origins)] {
+        forget(files, modules);
+        const Lock relock(mutex_);
+        origins_.insert(origins.begin(), origins.end());
+        for (const std::shared_ptr<Entry>& entry : ready) {
+            entry->forgotten = !entries_.emplace(entry->key, entry).second;
+            bytes_ += entry->forgotten ? 0 : entry->loaded.bytes;
+            if (!entry->forgotten && entry->holders == 0) {
+                unheld_.push_back(entry.get());
+            }
+        }
+    };
 }
 
 } // namespace orrery

@@ -96,7 +96,7 @@ void why(const Console& console, Arguments& arguments) {
         reply.changed() ? fmt::format("tick {}: {} changed {}\n  before  {}\n  after   {}",
                                       reply.tick(), cause_text(reply.module(), reply.system()),
                                       request.path(), value_text(before), value_text(after))
-                        : fmt::format("{} has not changed since history began, at tick {}",
+                        : fmt::format("{} has not changed since tick {}, where history or the last reload is",
                                       request.path(), reply.tick());
     print(console, reply.status(),
           {{"tick", reply.tick()},

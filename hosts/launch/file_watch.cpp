@@ -35,8 +35,7 @@ FileWatch::Change FileWatch::look_at(const std::filesystem::path& file, FileStam
 
 /// Modules that are built together may share a header, so they are reloaded together.
 void FileWatch::poll_modules() {
-    Reload reload;
-    std::vector<std::filesystem::path> files;
+    Changed changed;
     bool waits = false;
     for (const auto& module : session_->engine().modules().all()) {
         const Library& library = module->library();
@@ -46,35 +45,51 @@ void FileWatch::poll_modules() {
         const Change change = look_at(library.file(), library.stamp());
         waits = waits || change == Change::under_way;
         if (change == Change::done) {
-            reload.modules.emplace_back(module->name());
-            files.push_back(library.file());
+            changed.emplace(library.file(), module->name());
         }
     }
-    if (!waits) {
-        attempt(reload, files);
+    const auto fresh = std::ranges::count_if(
+        changed, [this](const auto& entry) { return !was_refused(entry.first); });
+    if (waits || fresh == 0) {
+        return;
+    }
+
+    // One that was refused may have been waiting for these, and if not, must not hold them up.
+    if (std::cmp_less(fresh, changed.size()) && attempt(changed, LogLevel::debug)) {
+        return;
+    }
+    std::erase_if(changed, [this](const auto& entry) { return was_refused(entry.first); });
+    if (!attempt(changed, LogLevel::error)) {
+        for (const auto& [file, module] : changed) {
+            refused_[file] = seen_[file];
+        }
     }
 }
 
 void FileWatch::poll_assets() {
     for (const auto& [file, loaded] : session_->engine().kernel().resources.files()) {
-        if (look_at(file, loaded) == Change::done) {
-            attempt({.files = {file}}, {file});
+        if (look_at(file, loaded) == Change::done && !was_refused(file) &&
+            !attempt({{file, ""}}, LogLevel::error)) {
+            refused_[file] = seen_[file];
         }
     }
 }
 
-void FileWatch::attempt(const Reload& reload, const std::vector<std::filesystem::path>& files) {
-    if (std::ranges::all_of(files,
-                            [this](const auto& file) { return refused_[file] == seen_[file]; })) {
-        return;
+bool FileWatch::attempt(const Changed& changed, LogLevel level) const {
+    Reload reload;
+    for (const auto& [file, module] : changed) {
+        if (module.empty()) {
+            reload.files.insert(file);
+        } else {
+            reload.modules.push_back(module);
+        }
     }
     try {
         session_->reload(reload);
+        return true;
     } catch (const Error& error) {
-        for (const std::filesystem::path& file : files) {
-            refused_[file] = seen_[file];
-        }
-        session_->engine().kernel().log.write(LogLevel::error, "", error.what());
+        session_->engine().kernel().log.write(level, "", error.what());
+        return false;
     }
 }
 

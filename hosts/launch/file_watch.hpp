@@ -19,6 +19,9 @@ public:
     void poll();
 
 private:
+    /// Files, each with its module, or with nothing for an asset.
+    using Changed = std::map<std::filesystem::path, std::string>;
+
     enum class Change : std::uint8_t { none, under_way, done };
 
     /// A change is done once the file has been left alone between two looks. One that has been
@@ -26,7 +29,10 @@ private:
     Change look_at(const std::filesystem::path& file, FileStamp loaded);
     void poll_modules();
     void poll_assets();
-    void attempt(const Reload& reload, const std::vector<std::filesystem::path>& files);
+    bool was_refused(const std::filesystem::path& file) { return refused_[file] == seen_[file]; }
+
+    /// A failure is logged at that level.
+    [[nodiscard]] bool attempt(const Changed& changed, LogLevel level) const;
 
     Session* session_;
     std::chrono::steady_clock::time_point next_look_;

@@ -67,16 +67,28 @@ void Engine::replay_commands(std::size_t entries) {
     faulted_ = true;
     while (const Journal::Entry* entry =
                journal_.applied() < entries ? journal_.take(next) : nullptr) {
-        try {
-            edit_target().apply(entry->command);
-            start(resource_names_.take_loaders());
-        } catch (const Error& error) {
-            throw Error(fmt::format("the {} command for tick {} cannot be applied: {}",
-                                    name_of(entry->command), next, error.what()));
-        }
+        replay(*entry);
         tell(&EngineListener::after_command, entry->command);
     }
     faulted_ = false;
+}
+
+/// After a reload, an edit may name a field or a command that is no longer there.
+void Engine::replay(const Journal::Entry& entry) {
+    const StateControl::Snapshot before =
+        replaying_ && journal_.has_changed_code() ? control_.snapshot() : nullptr;
+    try {
+        edit_target().apply(entry.command);
+        start(resource_names_.take_loaders());
+    } catch (const Error& error) {
+        const std::string cause = fmt::format("the {} command for tick {} cannot be applied: {}",
+                                              name_of(entry.command), tick() + 1, error.what());
+        if (before == nullptr) {
+            throw Error(cause);
+        }
+        control_.restore(before);
+        kernel_.log.write(LogLevel::warning, "", cause + "; it is left out");
+    }
 }
 
 void Engine::take_live_input(std::uint64_t next, bool hears_devices) {
@@ -251,6 +263,9 @@ void Engine::run_system(const System& system, orr_tick tick) {
 }
 
 void Engine::check_between_ticks(std::string_view deed) const {
+    if (!ruin_.empty()) {
+        throw Error(fmt::format("cannot {}: {}", deed, ruin_));
+    }
     if (faulted_) {
         throw Error(fmt::format(
             "cannot {}: the last tick was abandoned half way; go back to an earlier one first",

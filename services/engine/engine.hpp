@@ -105,6 +105,9 @@ public:
 
     [[nodiscard]] bool mid_tick() const { return next_system_.has_value(); }
 
+    /// Whether the last tick was abandoned half way.
+    [[nodiscard]] bool faulted() const { return faulted_; }
+
     /// What `step_system` would run; null if ticks have no systems.
     [[nodiscard]] const System* next_system() const;
 
@@ -196,12 +199,15 @@ private:
     World start_modules(const EngineOptions& options);
     void start(std::vector<Library> libraries);
     void add_tables_of(const Library& library);
+    void swap_builds(const ReloadPlan& plan, const ResourceCache::Files& files);
+    void start_again(const std::vector<Library>& stopped);
     void resume_with(const std::vector<Library>& restarted);
     void apply_overrides(const std::vector<Assignment>& overrides);
     void run_startup();
 
     [[nodiscard]] EditTarget edit_target();
     Applied apply_and_journal(Command command);
+    void replay(const Journal::Entry& entry);
     void begin_tick(bool hears_devices);
     void take_live_input(std::uint64_t next, bool hears_devices);
     void end_tick();
@@ -238,6 +244,7 @@ private:
     std::uint32_t worlds_replaced_ = 0;
     bool replaying_ = false;
     bool faulted_ = false;
+    std::string ruin_; ///< Why nothing more can be done, if that is so.
 };
 
 /// Has a listener hear an engine for as long as this lives.

@@ -14,33 +14,7 @@ namespace orrery {
 std::vector<std::string> Engine::reload(const Reload& reload) {
     check_between_ticks("reload");
     const ReloadPlan plan = plan_reload(reload, kernel_, modules_, world_, retired_);
-    const StateControl::Snapshot before = control_.snapshot();
-    const std::size_t retired_before = retired_.size();
-    const orr_table last_table = world_.abi().table_count(&world_.abi());
-
-    const auto stop = [&] {
-        modules_.stop(plan.old_builds);
-        kernel_.resources.forget(reload.files, plan.rebuilt);
-    };
-    try {
-        stop();
-        for (const auto& [table, module] : plan.retirements) {
-            retired_.retire(table, module);
-        }
-        start(plan.new_builds);
-        retired_.migrate();
-        observe(ORR_ARRIVAL_JUMP);
-    } catch (const Error& error) {
-        const std::string cause = error.what();
-        stop();
-        retired_.revert(retired_before, last_table);
-        control_.restore(before);
-        start(plan.old_builds);
-        resume_with(plan.old_builds);
-        throw Error(cause);
-    }
-    retired_.clear_rows();
-    resume_with(plan.new_builds);
+    swap_builds(plan, reload.files);
 
     Journal::Reloaded mark{tick(), reload.modules, plan.changes_results};
     for (const std::filesystem::path& file : reload.files) {
@@ -50,6 +24,7 @@ std::vector<std::string> Engine::reload(const Reload& reload) {
     if (plan.changes_results) {
         void_future();
     }
+    tell(&EngineListener::modules_restarted, plan.new_builds);
     tell(&EngineListener::reloaded, mark);
 
     std::vector<std::string> restarted;
@@ -60,6 +35,44 @@ std::vector<std::string> Engine::reload(const Reload& reload) {
     return restarted;
 }
 
+void Engine::swap_builds(const ReloadPlan& plan, const ResourceCache::Files& files) {
+    const Snapshot before = snapshot();
+    const std::size_t retired_before = retired_.size();
+    const orr_table last_table = world_.abi().table_count(&world_.abi());
+
+    modules_.stop(plan.old_builds);
+    const std::function<void()> remember = kernel_.resources.forget(files, plan.rebuilt);
+    try {
+        for (const auto& [table, module] : plan.retirements) {
+            retired_.retire(table, module);
+        }
+        start(plan.new_builds);
+        retired_.migrate();
+        resume_with(plan.new_builds);
+    } catch (const Error& error) {
+        const std::string cause = error.what();
+        modules_.stop(plan.old_builds);
+        remember();
+        retired_.revert(retired_before, last_table);
+        control_.restore(before.world);
+        start_again(plan.old_builds);
+        throw Error(cause);
+    }
+    retired_.clear_rows();
+}
+
+void Engine::start_again(const std::vector<Library>& stopped) {
+    try {
+        start(stopped);
+        resume_with(stopped);
+    } catch (const Error& error) {
+        input_ = find<orr_input>();
+        ruin_ = fmt::format("a module was stopped and could not start again: {}", error.what());
+    }
+    tell(&EngineListener::modules_restarted, stopped);
+    check_between_ticks("go on");
+}
+
 void Engine::resume_with(const std::vector<Library>& restarted) {
     input_ = find<orr_input>();
     if (std::ranges::any_of(restarted, [](const Library& library) {
@@ -67,7 +80,6 @@ void Engine::resume_with(const std::vector<Library>& restarted) {
         })) {
         bind_actions(scene_, *input_);
     }
-    tell(&EngineListener::modules_restarted, restarted);
     observe(ORR_ARRIVAL_JUMP);
 }
 
@@ -96,8 +108,7 @@ void Engine::add_role(const std::string& role) {
         users.clear();
     }
     modules_.stop(users);
-    start(users);
-    resume_with(users);
+    start_again(users);
 }
 
 } // namespace orrery

@@ -5,6 +5,8 @@
 namespace orrery {
 namespace {
 
+constexpr std::size_t most_marks = 100;
+
 /// A value in memory is some times the size of its text.
 std::size_t bytes_of(const Value& value) {
     return sizeof(Value::Member) + 8 * to_text(value).size();
@@ -39,6 +41,14 @@ const Journal::Entry* Journal::take(std::uint64_t tick) {
         return nullptr;
     }
     return &entries_[applied_++ - forgotten_];
+}
+
+void Journal::note(Reloaded mark) {
+    has_changed_code_ = has_changed_code_ || mark.changes_results;
+    if (reloads_.size() == most_marks) {
+        reloads_.erase(reloads_.begin());
+    }
+    reloads_.push_back(std::move(mark));
 }
 
 void Journal::schedule(Entry entry) {

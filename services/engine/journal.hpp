@@ -25,9 +25,12 @@ public:
         bool changes_results = false;
     };
 
-    void note(Reloaded mark) { reloads_.push_back(std::move(mark)); }
+    void note(Reloaded mark);
 
-    /// Oldest first, whichever future they were in.
+    /// Whether any reload has changed results.
+    [[nodiscard]] bool has_changed_code() const { return has_changed_code_; }
+
+    /// The last hundred, oldest first, whichever future they were in.
     [[nodiscard]] std::span<const Reloaded> reloads() const { return reloads_; }
 
     /// From entry number `first` on, or from the oldest that is kept.
@@ -67,6 +70,7 @@ private:
 
     std::vector<Entry> entries_;
     std::vector<Reloaded> reloads_;
+    bool has_changed_code_ = false;
     std::size_t forgotten_ = 0;
     std::size_t applied_ = 0;
     std::size_t bytes_ = 0;

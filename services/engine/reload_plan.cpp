@@ -1,5 +1,6 @@
 #include "reload_plan.hpp"
 
+#include "kernel/library_file.hpp"
 #include "reflection/suggestion.hpp"
 #include "reflection/world_reader.hpp"
 
@@ -36,6 +37,11 @@ const Module& reloadable(const std::string& name, const ModuleSet& modules) {
 }
 
 Library new_build_of(const Module& module) {
+    if (has_unique_symbols(module.library().file())) {
+        throw Error(fmt::format("{}: it exports unique symbols, which would bind it to the old "
+                                "build; build it with orrery_add_plugin, or with -fno-gnu-unique",
+                                module.library().file().string()));
+    }
     Library build = Library::copy_of(module.library().file());
     if (build.name() != module.name()) {
         throw Error(fmt::format("{} now holds the module \"{}\", and not \"{}\"",
@@ -44,21 +50,25 @@ Library new_build_of(const Module& module) {
     return build;
 }
 
-/// A table that the module no longer declares stays if another does.
-void retire_changed_tables(const Module& module, const Library& build, const ModuleSet& modules,
-                           World world, const RetiredTables& retired, ReloadPlan& plan) {
-    for (const orr_schema* old : tables_in(module.descriptor())) {
+/// A table that the module no longer declares stays if another will.
+void retire_changed_tables(const Library& build, const std::vector<Library>& builds,
+                           const ModuleSet& modules, World world, const RetiredTables& retired,
+                           ReloadPlan& plan) {
+    for (const orr_schema* old : tables_in(modules.find(build.name())->descriptor())) {
         const std::string_view name = view(old->name);
+        const auto will_declare = [&](const auto& other) {
+            const auto next = std::ranges::find(builds, other->name(), &Library::name);
+            return declaration_of(name, next != builds.end() ? next->descriptor()
+                                                             : other->descriptor()) != nullptr;
+        };
         const orr_schema* now = declaration_of(name, build.descriptor());
-        const auto declarers = std::ranges::count_if(modules.all(), [&](const auto& other) {
-            return declaration_of(name, other->descriptor()) != nullptr;
-        });
+        const bool stays = now != nullptr ? same_declaration(*old, *now)
+                                          : std::ranges::any_of(modules.all(), will_declare);
         const orr_table id = WorldReader(world).find_table(name).id;
-        const bool stays = now != nullptr ? same_declaration(*old, *now) : declarers > 1;
         if (!stays &&
             std::ranges::count(plan.retirements, id, &ReloadPlan::Retirement::table) == 0) {
             for (const orr_table table : retired.family_of(name)) {
-                plan.retirements.push_back({table, std::string(module.name())});
+                plan.retirements.push_back({table, std::string(build.name())});
             }
         }
     }
@@ -139,7 +149,6 @@ ReloadPlan plan_reload(const Reload& reload, const Kernel& kernel, const ModuleS
     for (const std::string& name : Names(reload.modules.begin(), reload.modules.end())) {
         const Module& module = reloadable(name, modules);
         const Library& build = builds.emplace_back(new_build_of(module));
-        retire_changed_tables(module, build, modules, world, retired, plan);
         for (const orr_str id : names_in(build.descriptor().provides)) {
             interfaces.emplace(view(id));
         }
@@ -151,6 +160,9 @@ ReloadPlan plan_reload(const Reload& reload, const Kernel& kernel, const ModuleS
                 simulates(build) || simulates(module.library()) || any_simulates(users, modules);
             names.merge(users);
         }
+    }
+    for (const Library& build : builds) {
+        retire_changed_tables(build, builds, modules, world, retired, plan);
     }
     add_users(plan, kernel, modules, world, names);
 

@@ -56,9 +56,13 @@ void Session::seek(std::uint64_t tick, const Done& done) {
     const std::uint64_t last = history().last_tick();
     try {
         history().seek(std::min(tick, last));
-    } catch (const Fault&) {
-        // Only code that is not deterministic fails on a tick that it once made.
-        history().restore_keyframe(engine_->tick() - 1);
+    } catch (const Error&) {
+        // A tick that was once made fails only after a reload, or in code that is not
+        // deterministic.
+        if (!engine_->faulted()) {
+            throw;
+        }
+        history().restore_keyframe(engine_->tick() - std::min<std::uint64_t>(engine_->tick(), 1));
         pause();
         throw;
     }

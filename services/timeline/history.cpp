@@ -77,7 +77,8 @@ void History::future_voided(Engine& engine) {
 void History::reloaded(Engine& engine, const Journal::Reloaded& mark) {
     if (mark.changes_results) {
         reload_tick_ = engine.tick();
-        keyframes_.try_emplace(reload_tick_, engine.snapshot());
+        // It has the edits made at this tick too, as they were for the old code to apply.
+        keyframes_.insert_or_assign(reload_tick_, engine.snapshot());
     }
 }
 

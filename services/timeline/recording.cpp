@@ -95,6 +95,9 @@ void Recording::drop_future(const stored::DroppedFuture& dropped) {
     commands_.erase(commands_.begin() + static_cast<std::ptrdiff_t>(dropped.entries()),
                     commands_.end());
     keyframes_.erase(keyframes_.upper_bound(dropped.tick()), keyframes_.end());
+    for (Journal::Reloaded& mark : reloads_) {
+        mark.tick = std::min(mark.tick, dropped.tick());
+    }
     expect(commands_.empty() || commands_.back().tick <= dropped.tick() + 1,
            "it keeps a command of a dropped future");
 }

@@ -31,7 +31,7 @@ public:
     /// Returns true once the search is over. Throws if history was rewritten meanwhile.
     bool advance();
 
-    /// None if the value is as it was when history began.
+    /// None if the value is as it was when history began, or at the last reload.
     [[nodiscard]] const std::optional<ValueChange>& found() const { return found_; }
 
     /// When the search began.

@@ -32,3 +32,10 @@ foreach(build FIRST FASTER RESHAPED DROPS_FIELD FAILS_TO_START)
     string(TOLOWER ${build} name)
     orrery_add_test_module(hive_${name} hive.cpp ${build})
 endforeach()
+
+# As a makefile might build it, with every symbol exported.
+add_library(hive_unique MODULE hive.cpp)
+target_link_libraries(hive_unique PRIVATE Orrery::interfaces)
+target_compile_options(hive_unique PRIVATE -O0)
+set_target_properties(hive_unique PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${ORRERY_TEST_MODULE_DIR})
+add_dependencies(orrery_test_modules hive_unique)

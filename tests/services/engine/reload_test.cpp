@@ -11,6 +11,8 @@
 
 #include "engine/module_search.hpp"
 
+#include <orrery/image.hpp>
+
 #include <gmock/gmock.h>
 #include <malloc.h>
 
@@ -136,6 +138,8 @@ TEST_F(Reloading, NamesWhatItCannotReload) {
     folder.write("hive.so", read_file(test_module("updraft")));
     EXPECT_THAT(error_of([&] { engine.reload({{"hive"}}); }),
                 HasSubstr("now holds the module \"updraft\""));
+    folder.install("unique");
+    EXPECT_THAT(error_of([&] { engine.reload({{"hive"}}); }), HasSubstr("-fno-gnu-unique"));
     std::filesystem::remove(folder / "hive.so");
     expect_refusal([&] { engine.reload({{"hive"}}); }, "hive.so");
 }
@@ -170,6 +174,20 @@ TEST_F(Reloading, LetsASeekRunTheSameInputThroughTheNewCode) {
         step(reloaded, 40);
         EXPECT_EQ(reloaded.hash(), twin.hash()) << build;
     }
+}
+
+TEST_F(Reloading, LeavesOutAnOldEditThatTheNewCodeCannotTake) {
+    History history(engine);
+    step(engine, 10);
+    set(engine, "maya/bee.nectar=500");
+    step(engine, 40);
+    set(engine, "maya/bee.nectar=900");
+    reload("reshaped");
+    step(engine, 5);
+    history.seek(51);
+    EXPECT_EQ(number_at(engine, "maya/bee.honey"), 902);
+    history.seek(15);
+    EXPECT_EQ(number_at(engine, "maya/bee.honey"), 30);
 }
 
 TEST_F(Reloading, KeepsWhyFromReplayingTicksThatOtherCodeMade) {
@@ -227,15 +245,14 @@ TEST_F(Reloading, TwoHundredTimesLeaksNoMemoryMappingOrFile) {
         return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
     };
     step(engine, 10000); // The profile keeps its newest spans, and is full by now.
-    reload_often(10);
+    reload_often(60);    // So are the journal's marks.
     const std::size_t mappings = mapping_count();
     const auto files = open_files();
     const std::size_t bytes = mallinfo2().uordblks;
     reload_often(200);
     EXPECT_EQ(mapping_count(), mappings);
     EXPECT_EQ(open_files(), files);
-    // The journal keeps a mark of about a hundred bytes for each of the 400.
-    EXPECT_LT(mallinfo2().uordblks, bytes + std::size_t{400} * 160);
+    EXPECT_LT(mallinfo2().uordblks, bytes + 4096);
 }
 
 EngineOptions seen_and_heard(const std::filesystem::path& scene, OffscreenContext& context) {
@@ -275,6 +292,36 @@ TEST(ReloadingOurs, RestartsThoseThatHoldItsInterfacesAndNoOthers) {
     EXPECT_THAT(engine.reload({{"physics"}}),
                 testing::UnorderedElementsAre("physics", "character", "audio", "renderer"));
     EXPECT_THAT(engine.reload({{"renderer"}}), ElementsAre("renderer"));
+}
+
+TEST(ReloadingAssets, GivesTheOldFileBackToAModuleThatRefusesTheNew) {
+    const TemporaryFolder folder;
+    folder.write("dot.png", encode_png({{1, 1}, {1, 2, 3}}));
+    const InlineModule picky("picky", [](orrery::Setup& setup) {
+        if (setup.resources().acquire<orr_rgba_image>("dot.png")->width != 1) {
+            throw Error("it is too wide");
+        }
+    });
+    Engine engine(
+        picky.in({.scene = parse_scene("plugins = ['image']", "test.toml", folder.path())}));
+    folder.write("dot.png", encode_png({{2, 1}, {1, 2, 3, 4, 5, 6}}));
+    EXPECT_THAT(error_of([&] { engine.reload({.files = {folder / "dot.png"}}); }),
+                HasSubstr("too wide"));
+    EXPECT_NE(engine.modules().find("picky"), nullptr);
+    engine.step();
+}
+
+TEST(Rollback, ThatFailsTooStopsTheWorldAndSaysWhy) {
+    const HiveFolder folder;
+    int starts = 0;
+    const InlineModule once("once", [&](orrery::Setup&) {
+        if (++starts > 1) {
+            throw Error("never again");
+        }
+    });
+    Engine engine(once.in(folder.options()));
+    EXPECT_THAT(error_of([&] { engine.reload({{"input"}}); }), HasSubstr("could not start again"));
+    EXPECT_THAT(error_of([&] { engine.step(); }), HasSubstr("never again"));
 }
 
 TEST(ReloadingAssets, ShowsTheNewFileAndKeepsTheOldIfItIsBroken) {
