@@ -53,7 +53,9 @@ Run::Run(RunOptions options, EngineOptions engine_options, const Output& output,
                 .history_budget = history_budget(options_)}) {
     session_.on_tick([this] { after_tick(); });
     for (const std::string& path : options_.gets) {
-        about("--get", [&] { engine_.reader().check(parse_path(path)); });
+        if (!engine_.options().find(path)) {
+            about("--get", [&] { engine_.reader().check(parse_path(path)); });
+        }
     }
     if (!options_.save.empty()) {
         check_writable(options_.save);

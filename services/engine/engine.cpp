@@ -75,6 +75,9 @@ void Engine::replay_commands(std::size_t entries) {
 
 /// After a reload, an edit may name a field or a command that is no longer there.
 void Engine::replay(const Journal::Entry& entry) {
+    if (!std::holds_alternative<SetAction>(entry.command)) {
+        write_back();
+    }
     const StateControl::Snapshot before =
         replaying_ && journal_.has_changed_code() ? control_.snapshot() : nullptr;
     try {
@@ -127,7 +130,40 @@ void Engine::observe(std::uint32_t arrival) {
 }
 
 Entity Engine::submit(Command command) {
+    if (auto* values = std::get_if<SetValues>(&command)) {
+        set_values(std::move(*values));
+        return {};
+    }
     return apply_and_journal(std::move(command)).spawned;
+}
+
+void Engine::set_values(SetValues command) {
+    check_between_ticks("edit the world");
+    std::vector<Assignment> earlier;
+    try {
+        for (const auto& [path, value] : command.assignments) {
+            if (const std::optional<std::string> choice = options_.find(path)) {
+                options_.choose(path, value);
+                earlier.insert(earlier.begin(), {path, *choice});
+            }
+        }
+        std::erase_if(command.assignments, [this](const Assignment& one) {
+            return options_.find(one.path).has_value();
+        });
+        if (earlier.empty() || !command.assignments.empty()) {
+            apply_and_journal(std::move(command));
+        }
+    } catch (const Error&) {
+        for (const auto& [path, choice] : earlier) {
+            options_.choose(path, choice);
+        }
+        throw;
+    }
+}
+
+Value Engine::get(std::string_view path) const {
+    const std::optional<std::string> choice = options_.find(path);
+    return choice ? Value(*choice) : reader().get(parse_path(path));
 }
 
 Value Engine::call(const CallCommand& command) {
@@ -135,6 +171,7 @@ Value Engine::call(const CallCommand& command) {
         return apply_and_journal(command).result;
     }
     check_between_ticks("call a command");
+    write_back();
     return run_command(edit_target(), command);
 }
 
@@ -150,6 +187,8 @@ Applied Engine::apply_and_journal(Command command) {
     check_between_ticks("edit the world");
     if (const auto* input = std::get_if<SetAction>(&command)) {
         scene_.check_action(input->action);
+    } else {
+        write_back();
     }
 
     const StateControl::Snapshot before = control_.snapshot();
@@ -185,12 +224,13 @@ void Engine::drop_future() {
 
 Engine::Snapshot Engine::snapshot() const {
     check_between_ticks("take a snapshot");
-    return {control_.snapshot(), journal_.applied()};
+    return {control().snapshot(), journal_.applied()};
 }
 
 void Engine::restore(const Snapshot& snapshot) {
-    const StateControl::Snapshot before = retired_.size() != 0 ? control_.snapshot() : nullptr;
+    const StateControl::Snapshot before = retired_.size() != 0 ? control().snapshot() : nullptr;
     control_.restore(snapshot.world);
+    device_tables_.discard();
     try {
         retired_.migrate();
         retired_.clear_rows();
@@ -223,6 +263,7 @@ void Engine::replace_world(const std::function<void(Engine&)>& load, Script scri
 }
 
 void Engine::drop_derived() {
+    write_back();
     for (const auto& module : modules_.all()) {
         module->drop_derived();
     }
@@ -235,6 +276,7 @@ void Engine::run_phase(std::uint32_t phase, const orr_tick& tick) {
 }
 
 void Engine::run_system(const System& system, orr_tick tick) {
+    write_back(&system);
     const WorldClock now = clock();
     tick = tick_from(now, tick);
 
@@ -253,9 +295,9 @@ void Engine::run_system(const System& system, orr_tick tick) {
             }
         });
     } catch (const BrokenRule& broken) {
-        throw make_fault(reader(), system, broken.violation(), broken.what());
+        throw make_fault(WorldReader(world_), system, broken.violation(), broken.what());
     } catch (const Error& error) {
-        throw make_fault(reader(), system, {}, error.what());
+        throw make_fault(WorldReader(world_), system, {}, error.what());
     }
     if (!presents) {
         tell(&EngineListener::after_system, system);

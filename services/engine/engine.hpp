@@ -1,13 +1,16 @@
 #pragma once
 
 #include "command.hpp"
+#include "device_tables.hpp"
 #include "engine_listener.hpp"
 #include "fault.hpp"
 #include "journal.hpp"
 #include "module_search.hpp"
+#include "option_set.hpp"
 #include "reload_plan.hpp"
 #include "resource_names.hpp"
 #include "retired_tables.hpp"
+#include "scene_instances.hpp"
 #include "state_control.hpp"
 
 #include "kernel/kernel.hpp"
@@ -115,7 +118,8 @@ public:
     void present(float fraction, float frame_seconds);
 
     /// Applies a command at once, stamps it with the next tick, and drops the journal's future.
-    /// Returns the entity that it spawned, if any. If it throws, nothing has changed.
+    /// Returns the entity that it spawned, if any. If it throws, nothing has changed. Options
+    /// among its values are chosen, and are no part of the journal.
     Entity submit(Command command);
 
     /// Calls a module's command, and returns its result. One that may write the world is submitted.
@@ -167,15 +171,28 @@ public:
 
     [[nodiscard]] std::uint64_t tick() const { return clock().tick; }
     [[nodiscard]] WorldClock clock() const { return clock_table_.get(); }
-    [[nodiscard]] std::uint64_t hash() const { return control_.hash(); }
-    [[nodiscard]] std::uint32_t entity_count() const { return reader().entity_count(); }
-    [[nodiscard]] Value get(std::string_view path) const { return reader().get(parse_path(path)); }
+    [[nodiscard]] std::uint64_t hash() const { return control().hash(); }
+    [[nodiscard]] std::uint32_t entity_count() const { return WorldReader(world_).entity_count(); }
 
-    /// For reading. All writes go through `submit`.
-    [[nodiscard]] World world() const { return world_; }
-    [[nodiscard]] WorldReader reader() const { return WorldReader(world_); }
+    /// Of the world, or of an option.
+    [[nodiscard]] Value get(std::string_view path) const;
 
-    [[nodiscard]] const StateControl& control() const { return control_; }
+    /// For reading. All writes go through `submit`. This and `control` first bring back the tables
+    /// that are on a device, so ask again after a step.
+    [[nodiscard]] World world() const {
+        write_back();
+        return world_;
+    }
+    [[nodiscard]] WorldReader reader() const { return WorldReader(world()); }
+    [[nodiscard]] const StateControl& control() const {
+        write_back();
+        return control_;
+    }
+
+    /// Whether a snapshot or a hash would have to wait for a device.
+    [[nodiscard]] bool has_tables_on_device() const { return device_tables_.any_ahead(); }
+
+    [[nodiscard]] const OptionSet& options() const { return options_; }
     [[nodiscard]] const Scene& scene() const { return scene_; }
     /// Empty if it is a recording's future.
     [[nodiscard]] std::span<const Journal::Entry> lasting_script() const {
@@ -207,6 +224,12 @@ private:
 
     [[nodiscard]] EditTarget edit_target();
     Applied apply_and_journal(Command command);
+    void set_values(SetValues command);
+    void write_back(const System* reader = nullptr) const {
+        if (device_tables_.any_ahead()) {
+            device_tables_.write_back(control_, reader);
+        }
+    }
     void replay(const Journal::Entry& entry);
     void begin_tick(bool hears_devices);
     void take_live_input(std::uint64_t next, bool hears_devices);
@@ -228,6 +251,9 @@ private:
     bool script_is_future_;
     bool copies_modules_;
     Kernel kernel_;
+    OptionSet options_;
+    mutable DeviceTables device_tables_; ///< A write-back changes nothing that can be seen.
+    SceneInstances scene_instances_{kernel_};
     ModuleSet modules_{kernel_};
     std::vector<ModuleRole> roles_;
     ResourceNames resource_names_;

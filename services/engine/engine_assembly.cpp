@@ -21,6 +21,14 @@ Script script_of(const Scene& scene) {
     return script;
 }
 
+void take_options(Scene& scene, OptionSet& options) {
+    try {
+        options.take_from(scene.settings);
+    } catch (const ValueError& error) {
+        throw Error(fmt::format("{}: {}", scene.where(error.line()), error.what()));
+    }
+}
+
 void add_table(const orr_state* state, const orr_module& module, const orr_schema& schema) {
     if (state == nullptr) {
         throw Error(fmt::format("it declares tables, so it must need {}", ORR_STATE_ID));
@@ -51,6 +59,7 @@ Engine::Engine(EngineOptions options)
     if (options.load) {
         options.load(*this);
     } else {
+        take_options(scene_, options_);
         build_scene(scene_, edit_target());
     }
     apply_overrides(options.overrides);
@@ -73,6 +82,9 @@ World Engine::start_modules(const EngineOptions& options) {
         }
     }
     kernel_.roots.add(scene_folder());
+    kernel_.interfaces = {{ORR_OPTIONS_ID, {"", &options_.abi()}},
+                          {ORR_DEVICE_TABLES_ID, {"", &device_tables_.abi()}},
+                          {ORR_SCENE_ID, {"", &scene_instances_.abi()}}};
     for (const auto& [id, table] : options.interfaces) {
         kernel_.interfaces.emplace(id, Provided{"", table});
     }
@@ -133,7 +145,11 @@ void Engine::apply_overrides(const std::vector<Assignment>& overrides) {
     };
     for (const Assignment& assignment : overrides) {
         try {
-            target.apply(SetValues{{assignment}});
+            if (options_.find(assignment.path)) {
+                options_.choose(assignment.path, assignment.value);
+            } else {
+                target.apply(SetValues{{assignment}});
+            }
         } catch (const Error& error) {
             throw Error(fmt::format("--set {}: {}", assignment.path, error.what()));
         }

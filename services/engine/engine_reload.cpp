@@ -107,6 +107,7 @@ void Engine::add_role(const std::string& role) {
     if (inexact_module() != nullptr) {
         users.clear();
     }
+    write_back();
     modules_.stop(users);
     start_again(users);
 }

@@ -2,8 +2,10 @@
 
 #include "kernel/kernel.hpp"
 #include "kernel/library.hpp"
+#include "reflection/value.hpp"
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -29,9 +31,15 @@ public:
     std::vector<Library> take_loaders() { return std::exchange(loaders_, {}); }
 
 private:
-    void find_loader(const std::string& name);
+    /// Returns false if no module loads it.
+    bool find_loader(const std::string& name);
+
+    /// No module can start inside a tick, so those that a scene file needs start when it is named.
+    void find_modules_of_scene(const std::filesystem::path& file);
+    void find_loaders_in(const Value& value, const std::filesystem::path& folder);
 
     Kernel* kernel_;
+    std::set<std::filesystem::path> scenes_seen_;
     std::filesystem::path folder_;
     std::vector<Library> loaders_;
 };

@@ -276,6 +276,9 @@ Entity FieldWriter::to_entity(const Place& place, const Value& value) const {
     if (name == nullptr && !value.is_null()) {
         refuse_value(place, value, "an entity's name or id");
     }
+    if (name != nullptr && nearby_ != nullptr && nearby_->contains(*name)) {
+        return nearby_->at(*name);
+    }
     return name == nullptr || name->empty() ? Entity{} : reader_.entity(*name);
 }
 

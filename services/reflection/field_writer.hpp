@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,9 @@ namespace orrery {
 
 /// Turns the file name or recipe that a person typed into a resource's name, or throws.
 using ResourceNamer = std::function<std::string(std::string_view typed)>;
+
+/// Entities by names that the world does not know them by.
+using NamedEntities = std::map<std::string, Entity, std::less<>>;
 
 /// A write to the rows of an owned field. It has to wait until the row that owns them exists.
 struct OwnedWrite {
@@ -25,8 +29,10 @@ struct OwnedWrite {
 /// Puts values into a copy of a row, and holds each to its field's type and range.
 class FieldWriter {
 public:
-    FieldWriter(WorldReader reader, const ResourceNamer& name_resource)
-        : reader_(reader), name_resource_(&name_resource) {}
+    /// An entity is looked for in `nearby`, if that is given, before the world.
+    FieldWriter(WorldReader reader, const ResourceNamer& name_resource,
+                const NamedEntities* nearby = nullptr)
+        : reader_(reader), name_resource_(&name_resource), nearby_(nearby) {}
 
     /// Sets what `steps` lead to from `place`. A table of values leaves the fields that it does not
     /// name as they are. Throws a `ValueError`, and may leave the copy half written.
@@ -45,6 +51,7 @@ private:
 
     WorldReader reader_;
     const ResourceNamer* name_resource_;
+    const NamedEntities* nearby_;
     std::vector<OwnedWrite> owned_writes_;
 };
 

@@ -155,16 +155,20 @@ const System* Session::step_system() {
 }
 
 bool Session::attempt(const std::function<void()>& work) {
-    // A tick cannot be undone if a module keeps state that a snapshot misses.
-    const bool survives = options_.survives_faults && engine_->inexact_module() == nullptr;
-    if (survives && !engine_->mid_tick()) {
-        before_tick_ = engine_->snapshot();
+    // A tick cannot be undone if a module keeps state that a snapshot misses. A snapshot on every
+    // tick would stall a device, so then history serves.
+    if (!engine_->mid_tick()) {
+        const bool can_undo = options_.survives_faults && engine_->inexact_module() == nullptr;
+        const bool by_snapshot = can_undo && !engine_->has_tables_on_device();
+        before_tick_ = by_snapshot ? engine_->snapshot() : Engine::Snapshot{};
+        undo_to_ =
+            by_snapshot || (can_undo && history_) ? std::optional(engine_->tick()) : std::nullopt;
     }
     try {
         const Listening listening(*engine_, breakpoints_);
         work();
     } catch (const Error& error) {
-        if (!survives) {
+        if (!undo_to_) {
             throw;
         }
         // An error that is no fault comes from a scripted command which this world cannot take.
@@ -173,7 +177,12 @@ bool Session::attempt(const std::function<void()>& work) {
                      ? *fault
                      : Fault(error.what(), ORR_VIOLATION_NONE,
                              {.tick = engine_->tick() + 1, .module = std::string(journal_module)});
-        engine_->restore(before_tick_);
+        if (before_tick_.world) {
+            engine_->restore(before_tick_);
+        } else {
+            history_->restore_keyframe(*undo_to_);
+            history_->seek(*undo_to_);
+        }
         engine_->kernel().log.write(LogLevel::error, "",
                                     fmt::format("{}; paused with that tick undone", error.what()));
         clock_.set_paused(true);

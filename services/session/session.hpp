@@ -125,6 +125,7 @@ private:
     std::vector<std::function<bool()>> tasks_;
     std::vector<std::function<void()>> observers_;
     Engine::Snapshot before_tick_;
+    std::optional<std::uint64_t> undo_to_; ///< The tick that a fault goes back to, if it can.
     std::optional<Fault> fault_;
     bool quit_ = false;
 };
