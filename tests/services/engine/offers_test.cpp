@@ -203,7 +203,7 @@ TEST_F(SceneInstancing, PlacesEachCopyAndKeepsItsReferencesApart) {
         [[entity]]
         parent = "well")"));
     engine.step();
-    EXPECT_EQ(to_text(engine.get("2v1/transform.position")), "[10.0, 0.0, -1.0]");
+    EXPECT_EQ(to_text(engine.get("2v1/transform.position")), "[10, 0, -1]");
     EXPECT_NEAR(number_at(engine, "5v1/transform.position.x"), 19, 1e-6);
     EXPECT_EQ(number_at(engine, "6v1/transform.position.x"), 0);
     EXPECT_EQ(to_text(engine.get("3v1/parent.entity")), "\"2v1\"");

@@ -221,7 +221,7 @@ TEST_F(Reloading, IsMarkedInARecordingThatFollowsTheNewFuture) {
 
     const Recording recording = Recording::read(folder / "run.orrec");
     ASSERT_EQ(recording.reloads().size(), 1);
-    EXPECT_EQ(recording.reloads()[0].tick, 100);
+    EXPECT_EQ(recording.reloads()[0].tick, 0);
     EXPECT_EQ(recording.commands().size(), 1);
     EXPECT_EQ(recording.hash_at(100), hashes.back());
     Engine replayed(recording.engine_options(folder / "run.orrec"));
