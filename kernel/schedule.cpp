@@ -43,14 +43,6 @@ std::unique_ptr<System> copy_system(std::string_view module, const orr_system& d
     return system;
 }
 
-/// Whether the system is MODULE_VARIANT.SYSTEM, for a name that is MODULE.SYSTEM. An order against
-/// "physics.step" then still holds when "physics_bullet" runs in place of "physics".
-bool stands_in_for(const System& system, std::string_view full_name) {
-    const std::size_t dot = full_name.find('.');
-    return system.name == full_name.substr(dot + 1) &&
-           system.module.starts_with(std::string(full_name.substr(0, dot)) + '_');
-}
-
 } // namespace
 
 std::string_view phase_name(std::uint32_t phase) {
@@ -106,8 +98,11 @@ const System* Schedule::find_target(const System& system, const std::string& ful
             fmt::format("system {} is ordered against {}, but the {} phase has no such system",
                         system.full_name, full_name, phase_name(system.abi.phase)));
     }
+    const std::size_t dot = full_name.find('.');
+    const auto stand_in = stand_ins_.find(full_name.substr(0, dot));
     for (const auto& other : systems_) {
-        if (other->abi.phase == system.abi.phase && stands_in_for(*other, full_name)) {
+        if (stand_in != stand_ins_.end() && other->module == stand_in->second &&
+            other->name == full_name.substr(dot + 1) && other->abi.phase == system.abi.phase) {
             return other.get();
         }
     }

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -35,6 +36,12 @@ public:
 
     void remove_module(std::string_view module);
 
+    /// A constraint that names a system of `absent` then holds for its namesake in `module`.
+    void set_stand_in(const std::string& absent, const std::string& module) {
+        stand_ins_[absent] = module;
+        resolved_ = false;
+    }
+
     /// Brings the order up to date. Throws for a cycle, or for a constraint that names a system
     /// which its module lacks.
     void resolve();
@@ -52,6 +59,7 @@ private:
     /// Sorted by module, then by name.
     std::vector<std::unique_ptr<System>> systems_;
     std::array<std::vector<const System*>, ORR_PHASE_COUNT> order_;
+    std::map<std::string, std::string> stand_ins_;
     bool resolved_ = true;
 };
 

@@ -19,9 +19,11 @@
 #include <orrery/system.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -164,10 +166,9 @@ private:
             module_.kind = static_cast<std::uint32_t>(Plugin::kind);
         }
         if constexpr (requires { Plugin::file_types; }) {
-            for (const std::string_view type : Plugin::file_types) {
-                file_types_.push_back(to_abi(type));
-            }
-            module_.file_types = {file_types_.data(), file_types_.size()};
+            static constexpr auto types = std::apply(
+                [](auto... type) { return std::array{to_abi(type)...}; }, Plugin::file_types);
+            module_.file_types = {types.data(), types.size()};
         }
     }
 
@@ -178,19 +179,22 @@ private:
         if constexpr (requires { typename Plugin::CanUse; }) {
             module_.can_use = {Plugin::CanUse::ids.data(), Plugin::CanUse::ids.size()};
         }
+        orr_str* end = needs_.data();
         if constexpr (requires { typename Plugin::Needs; }) {
-            needs_.assign(Plugin::Needs::ids.begin(), Plugin::Needs::ids.end());
+            static_assert(Plugin::Needs::ids.size() < most_needs);
+            end = std::ranges::copy(Plugin::Needs::ids, end).out;
         }
         if (std::ranges::none_of(std::span(module_.provides.names, module_.provides.count),
                                  [](orr_str id) { return view(id) == ORR_STATE_ID; })) {
-            needs_.push_back(to_abi(ORR_STATE_ID));
+            *end++ = to_abi(ORR_STATE_ID);
         }
-        module_.needs = {needs_.data(), needs_.size()};
+        module_.needs = {needs_.data(), static_cast<std::uint64_t>(end - needs_.data())};
     }
 
+    static constexpr std::size_t most_needs = 32;
+
     orr_module module_{};
-    std::vector<orr_str> needs_;
-    std::vector<orr_str> file_types_;
+    std::array<orr_str, most_needs> needs_{};
 };
 
 } // namespace orrery
@@ -199,7 +203,7 @@ private:
 #define ORRERY_PLUGIN(Plugin, name, version)                                                       \
     extern "C" ORR_EXPORT const orr_module* orrery_module() {                                      \
         static const ::orrery::ModuleDescriptor<Plugin> descriptor(                                \
-            name, version, ::orrery::detail::declared_tables());                                   \
+            name, version, ::orrery::detail::declared_tables.all());                               \
         return descriptor.abi();                                                                   \
     }                                                                                              \
     static_assert(true)

@@ -14,6 +14,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -137,13 +138,23 @@ template <class T> struct Described {
 };
 
 /// The tables that this library declares. It is filled while the library loads, and never after.
-inline std::vector<const orr_schema*>& declared_tables() {
-    static std::vector<const orr_schema*> tables;
-    return tables;
-}
+///
+/// Nothing static here has a destructor: the C library keeps a slot for each, which a reload leaks.
+struct DeclaredTables {
+    static constexpr std::size_t most = 256;
 
-template <class T>
-inline const bool declared = (declared_tables().push_back(&Described<T>::schema), true);
+    std::array<const orr_schema*, most> list{};
+    std::size_t count = 0;
+
+    bool add(const orr_schema& schema) {
+        list.at(count++) = &schema;
+        return true;
+    }
+    [[nodiscard]] std::span<const orr_schema* const> all() const { return {list.data(), count}; }
+};
+inline constinit DeclaredTables declared_tables;
+
+template <class T> inline const bool declared = declared_tables.add(Described<T>::schema);
 
 template <class Enum, std::size_t Count>
 constexpr bool counts_from_zero(const std::array<Enum, Count>& values) {

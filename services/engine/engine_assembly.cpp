@@ -95,6 +95,9 @@ World Engine::start_modules(const EngineOptions& options) {
             : modules_for_scene(scene_, options.roles, named_tables(scene_, options.overrides),
                                 options.modules);
     roles_ = std::move(chosen.roles);
+    for (const auto& [module, role] : roles_) {
+        kernel_.schedule.set_stand_in(role, module);
+    }
     start(std::move(chosen.libraries));
 
     if (find<orr_state>() == nullptr || find<orr_state_control>() == nullptr) {
