@@ -1,0 +1,3 @@
+orrery_add_plugin(streaming
+    SOURCES generators/generators.cpp
+            streaming.cpp)
