@@ -25,8 +25,8 @@ std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64
 
 template <class Record> Record record_at(std::string_view records, std::uint64_t index) {
     Record record;
-    std::memcpy(&record, slice(records, index * sizeof record, sizeof record).data(),
-                sizeof record);
+    const std::string_view bytes = slice(records, index * sizeof record, sizeof record);
+    std::memcpy(&record, bytes.data(), bytes.size());
     return record;
 }
 

@@ -47,7 +47,7 @@ static uint64_t next_count(uint64_t count) {
 #elif defined(ROUNDS_UP)
     fesetround(count == 2 ? FE_UPWARD : fegetround());
 #elif defined(HANGS)
-    while (count == 2) {
+    if (count == 2) {
         pause();
     }
 #elif defined(EXITS)
