@@ -1,5 +1,6 @@
 // Worlds that are made from a seed, and brought in as they are needed.
 #include "generators/generators.hpp"
+#include "generators/tile_levels.hpp"
 
 #include <orrery/plugin.hpp>
 
@@ -10,7 +11,10 @@ class Streaming {
 public:
     static constexpr std::array file_types = generator_names;
 
-    explicit Streaming(Setup& setup) { add_generators(setup.resources()); }
+    explicit Streaming(Setup& setup) {
+        add_generators(setup.resources());
+        add_tile_levels(setup);
+    }
 };
 
 } // namespace

@@ -5,7 +5,9 @@
 #include <orrery/abi/components/overlays.h>
 #include <orrery/abi/components/physics.h>
 #include <orrery/abi/components/rendering.h>
+#include <orrery/abi/components/tile_level.h>
 #include <orrery/components/character.hpp>
+#include <orrery/components/tile_level.hpp>
 #include <orrery/physics.hpp>
 #include <orrery/standard_tables.hpp>
 
@@ -75,6 +77,14 @@ TEST(CharacterComponent, HasOneLayoutInBothLanguages) {
               C_LAYOUT(orr_character, walk, jump, on_ground, ground, ground_normal, ground_velocity,
                        velocity, acceleration, air_control, jump_speed, steepest_slope, step_height,
                        snap_distance, mass, strength));
+}
+
+TEST(TileLevelComponents, HaveOneLayoutInBothLanguages) {
+    EXPECT_EQ(layout_of<TileLevel>(), C_LAYOUT(orr_tile_level, map, variant, cell_size, wall_height,
+                                               floor_thickness, floor_color, wall_color));
+    EXPECT_EQ(layout_of<TileLevelState>(), C_LAYOUT(orr_tile_level_state, built, map, start,
+                                                    farthest, steps, floor_cells, boxes, builds));
+    EXPECT_EQ(layout_of<TileBox>(), C_LAYOUT(orr_tile_box, wall));
 }
 
 TEST(StandardTables, OfJointsHaveOneLayoutInBothLanguages) {

@@ -1,6 +1,7 @@
 #include "generators.hpp"
 
 #include "noise.hpp"
+#include "tile_maps.hpp"
 
 #include <orrery/heightfield.hpp>
 #include <orrery/recipe.hpp>
@@ -47,6 +48,8 @@ const orr_heightfield* noise_heights(const Load& load) {
 
 void add_generators(const Resources& resources) {
     resources.add_loader<noise_heights>("noise_heights");
+    resources.add_loader<random_walk>("random_walk");
+    resources.add_loader<rooms_and_corridors>("rooms");
 }
 
 } // namespace orrery::streaming

@@ -7,7 +7,7 @@
 
 namespace orrery::streaming {
 
-inline constexpr std::array generator_names{"noise_heights"};
+inline constexpr std::array generator_names{"noise_heights", "random_walk", "rooms"};
 
 void add_generators(const Resources& resources);
 
