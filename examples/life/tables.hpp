@@ -1,0 +1,61 @@
+// All that Life keeps: its settings, the cells, and the layers of the tower.
+#pragma once
+
+#include <orrery/reflect.hpp>
+
+#include <array>
+#include <cstdint>
+
+namespace life {
+
+inline constexpr std::uint32_t largest_size = 16384;
+inline constexpr std::uint32_t most_layers = 4096;
+
+struct Life {
+    std::uint32_t size = 128; ///< Cells a side.
+    bool wrap = false;
+    orrery::Padding<3> padding;
+    orrery::ResourceName pattern; ///< With none, a soup from the seed.
+    orrery::Text rule;            ///< With none, that of the pattern, else B3/S23.
+    std::uint32_t layers = 256;
+    std::uint32_t window = 256; ///< The tower shows this many cells a side, from the middle.
+
+    std::uint64_t population = 0;
+    std::uint64_t generation = 0;
+    orrery::Text active_rule;
+};
+ORRERY_SINGLETON(Life, "life", (size, .min = 1, .max = largest_size), wrap, padding, pattern, rule,
+                 (layers, .max = most_layers), (window, .min = 1, .max = 512), population,
+                 generation, active_rule);
+
+/// What the cells last started from. Once `Life` says otherwise, they start again.
+struct Start {
+    orrery::ResourceName pattern;
+    orrery::Text rule; ///< As the pattern's file has it.
+    std::uint32_t rule_line = 0;
+    std::uint32_t size = 0;
+};
+ORRERY_SINGLETON(Start, "life_start", pattern, rule, rule_line, size);
+
+/// Eight lines of 64 cells, each with its westmost cell in bit 0. `grid.hpp` says where they lie.
+struct Cells {
+    std::array<std::uint64_t, 8> lines{};
+};
+ORRERY_ROWS(Cells, "life_cells", lines);
+
+/// The middle of one generation, in row `generation % most_layers`.
+struct Layer {
+    std::uint64_t generation = 0;
+    orrery::Array<std::uint64_t> cells; ///< Line by line; each line starts a new word.
+    std::uint32_t side = 0;
+    std::uint32_t population = 0;
+};
+ORRERY_ROWS(Layer, "life_layer", generation, cells, side, population);
+
+/// Keeps its entity level with the top of the tower.
+struct Rider {
+    float height = 0; ///< Above the top.
+};
+ORRERY_COMPONENT(Rider, "life_rider", height);
+
+} // namespace life
