@@ -7,6 +7,13 @@
 #include <algorithm>
 
 namespace orrery {
+namespace {
+
+/// A streamed world names new recipes without end and seldom returns to one, so they would fill any
+/// budget. This many are enough for what is prefetched, and for a rollback.
+constexpr std::ptrdiff_t most_unheld_recipes = 512;
+
+} // namespace
 
 ResourceCache::~ResourceCache() {
     {
@@ -159,10 +166,23 @@ void ResourceCache::load(Entry& entry, Lock& lock) {
 }
 
 void ResourceCache::evict() {
+    const auto drop = [this](std::list<Entry*>::iterator unheld) {
+        bytes_ -= (*unheld)->loaded.bytes;
+        entries_.erase(entries_.find((*unheld)->key));
+        unheld_.erase(unheld);
+    };
     while (bytes_ > budget_bytes_ && !unheld_.empty()) {
-        bytes_ -= unheld_.front()->loaded.bytes;
-        entries_.erase(entries_.find(unheld_.front()->key));
-        unheld_.pop_front();
+        drop(unheld_.begin());
+    }
+
+    const auto is_recipe = [](const Entry* entry) {
+        return entry->key.first.starts_with(recipe_prefix);
+    };
+    if (std::ssize(unheld_) > most_unheld_recipes) {
+        for (auto count = std::ranges::count_if(unheld_, is_recipe); count > most_unheld_recipes;
+             --count) {
+            drop(std::ranges::find_if(unheld_, is_recipe));
+        }
     }
 }
 

@@ -5,12 +5,18 @@
 #include <orrery/model.hpp>
 #include <orrery/physics.hpp>
 
+#include <algorithm>
 #include <cmath>
+#include <functional>
+#include <vector>
 
 namespace orrery::renderer {
 namespace {
 
 constexpr std::uint64_t frames_kept_unused = 3600;
+
+/// A streamed world leaves models behind as fast as its observer moves.
+constexpr std::size_t most_kept_unused = 64;
 
 orr_material glowing_magenta() {
     orr_material material = plastic(1);
@@ -77,6 +83,17 @@ void ModelCache::begin_frame() {
     std::erase_if(files_, [this](const auto& file) {
         return file.second.model && frame_ - file.second.last_frame > frames_kept_unused;
     });
+
+    std::vector<decltype(files_)::iterator> unused;
+    for (auto file = files_.begin(); file != files_.end(); ++file) {
+        if (file->second.model && frame_ - file->second.last_frame > 1) {
+            unused.push_back(file);
+        }
+    }
+    std::ranges::sort(unused, std::greater{}, [](auto file) { return file->second.last_frame; });
+    for (; unused.size() > most_kept_unused; unused.pop_back()) {
+        files_.erase(unused.back());
+    }
 }
 
 std::optional<GpuModel> ModelCache::load(ResourceName file, Use use) const {

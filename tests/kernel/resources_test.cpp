@@ -110,18 +110,23 @@ TEST_F(ResourceManager, TriesAgainAfterAFailure) {
     EXPECT_EQ(read("late.note"), "here");
 }
 
+const orr_loader kilobytes{
+    .struct_size = sizeof(orr_loader),
+    .layout = ORR_STR("block"),
+    .source = ORR_STR("kilobyte"),
+    .load = [](void*, const orr_load* load, const void** result, orr_error*) -> orr_status {
+        *result = load->allocate(load, 1000);
+        return ORR_OK;
+    }};
+
+std::string name(int seed) {
+    return "recipe:kilobyte?seed=" + std::to_string(seed);
+}
+
 TEST(ResourceCache, EvictsTheLongestUnusedOverItsBudgetAndNeverOneThatIsHeld) {
     const Roots roots;
     ResourceCache cache(roots, 2500);
-    cache.add_loader("test", {.struct_size = sizeof(orr_loader),
-                              .layout = ORR_STR("block"),
-                              .source = ORR_STR("kilobyte"),
-                              .load = [](void*, const orr_load* load, const void** result,
-                                         orr_error*) -> orr_status {
-                                  *result = load->allocate(load, 1000);
-                                  return ORR_OK;
-                              }});
-    const auto name = [](int seed) { return "recipe:kilobyte?seed=" + std::to_string(seed); };
+    cache.add_loader("test", kilobytes);
     const orr_resource held = cache.acquire(name(0), "block");
     for (int seed = 1; seed <= 3; ++seed) {
         cache.release(cache.acquire(name(seed), "block").handle);
@@ -133,6 +138,20 @@ TEST(ResourceCache, EvictsTheLongestUnusedOverItsBudgetAndNeverOneThatIsHeld) {
 
     cache.remove_loaders("test");
     EXPECT_EQ(cache.acquire(name(0), "block").data, held.data);
+}
+
+TEST(ResourceCache, KeepsOnlyTheNewestRecipesThatNobodyHolds) {
+    const Roots roots;
+    ResourceCache cache(roots);
+    cache.add_loader("test", kilobytes);
+    const orr_resource held = cache.acquire(name(0), "block");
+    for (int seed = 1; seed <= 2000; ++seed) {
+        cache.release(cache.acquire(name(seed), "block").handle);
+    }
+    EXPECT_EQ(cache.bytes(), (1 + 512) * 1000);
+    EXPECT_EQ(cache.acquire(name(0), "block").data, held.data);
+    EXPECT_FALSE(cache.is_ready(name(2000 - 512), "block"));
+    EXPECT_TRUE(cache.is_ready(name(2000 - 511), "block"));
 }
 
 } // namespace
