@@ -9,13 +9,16 @@ namespace {
 
 using testing::HasSubstr;
 
-/// Runs a command on a built-in scene. Those of the physics benchmark are shrunk, to be quick.
+/// Runs a command on a built-in scene. The large ones are shrunk, to be quick.
 Finished run_built_in(const std::string& command, const std::filesystem::path& scene) {
     std::vector<std::string> arguments{command, scene.stem(), "--json"};
     if (read_file(scene).find("[settings.physics_benchmark]") != std::string::npos) {
         for (const std::string field : {"columns", "rows", "layers"}) {
             arguments.insert(arguments.end(), {"--set", "physics_benchmark." + field + "=3"});
         }
+    }
+    if (scene.stem() == "terrain") {
+        arguments.insert(arguments.end(), {"--set", "walker/observer.reach=40"});
     }
     return run_orrery(arguments);
 }

@@ -52,6 +52,41 @@ TEST(Walk, OfTwentyKilometresKeepsMemoryFlatAndTheWalkerOnTheGround) {
     EXPECT_LT(walked[19].heap_bytes, walked[9].heap_bytes + 1'000'000);
 }
 
+TEST(Walk, IntoAPondUnfoldsFishThatCanBeCaughtAndStayCaught) {
+    Engine engine({.scene = read_scene(find_scene("terrain")),
+                   .overrides = {parse_assignment("walker/observer.reach=70"),
+                                 parse_assignment("walker/terrain_walker.speed=0")},
+                   .threads = 1});
+    const Read<Transform> transforms(engine.world());
+    const Read<Fold> folds(engine.world());
+    ASSERT_NE(folds.size(), 0);
+    DVec3 pond;
+    folds.each([&](std::uint32_t slot, const Fold&) { pond = transforms.at(slot)->position; });
+    const auto visit = [&](double east) {
+        set(engine, "walker/transform.position=[" + std::to_string(pond.x + east) + ", 0, " +
+                        std::to_string(pond.z) + ']');
+        step(engine, 2);
+    };
+    const auto fish_in_pond = [&] {
+        int count = 0;
+        Read<FoldPart>(engine.world()).each([&](std::uint32_t, const FoldPart& part) {
+            count += transforms.find(part.whole)->position == pond ? 1 : 0;
+        });
+        return count;
+    };
+
+    visit(3);
+    EXPECT_EQ(fish_in_pond(), 12);
+    engine.submit(SetAction{"catch", 0, 1});
+    engine.step();
+    const double caught = number_at(engine, "walker/terrain_walker.fish_caught");
+    EXPECT_GT(caught, 0);
+    visit(1000);
+    EXPECT_EQ(fish_in_pond(), 0);
+    visit(0);
+    EXPECT_EQ(fish_in_pond(), 12 - caught);
+}
+
 /// The heights of a character that crosses four seams at a slant, and then stands.
 std::vector<double> heights_from(double origin) {
     Country country(R"(
