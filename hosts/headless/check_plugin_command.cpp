@@ -41,7 +41,8 @@ plugin_check::Request request_for(const Options& options, const orr_gl& context)
             .time_limit = std::chrono::seconds(options.time_limit.value_or(usual_time_limit)),
             .arguments = options.arguments,
             .lay_over =
-                [&options](EngineOptions engine) {
+                [&options, &context](EngineOptions engine) {
+                    engine.interfaces.emplace(ORR_GL_ID, &context);
                     return options.modules.laid_over(std::move(engine));
                 },
             .context = &context};

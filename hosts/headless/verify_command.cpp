@@ -1,5 +1,6 @@
 #include "subcommands.hpp"
 
+#include "graphics/offscreen_context.hpp"
 #include "kernel/files.hpp"
 #include "launch/crash_report.hpp"
 #include "launch/junit.hpp"
@@ -79,7 +80,9 @@ std::string failure_recording(const std::string& scene) {
 }
 
 Outcome verify_scene(const Options& options, const Output& output) {
+    OffscreenContext context;
     Start start = options.scene.start();
+    start.engine.interfaces.emplace(ORR_GL_ID, &context.abi());
     if (const std::optional<WorkerTask> task = WorkerTask::of_this_process()) {
         serve_gate(*task, std::move(start.engine));
         return Outcome::success;

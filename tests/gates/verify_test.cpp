@@ -20,6 +20,9 @@ Finished run_built_in(const std::string& command, const std::filesystem::path& s
     if (scene.stem() == "terrain") {
         arguments.insert(arguments.end(), {"--set", "walker/observer.reach=40"});
     }
+    if (scene.stem() == "boids") {
+        arguments.insert(arguments.end(), {"--set", "swarm.count=2000"});
+    }
     return run_orrery(arguments);
 }
 

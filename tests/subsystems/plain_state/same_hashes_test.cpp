@@ -33,8 +33,11 @@ void step_both(Engine& real, Engine& plain, int ticks) {
 }
 
 void expect_same_run(const std::filesystem::path& file) {
-    const EngineOptions options{
+    EngineOptions options{
         .scene = read_scene(file), .threads = 2, .log = standard_error_sink(LogLevel::error)};
+    if (file.stem() == "boids") {
+        options.overrides = {{"swarm.count", 2000}};
+    }
     Engine real(options);
     Engine plain(with_plain_state(options));
     ASSERT_NE(plain.modules().find("plain_state"), nullptr);

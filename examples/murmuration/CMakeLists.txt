@@ -1,0 +1,2 @@
+orrery_add_plugin(murmuration SOURCES murmuration.cpp)
+orrery_add_scene(boids.toml)
