@@ -72,6 +72,15 @@ fs::path Roots::locate(std::string_view name) const {
 }
 
 Error Roots::missing(std::string_view name) const {
+    if (const std::size_t colon = name.find(':'); colon != std::string_view::npos) {
+        const std::scoped_lock lock(mutex_);
+        if (const auto module = module_folders_.find(name.substr(0, colon));
+            module != module_folders_.end()) {
+            return Error(
+                fmt::format("there is no file \"{}\" among the assets of module \"{}\", in {}",
+                            name.substr(colon + 1), module->first, module->second.string()));
+        }
+    }
     std::string searched;
     for (const fs::path& root : folders()) {
         searched += (searched.empty() ? "" : ", ") + root.string();

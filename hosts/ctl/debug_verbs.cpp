@@ -93,11 +93,12 @@ void why(const Console& console, Arguments& arguments) {
     const Value before = from_wire(reply.before());
     const Value after = from_wire(reply.after());
     const std::string text =
-        reply.changed() ? fmt::format("tick {}: {} changed {}\n  before  {}\n  after   {}",
-                                      reply.tick(), cause_text(reply.module(), reply.system()),
-                                      request.path(), value_text(before), value_text(after))
-                        : fmt::format("{} has not changed since tick {}, where history or the last reload is",
-                                      request.path(), reply.tick());
+        reply.changed()
+            ? fmt::format("tick {}: {} changed {}\n  before  {}\n  after   {}", reply.tick(),
+                          cause_text(reply.module(), reply.system()), request.path(),
+                          value_text(before), value_text(after))
+            : fmt::format("{} has not changed since tick {}, where history or the last reload is",
+                          request.path(), reply.tick());
     print(console, reply.status(),
           {{"tick", reply.tick()},
            {"present_tick", reply.status().tick()},

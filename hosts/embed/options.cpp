@@ -1,8 +1,8 @@
 #include "options.hpp"
 
+#include "reflection/outcome.hpp"
 #include "reflection/suggestion.hpp"
-#include "timeline/recording.hpp"
-#include "timeline/save.hpp"
+#include "timeline/opening.hpp"
 
 #include <fmt/core.h>
 
@@ -33,52 +33,24 @@ EngineOptions open_scene(const std::string& name, std::string_view text) {
         return {.scene = parse_scene(text, name.empty() ? "scene_text" : name,
                                      fs::absolute(name.empty() ? "." : name).parent_path())};
     }
-    const fs::path file = find_scene(name);
-    const std::optional<FileKind> kind = kind_of_file(file);
-    if (kind == FileKind::save) {
-        return options_for_save(std::make_shared<const Save>(read_save(file)), file);
-    }
-    if (kind == FileKind::recording) {
-        return Recording::read(file).engine_options(file);
-    }
-    return {.scene = read_scene(file)};
-}
-
-/// A path in the options is from the working directory, where one in a scene is from the scene.
-Mention mention(const std::string& module, const std::string& option) {
-    const bool is_path = module.find('/') != std::string::npos || module.ends_with(".so");
-    return {is_path ? fs::absolute(module).lexically_normal().string() : module, option};
+    return open_start(name).engine;
 }
 
 void set_values(const orr_engine_options& given, EngineOptions& options) {
-    about("sets", [&] {
-        for (const Assignment& assignment : parse_assignments(given.sets)) {
-            if (options.load ||
-                !set_scene_constant(options.scene, assignment.path, assignment.value)) {
-                options.overrides.push_back(assignment);
-            }
-        }
-    });
+    for (const std::string& assignment : texts_of(given.sets)) {
+        about("sets", [&] { add_override(options, assignment); });
+    }
     if (given.seed != nullptr) {
-        if (options.load) {
-            throw Error(fmt::format("seed: {} holds a world that has its seed already",
-                                    options.scene.name));
-        }
-        options.scene.seed = *given.seed;
+        about("seed", [&] { set_seed(options, *given.seed); });
     }
 }
 
 void choose_modules(const orr_engine_options& given, EngineOptions& options) {
     for (const std::string& use : texts_of(given.uses)) {
-        const std::size_t equals = use.find('=');
-        if (equals == std::string::npos) {
-            throw Error(
-                fmt::format("uses: \"{}\" must be ROLE=MODULE, as in physics=./mine.so", use));
-        }
-        options.scene.uses[use.substr(0, equals)] = mention(use.substr(equals + 1), "uses");
+        about("uses", [&] { add_use(options, use, "uses"); });
     }
     for (const std::string& plugin : texts_of(given.plugins)) {
-        options.scene.plugins.push_back(mention(plugin, "plugins"));
+        add_plugin(options, plugin, "plugins");
     }
     for (const std::string& role : texts_of(given.roles)) {
         const std::vector<std::string_view> known{"audio", "renderer"};
@@ -133,10 +105,7 @@ EngineOptions engine_options(const orr_engine_options& given) {
     choose_modules(given, options);
     add_parts_of_program(given, options);
     for (const std::string& folder : texts_of(given.assets)) {
-        if (!fs::is_directory(folder)) {
-            throw Error(fmt::format("assets: there is no folder {}", folder));
-        }
-        options.asset_folders.push_back(fs::absolute(folder));
+        about("assets", [&] { add_asset_folder(options, folder); });
     }
     return options;
 }

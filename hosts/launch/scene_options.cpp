@@ -1,63 +1,12 @@
 #include "scene_options.hpp"
 
-#include "engine/module_search.hpp"
 #include "timeline/recording.hpp"
-#include "timeline/save.hpp"
 #include "timeline/world_load.hpp"
 
 #include <fmt/core.h>
 
 namespace orrery {
 namespace {
-
-/// A path on the command line is from the working directory, where one in a scene is from the
-/// scene.
-Mention module_from_command_line(const std::string& module, const std::string& option) {
-    const bool is_path = module.find('/') != std::string::npos || module.ends_with(".so");
-    return {is_path ? std::filesystem::absolute(module).lexically_normal().string() : module,
-            option};
-}
-
-void apply_sets(const std::vector<std::string>& sets, EngineOptions& options) {
-    for (const std::string& text : sets) {
-        try {
-            const Assignment assignment = parse_assignment(text);
-            parse_path(assignment.path);
-            if (options.load ||
-                !set_scene_constant(options.scene, assignment.path, assignment.value)) {
-                options.overrides.push_back(assignment);
-            }
-        } catch (const Error& error) {
-            throw Error(fmt::format("--set: {}", error.what()));
-        }
-    }
-}
-
-void apply_uses(const std::vector<std::string>& uses, Scene& scene) {
-    for (const std::string& text : uses) {
-        const std::size_t equals = text.find('=');
-        if (equals == std::string::npos) {
-            throw Error(
-                fmt::format("--use: \"{}\" must be ROLE=MODULE, as in physics=./mine.so", text));
-        }
-        scene.uses[text.substr(0, equals)] =
-            module_from_command_line(text.substr(equals + 1), "--use");
-    }
-}
-
-Start open_scene(const std::filesystem::path& file) {
-    const std::optional<FileKind> kind = kind_of_file(file);
-    if (kind == FileKind::save) {
-        const auto save = std::make_shared<const Save>(read_save(file));
-        return {options_for_save(save, file), save->world.tick()};
-    }
-    if (kind == FileKind::recording) {
-        const Recording recording = Recording::read(file);
-        return {recording.engine_options(file), recording.first_tick(),
-                recording.last_tick_tried() - recording.first_tick()};
-    }
-    return {{.scene = read_scene(file)}};
-}
 
 /// The seed is as much a run's input as its actions are, so it comes along.
 void take_inputs(const std::string& file, Start& start) {
@@ -89,15 +38,14 @@ void ModuleOptions::add_to(CommandLine& line) {
 EngineOptions ModuleOptions::laid_over(EngineOptions options) const {
     options.threads = static_cast<std::uint32_t>(threads.value_or(0));
     options.log = standard_error_sink(verbose ? LogLevel::debug : LogLevel::info);
-    apply_uses(uses, options.scene);
+    for (const std::string& use : uses) {
+        about("--use", [&] { add_use(options, use, "--use"); });
+    }
     for (const std::string& plugin : plugins) {
-        options.scene.plugins.push_back(module_from_command_line(plugin, "--plugin"));
+        add_plugin(options, plugin, "--plugin");
     }
     for (const std::string& folder : assets) {
-        if (!std::filesystem::is_directory(folder)) {
-            throw Error(fmt::format("--assets: there is no folder {}", folder));
-        }
-        options.asset_folders.emplace_back(folder);
+        about("--assets", [&] { add_asset_folder(options, folder); });
     }
     return options;
 }
@@ -120,11 +68,8 @@ void SceneOptions::add_to(CommandLine& line) {
 }
 
 Start SceneOptions::start() const {
-    Start start = open_scene(find_scene(scene));
+    Start start = open_start(scene);
     EngineOptions& options = start.engine;
-    if (seed && options.load) {
-        throw Error(fmt::format("--seed: {} holds a world that has its seed already", scene));
-    }
     if (!options.load && options.scene.entities.empty() && options.scene.plugins.empty() &&
         options.scene.settings.empty() && modules.plugins.empty()) {
         standard_error_sink()(LogLevel::warning, "",
@@ -133,8 +78,12 @@ Start SceneOptions::start() const {
     if (!inputs.empty()) {
         take_inputs(inputs, start);
     }
-    apply_sets(sets, options);
-    options.scene.seed = seed.value_or(options.scene.seed);
+    for (const std::string& assignment : sets) {
+        about("--set", [&] { add_override(options, assignment); });
+    }
+    if (seed) {
+        about("--seed", [&] { set_seed(options, *seed); });
+    }
     if (!bindings.empty()) {
         rebind(options.scene, bindings);
     }

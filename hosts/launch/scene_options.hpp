@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/engine.hpp"
 #include "program/command_line.hpp"
+#include "timeline/opening.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -20,15 +20,6 @@ struct ModuleOptions {
 
     void add_to(CommandLine& line);
     [[nodiscard]] EngineOptions laid_over(EngineOptions options) const;
-};
-
-/// What a scene, a save or a recording starts as.
-struct Start {
-    EngineOptions engine;
-    std::uint64_t first_tick = 0;
-
-    /// How many ticks the recording has that feeds it, if one does.
-    std::optional<std::uint64_t> recorded_ticks;
 };
 
 /// The options that say which world to make.

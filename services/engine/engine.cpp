@@ -204,10 +204,14 @@ Applied Engine::apply_and_journal(Command command) {
         throw;
     }
 
+    // An action shows only in the next tick, and an embedder may set one on every frame.
+    const bool is_edit = !std::holds_alternative<SetAction>(command);
     drop_future();
     journal_.schedule({tick() + 1, std::move(command)});
     tell(&EngineListener::after_command, journal_.take(tick() + 1)->command);
-    observe(ORR_ARRIVAL_JUMP);
+    if (is_edit) {
+        observe(ORR_ARRIVAL_JUMP);
+    }
     return applied;
 }
 
