@@ -41,7 +41,8 @@ ORRERY_COMPONENT(Fish, "terrain_fish", speed);
 
 constexpr float arm_length = 3;
 
-constexpr auto stand_on_the_land = [](const Tick& tick, const Walker& walker, Transform& transform) {
+constexpr auto stand_on_the_land = [](const Tick& tick, const Walker& walker,
+                                      Transform& transform) {
     transform.position.y = land_height(tick.seed, transform.position.x, transform.position.z) + 1;
     transform.rotation = Quat::around(up, walker.heading);
 };
@@ -141,17 +142,17 @@ private:
     /// The first animation parameter of a character's child follows its speed.
     static void add_gait(Setup& setup) {
         const Write<AnimationParameters> lists(setup.world());
-        setup.system("gait", Phase::logic,
-                     [parameters = lists.owned(&AnimationParameters::list)](
-                         const AnimationParameters& own, const Parent& parent,
-                         Read<Character> characters) {
-                         const Character* character = characters.find(parent.entity);
-                         if (character != nullptr && own.list.count != 0) {
-                             parameters.edit_at(own.list.first)->value =
-                                 length(character->velocity * Vec3{1, 0, 1});
-                         }
-                     },
-                     {.access = Access::of(lists)});
+        setup.system(
+            "gait", Phase::logic,
+            [parameters = lists.owned(&AnimationParameters::list)](
+                const AnimationParameters& own, const Parent& parent, Read<Character> characters) {
+                const Character* character = characters.find(parent.entity);
+                if (character != nullptr && own.list.count != 0) {
+                    parameters.edit_at(own.list.first)->value =
+                        length(character->velocity * Vec3{1, 0, 1});
+                }
+            },
+            {.access = Access::of(lists)});
     }
 
     static void add_following(Setup& setup, const char* name, Phase phase, const char* after) {

@@ -27,8 +27,8 @@ void Folds::fold() const {
     unfolded_.each([&](std::uint32_t slot, const Unfolded& /*tag*/) {
         const Entity whole = world_.entity_at(slot);
         const Fold* fold = folds_.at(slot);
-        const bool stays_open = fold != nullptr &&
-                                is_watched(whole, viewpoints, double{fold->distance} + fold->margin);
+        const bool stays_open =
+            fold != nullptr && is_watched(whole, viewpoints, double{fold->distance} + fold->margin);
         if (fold != nullptr && fold->count != counts[whole]) {
             folds_.edit_at(slot)->count = counts[whole];
         }
@@ -58,8 +58,8 @@ void Folds::unfold(std::uint64_t seed) const {
         }
         parts += fold.count;
         if (parts > most_parts) {
-            throw Error("entity \"" + world_.label(whole) + "\": with it, the open folds have over " +
-                        std::to_string(most_parts) +
+            throw Error("entity \"" + world_.label(whole) +
+                        "\": with it, the open folds have over " + std::to_string(most_parts) +
                         " parts; lower a fold's count or distance, or see whether its file holds "
                         "the same fold again");
         }

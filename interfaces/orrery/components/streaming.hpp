@@ -91,8 +91,8 @@ ORRERY_REFLECT(ChunkMember, "chunk_member", ORR_TABLE_COMPONENT, 0, x, z, key, d
 
 /// Stands for `count` parts, which exist only while an observer is near.
 struct Fold {
-    ResourceName file;      ///< A scene file of one part. With none, game code makes the parts.
-    std::uint64_t seed = 0; ///< With the world's seed and its position, it places the parts.
+    ResourceName file;       ///< A scene file of one part. With none, game code makes the parts.
+    std::uint64_t seed = 0;  ///< With the world's seed and its position, it places the parts.
     std::uint32_t count = 0; ///< While it is unfolded, this follows the parts that are left.
     float distance = 30;
     float margin = 5;

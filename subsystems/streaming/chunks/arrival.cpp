@@ -4,7 +4,6 @@
 
 #include <array>
 #include <charconv>
-#include <map>
 #include <set>
 
 namespace orrery::streaming {
@@ -27,13 +26,13 @@ public:
         const StreamingSettings& settings = tables_->settings.get();
         bool has_ground = static_cast<bool>(settings.ground);
         bool has_props = true;
-        each_rule(tables_->scenes, [&](const ChunkScene& scene, std::uint64_t id) {
+        for (const auto& [scene, id] : with_ids(tables_->scenes)) {
             if (Square{scene.x, scene.z} == square_) {
                 has_ground = has_ground && scene.ground;
                 has_props = has_props && scene.props;
                 adopt(place(scene.file, centre_, ORR_SCENE_KEEP_NAMES), id);
             }
-        });
+        }
         if (has_ground) {
             const std::string name = name_for(*tables_, settings.ground, square_);
             const Resource heights = resources.acquire<orr_heightfield>(name);
@@ -54,15 +53,20 @@ public:
 private:
     /// A rule's id comes from its file, so that other rules can come and go without changing it.
     /// One inside a chunk is passed over: what it gave would depend on the route.
-    template <class Rule, class Visit> void each_rule(const Read<Rule>& rules, const Visit& visit) {
-        std::map<orr_blob, std::uint64_t> uses;
+    template <class Rule>
+    [[nodiscard]] std::vector<std::pair<Rule, std::uint64_t>>
+    with_ids(const Read<Rule>& rules) const {
+        const std::uint64_t kind = orr_random_state(0, schema_of<Rule>.name, 0, 0);
+        std::vector<std::pair<Rule, std::uint64_t>> found;
         rules.each([&](std::uint32_t slot, const Rule& rule) {
             if (tables_->members.at(slot) == nullptr && tables_->parts.at(slot) == nullptr) {
+                const auto uses = std::ranges::count_if(
+                    found, [&](const auto& earlier) { return earlier.first.file == rule.file; });
                 const orr_str file = to_abi(tables_->world.text(rule.file.name));
-                const std::uint64_t kind = orr_random_state(0, schema_of<Rule>.name, 0, 0);
-                visit(rule, orr_random_state(kind, file, 0, uses[rule.file.name.blob]++));
+                found.emplace_back(rule, orr_random_state(kind, file, 0, uses));
             }
         });
+        return found;
     }
 
     [[nodiscard]] std::vector<Entity> place(ResourceName file, const Transform& placement,
@@ -104,12 +108,12 @@ private:
 
     void scatter_props(const orr_heightfield& heights) {
         Scatterer scatterer(tables_->grid(), square_, heights);
-        each_rule(tables_->scatters, [&](const Scatter& rule, std::uint64_t id) {
+        for (const auto& [rule, id] : with_ids(tables_->scatters)) {
             const std::uint64_t seed = orr_splitmix64(tables_->clock.get().seed, id);
             for (const Prop& prop : scatterer.scatter(rule, seed)) {
                 adopt(place(rule.file, prop.placement), orr_splitmix64(id, prop.number), rule.keep);
             }
-        });
+        }
     }
 
     const Tables* tables_;

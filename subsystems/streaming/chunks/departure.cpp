@@ -120,8 +120,9 @@ private:
             return birthplace(*member);
         }
         const bool is_fixture =
-            !falls(slot) && ReflectedEntities(tables_->world)
-                                    .digest(tables_->world.entity_at(slot)) == member->digest;
+            !falls(slot) &&
+            ReflectedEntities(tables_->world).digest(tables_->world.entity_at(slot)) ==
+                member->digest;
         return is_fixture ? birthplace(*member) : under;
     }
 
@@ -171,7 +172,8 @@ private:
     void close_chunks() const {
         for (const auto& [square, chunk] : leaving_) {
             for (const std::uint64_t key : chunk.missing) {
-                tables_->kept.insert({.x = square.x, .z = square.z, .key = key, .fate = Fate::gone});
+                tables_->kept.insert(
+                    {.x = square.x, .z = square.z, .key = key, .fate = Fate::gone});
             }
             tables_->chunks.erase(chunk.row);
         }
