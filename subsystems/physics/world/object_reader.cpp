@@ -190,7 +190,7 @@ ObjectReader::Placement ObjectReader::follow_ancestors(Object& object, const Tra
     for (Entity above = parent; tables_.world.alive(above);
          above = value_or_default(tables_.parents.at(above.slot)).entity) {
         object.root_slot = above.slot;
-        ancestor_blocks_.push_back(above.slot / block_size);
+        ancestors_.push_back(above.slot);
         if (body != nullptr) {
             continue;
         }

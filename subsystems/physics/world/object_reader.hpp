@@ -30,8 +30,8 @@ public:
     /// Empties an object, but for its record and its parts.
     void clear(Object& object, std::uint32_t slot) const;
 
-    /// The blocks of the ancestors of those that were read, with repeats.
-    std::vector<std::uint32_t>& ancestor_blocks() { return ancestor_blocks_; }
+    /// The slots of the ancestors of those that were read, with repeats.
+    std::vector<std::uint32_t>& ancestors() { return ancestors_; }
 
 private:
     struct Placement;
@@ -48,7 +48,7 @@ private:
     RowBlock<const Body> bodies_;
     RowBlock<const Collider> colliders_;
     RowBlock<const ObjectRecord> records_;
-    std::vector<std::uint32_t> ancestor_blocks_;
+    std::vector<std::uint32_t> ancestors_;
 };
 
 /// Completes a body and its parts once all have been read: mass, motion, bounds and differences.

@@ -74,8 +74,9 @@ void Objects::mark_changes(std::uint64_t cursor) {
 
 /// Reading a block in which nothing changed has no effect, so choosing too many is harmless.
 void Objects::choose_stale_blocks(bool all) {
-    const auto has_changed = [this](std::uint32_t block) {
-        return block < blocks_.size() && blocks_[block].changed;
+    const auto has_changed = [this](const Ancestor& ancestor) {
+        const std::uint32_t block = ancestor.slot() / block_size;
+        return block < blocks_.size() && blocks_[block].changed && ancestor.may_differ(*tables_);
     };
 
     stale_blocks_.clear();
@@ -83,7 +84,7 @@ void Objects::choose_stale_blocks(bool all) {
         const Block& block = blocks_[index];
         if (block.may_gain ||
             (block.occupied != 0 &&
-             (all || block.changed || std::ranges::any_of(block.ancestor_blocks, has_changed)))) {
+             (all || block.changed || std::ranges::any_of(block.ancestors, has_changed)))) {
             stale_blocks_.push_back(index);
             objects_[index * block_size];
         }
@@ -133,11 +134,11 @@ void Objects::read_block(std::uint32_t block, std::vector<Note>& notes) {
         }
     });
 
-    make_set(reader.ancestor_blocks());
-    known = {.occupied = reader.occupied(),
-             .recorded = reader.recorded(),
-             .lively = lively,
-             .ancestor_blocks = std::move(reader.ancestor_blocks())};
+    known = {.occupied = reader.occupied(), .recorded = reader.recorded(), .lively = lively};
+    make_set(reader.ancestors());
+    for (const std::uint32_t slot : reader.ancestors()) {
+        known.ancestors.emplace_back(*tables_, slot);
+    }
 }
 
 /// Keeps each body's list of parts, and notes the bodies that must be assembled again.

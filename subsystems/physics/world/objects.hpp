@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ancestor.hpp"
 #include "object.hpp"
 #include "row_block.hpp"
 #include "shapes/shape_library.hpp"
@@ -66,7 +67,7 @@ private:
         bool changed = false; ///< In a table that objects or their ancestors are read from.
         bool rebuilt = false; ///< In more than a pose, a velocity or a record.
         bool may_gain = false;
-        std::vector<std::uint32_t> ancestor_blocks;
+        std::vector<Ancestor> ancestors;
     };
 
     /// An object for which reading its block was not enough.
