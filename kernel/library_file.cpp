@@ -51,27 +51,6 @@ void check_library_is_whole(const fs::path& file) {
     }
 }
 
-bool has_unique_symbols(const fs::path& file) {
-    std::ifstream stream(file, std::ios::binary);
-    Elf64_Ehdr header{};
-    Elf64_Shdr section{};
-    Elf64_Sym symbol{};
-    const std::size_t sections = read_header(stream, header) ? header.e_shnum : 0;
-    for (std::size_t index = 0;
-         index < sections && read_at(stream, header.e_shoff + index * sizeof section, section);
-         ++index) {
-        const std::uint64_t size = section.sh_type == SHT_DYNSYM ? section.sh_size : 0;
-        for (std::uint64_t offset = 0;
-             offset < size && read_at(stream, section.sh_offset + offset, symbol);
-             offset += sizeof symbol) {
-            if (ELF64_ST_BIND(symbol.st_info) == STB_GNU_UNIQUE) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 /// The kernel refuses a lease for reading while there is a writer. A writer that comes during the
 /// lease sends a signal, which is made one that is ignored by default.
 bool is_being_written(const fs::path& file) {

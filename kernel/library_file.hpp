@@ -10,10 +10,6 @@ namespace orrery {
 /// Throws if the file is an ELF library that ends early, or whose end is not yet filled in.
 void check_library_is_whole(const std::filesystem::path& file);
 
-/// Whether the library has symbols that the loader keeps one of for the whole process. A second
-/// build would be bound to those of the first.
-bool has_unique_symbols(const std::filesystem::path& file);
-
 /// Whether some process has the file open for writing, as far as this one may know.
 bool is_being_written(const std::filesystem::path& file);
 

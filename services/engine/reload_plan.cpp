@@ -1,6 +1,6 @@
 #include "reload_plan.hpp"
 
-#include "kernel/library_file.hpp"
+#include "kernel/elf_symbols.hpp"
 #include "reflection/suggestion.hpp"
 #include "reflection/world_reader.hpp"
 
@@ -37,15 +37,15 @@ const Module& reloadable(const std::string& name, const ModuleSet& modules) {
 }
 
 Library new_build_of(const Module& module) {
-    if (has_unique_symbols(module.library().file())) {
-        throw Error(fmt::format("{}: it exports unique symbols, which would bind it to the old "
-                                "build; build it with orrery_add_plugin, or with -fno-gnu-unique",
-                                module.library().file().string()));
-    }
     Library build = Library::copy_of(module.library().file());
     if (build.name() != module.name()) {
         throw Error(fmt::format("{} now holds the module \"{}\", and not \"{}\"",
                                 build.file().string(), build.name(), module.name()));
+    }
+    if (read_elf_symbols(build.file()).has_unique) {
+        throw Error(fmt::format("{}: it exports unique symbols, which would bind it to the old "
+                                "build; build it with orrery_add_plugin, or with -fno-gnu-unique",
+                                build.file().string()));
     }
     return build;
 }

@@ -1,12 +1,13 @@
 // The checks that need no engine.
 #include "checks.hpp"
-#include "elf_symbols.hpp"
 
 #include "kernel/library_file.hpp"
 
 #include <orrery/name_list.hpp>
 
+#include "kernel/elf_symbols.hpp"
 #include <dlfcn.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -4,15 +4,18 @@
 #include <set>
 #include <string>
 
-namespace orrery::plugin_check {
+namespace orrery {
 
 /// The names in a library's dynamic symbol table, those of C++ as they are written in source.
 struct ElfSymbols {
     std::set<std::string> exported;
     std::set<std::string> imported;
+
+    /// Whether it has symbols that the loader keeps one of for the whole process.
+    bool has_unique = false;
 };
 
 /// Throws unless the file is 64-bit ELF and has such a table.
 ElfSymbols read_elf_symbols(const std::filesystem::path& file);
 
-} // namespace orrery::plugin_check
+} // namespace orrery

@@ -1,6 +1,6 @@
 #include "elf_symbols.hpp"
 
-#include "kernel/files.hpp"
+#include "files.hpp"
 
 #include <orrery/error.hpp>
 
@@ -13,7 +13,7 @@
 #include <memory>
 #include <string_view>
 
-namespace orrery::plugin_check {
+namespace orrery {
 namespace {
 
 std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64_t size) {
@@ -48,6 +48,7 @@ ElfSymbols sort_out(std::string_view table, std::string_view names) {
         if (ELF64_ST_BIND(symbol.st_info) == STB_LOCAL || symbol.st_shndx == SHN_ABS) {
             continue;
         }
+        symbols.has_unique = symbols.has_unique || ELF64_ST_BIND(symbol.st_info) == STB_GNU_UNIQUE;
         const std::string_view rest = slice(names, symbol.st_name, names.size() - symbol.st_name);
         (symbol.st_shndx == SHN_UNDEF ? symbols.imported : symbols.exported)
             .insert(demangled(std::string(rest.substr(0, rest.find('\0')))));
@@ -77,4 +78,4 @@ ElfSymbols read_elf_symbols(const std::filesystem::path& file) {
     throw Error("the file lists no section of dynamic symbols; keep its section headers");
 }
 
-} // namespace orrery::plugin_check
+} // namespace orrery
