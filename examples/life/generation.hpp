@@ -10,6 +10,11 @@
 
 namespace life {
 
+struct Outcome {
+    std::uint32_t population = 0;
+    bool changed = false;
+};
+
 /// Makes generations. It keeps only the memory that it works in.
 class Breeder {
 public:
@@ -26,9 +31,18 @@ private:
         Outcome outcome;
     };
 
+    /// The next generation of the tiles that are awake in one row.
+    struct TileRow {
+        std::span<const std::uint32_t> numbers;
+        std::vector<NextTile> tiles;
+
+        /// Returns their population.
+        [[nodiscard]] std::uint64_t store(const orrery::Write<Cells>& cells) const;
+    };
+
     orrery::Jobs jobs_;
-    Kernel kernel_ = best_kernel();
-    std::vector<NextTile> next_;
+    Kernels kernels_ = best_kernels();
+    std::array<TileRow, 3> rows_;
 };
 
 } // namespace life

@@ -14,7 +14,7 @@ using orrery::Write;
 std::uint32_t store_counted(const Write<Cells>& cells, std::uint32_t number, const Tile& tile) {
     std::uint32_t population = 0;
     for (const Strip& strip : tile) {
-        for (const std::uint64_t line : strip) {
+        for (const std::uint64_t line : strip.words) {
             population += static_cast<std::uint32_t>(std::popcount(line));
         }
     }
@@ -24,11 +24,14 @@ std::uint32_t store_counted(const Write<Cells>& cells, std::uint32_t number, con
 
 } // namespace
 
-Grid::Grid(const orrery::Read<Cells>& cells, std::uint32_t size)
+Grid::Grid(const orrery::Read<Cells>& cells, std::uint32_t size, std::uint32_t margin)
     : size_(size), tiles_(std::size_t{tile_rows()} * tiles_across) {
     const orr_state& state = cells.world().abi();
-    const auto end = static_cast<std::uint32_t>(tiles_.size()) * ORR_BLOCK_ROWS;
-    orr_query query{{{cells.table(), ORR_TERM_READ}}, 1, 0, end};
+    constexpr std::uint32_t rows_across = tiles_across * ORR_BLOCK_ROWS;
+    orr_query query{{{cells.table(), ORR_TERM_READ}},
+                    1,
+                    margin / tile_height * rows_across,
+                    parts_for(size - margin, tile_height) * rows_across};
     for (orr_view view; state.next_view(&state, &query, &view);) {
         for (std::uint32_t block = 0; block < view.count / ORR_BLOCK_ROWS; ++block) {
             const std::uint32_t number = view.first / ORR_BLOCK_ROWS + block;
@@ -88,8 +91,9 @@ std::uint64_t lay_soup(const Write<Cells>& cells, std::uint32_t size, orrery::Ra
             Tile tile{};
             for (std::uint32_t i = 0; i < tile_strips && first + i < grid.strip_columns(); ++i) {
                 const std::uint64_t inside = first_cells(grid.width_of(first + i));
-                std::generate_n(tile[i].begin(), grid.height_of(row),
-                                [&] { return random.bits() & inside; });
+                for (std::uint32_t line = 0; line < grid.height_of(row); ++line) {
+                    tile[i][line] = random.bits() & inside;
+                }
             }
             population += store_counted(cells, row * tiles_across + first / tile_strips, tile);
         }

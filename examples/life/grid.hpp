@@ -1,8 +1,8 @@
 // Where the cells lie in their table.
 //
-// A strip is 64 cells wide and 256 high: one word for each line, from the top. A tile is two strips
-// side by side, and fills one block of 64 rows, which is the unit that the engine hashes. A tile in
-// which nothing lives is absent. Tiles are numbered as on the largest grid, row by row.
+// A strip is 64 cells wide and 256 high, with one word for each line. A tile is two strips side by
+// side, and fills one block of 64 rows, which is the unit that the engine hashes. A tile in which
+// nothing lives is absent. Tiles are numbered as on the largest grid, row by row.
 #pragma once
 
 #include "tables.hpp"
@@ -25,7 +25,22 @@ inline constexpr std::uint32_t tile_width = tile_strips * strip_width;
 inline constexpr std::uint32_t tile_height = 256;
 inline constexpr std::uint32_t tiles_across = largest_size / tile_width;
 
-using Strip = std::array<std::uint64_t, tile_height>;
+inline constexpr std::uint32_t strip_bands = 4;
+inline constexpr std::uint32_t band_height = tile_height / strip_bands;
+
+/// Its lines are in four bands, whose words take turns: lines 0, 64, 128, 192, 1, 65 and so on. So
+/// a vector holds one line of each band, and the next vector holds the lines below those.
+struct Strip {
+    std::array<std::uint64_t, tile_height> words;
+
+    std::uint64_t& operator[](std::uint32_t line) { return words[place_of(line)]; }
+    std::uint64_t operator[](std::uint32_t line) const { return words[place_of(line)]; }
+
+    static constexpr std::uint32_t place_of(std::uint32_t line) {
+        return line % band_height * strip_bands + line / band_height;
+    }
+};
+
 using Tile = std::array<Strip, tile_strips>;
 static_assert(sizeof(Tile) == ORR_BLOCK_ROWS * sizeof(Cells));
 
@@ -47,10 +62,12 @@ struct Bounds {
 };
 ORRERY_STRUCT(Bounds, left, top, width, height);
 
-/// Reads the cells in place. It must not outlive the running system, nor a write to the table.
+/// Reads the cells in place. It must not outlive the running system, and misses tiles that are
+/// added.
 class Grid {
 public:
-    Grid(const orrery::Read<Cells>& cells, std::uint32_t size);
+    /// It may take the first and the last `margin` lines as dead, which saves finding their tiles.
+    Grid(const orrery::Read<Cells>& cells, std::uint32_t size, std::uint32_t margin = 0);
 
     [[nodiscard]] std::uint32_t size() const { return size_; }
     [[nodiscard]] std::uint32_t strip_columns() const { return parts_for(size_, strip_width); }

@@ -2,10 +2,6 @@
 // few words, one for each of its bits, so that one instruction adds for all the cells of a vector.
 #include "kernel.hpp"
 
-#include "grid.hpp"
-
-#include <algorithm>
-
 // The wider and the sizeless sets are left out, as no test here runs them.
 #define HWY_DISABLED_TARGETS                                                                       \
     (HWY_AVX3 | HWY_AVX3_DL | HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
@@ -22,7 +18,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using LaneTag = hn::CappedTag<std::uint64_t, 4>;
+using LaneTag = hn::CappedTag<std::uint64_t, strip_bands>;
 using Lanes = hn::Vec<LaneTag>;
 constexpr std::size_t lane_count = hn::MaxLanes(LaneTag());
 
@@ -32,6 +28,10 @@ HWY_INLINE Lanes all(std::uint64_t word) {
 
 HWY_INLINE Lanes load(const std::uint64_t* words) {
     return hn::LoadU(LaneTag(), words);
+}
+
+HWY_INLINE std::array<const std::uint64_t*, 3> starts_of(const std::array<BandLines, 3>& lines) {
+    return {lines[0].data(), lines[1].data(), lines[2].data()};
 }
 
 /// From 0 to 3.
@@ -45,82 +45,54 @@ HWY_INLINE Triple add(Lanes a, Lanes b, Lanes c) {
     return {odd ^ c, (a & b) | (odd & c)};
 }
 
-/// For each cell, how many live among it and the two beside it. The strip's first line is at
-/// `margin`, which leaves room for the line above and keeps the stores aligned.
-struct LineSums {
-    static constexpr std::size_t margin = 8;
-
-    alignas(64) std::array<std::uint64_t, tile_height + 2 * margin> ones;
-    alignas(64) std::array<std::uint64_t, tile_height + 2 * margin> twos;
+/// One line of each band, and for each of its cells how many live in that line.
+struct Line {
+    Lanes cells;
+    Triple beside;   ///< West and east of it.
+    Triple of_three; ///< With the cell itself.
 };
 
-HWY_INLINE void sum_lines(const Neighbourhood& around, LineSums& sums) {
-    const int west_shift = static_cast<int>(around.west_width) - 1;
-    const int east_shift = static_cast<int>(around.width) - 1;
-    const auto sum = [&](Lanes west, Lanes own, Lanes east) HWY_ATTR {
-        return add((own + own) | hn::ShiftRightSame(west, west_shift), own,
-                   hn::ShiftRight<1>(own) | hn::ShiftLeftSame(east, east_shift));
-    };
-    const auto store = [&](const Triple& triple, std::size_t place) HWY_ATTR {
-        hn::StoreU(triple.ones, LaneTag(), sums.ones.data() + place);
-        hn::StoreU(triple.twos, LaneTag(), sums.twos.data() + place);
-    };
-
-    const auto& above = around.line_above;
-    const auto& below = around.line_below;
-    const auto [west, own, east] = around.strips;
-    const std::size_t height = around.height;
-    store(sum(all(above[0]), all(above[1]), all(above[2])), LineSums::margin - lane_count);
-    for (std::size_t y = 0; y < height; y += lane_count) {
-        store(sum(load(west + y), load(own + y), load(east + y)), LineSums::margin + y);
-    }
-    store(sum(all(below[0]), all(below[1]), all(below[2])), LineSums::margin + height);
-}
-
-/// How many live among a cell and its eight neighbours, from 0 to 9.
-struct Total {
-    Lanes ones;
-    Lanes twos;
-    Lanes fours;
-    Lanes eights;
+/// Both rules decide from the count of neighbours, which is `low` and the three twos.
+struct Count {
+    Triple low;
+    Lanes twos_above;
+    Lanes twos_beside;
+    Lanes twos_below;
 };
 
-HWY_INLINE Total total_at(const LineSums& sums, std::size_t y) {
-    const std::uint64_t* ones = sums.ones.data() + LineSums::margin + y;
-    const std::uint64_t* twos = sums.twos.data() + LineSums::margin + y;
-    const Triple low = add(load(ones - 1), load(ones), load(ones + 1));
-    const Triple high = add(load(twos - 1), load(twos), load(twos + 1));
-    const Lanes carry = low.twos & high.ones;
-    return {low.ones, low.twos ^ high.ones, high.twos ^ carry, high.twos & carry};
-}
-
-/// A cell lives if the total is 3, or if it is 4 and the cell lived.
+/// A cell lives if there is one pair among its neighbours, and either one more or the cell itself.
 struct ConwaysRule {
-    HWY_INLINE Lanes operator()(const Total& total, Lanes own) const {
-        return (total.twos ^ total.fours) & (total.ones ^ total.fours) & (total.ones | own);
+    HWY_INLINE Lanes operator()(const Count& count, Lanes own) const {
+        const Lanes odd =
+            (count.twos_above ^ count.twos_below) ^ (count.twos_beside ^ count.low.twos);
+        const Lanes many =
+            (count.twos_above & count.twos_below) | (count.twos_beside & count.low.twos);
+        return hn::AndNot(many, odd) & (count.low.ones | own);
     }
 };
 
-/// Picks among the ten totals, one bit at a time.
+/// Picks among the nine counts, one bit at a time.
 class AnyRule {
 public:
     explicit AnyRule(Rule rule) {
-        for (std::uint32_t total = 0; total < born_.size(); ++total) {
-            const std::uint64_t born = rule.births >> total & 1U;
-            const std::uint64_t survives = rule.survivals << 1U >> total & 1U;
-            born_[total] = 0 - born;
-            differs_[total] = 0 - (born ^ survives);
+        for (std::uint32_t count = 0; count < born_.size(); ++count) {
+            born_[count] = 0 - std::uint64_t{rule.births >> count & 1U};
+            differs_[count] = 0 - std::uint64_t{(rule.births ^ rule.survivals) >> count & 1U};
         }
     }
 
-    HWY_INLINE Lanes operator()(const Total& total, Lanes own) const {
-        const auto pair = [&](std::size_t first) HWY_ATTR {
-            return pick(total.ones, all(born_[first]) ^ (own & all(differs_[first])),
-                        all(born_[first + 1]) ^ (own & all(differs_[first + 1])));
+    HWY_INLINE Lanes operator()(const Count& count, Lanes own) const {
+        const auto with = [&](std::size_t neighbours) HWY_ATTR {
+            return all(born_[neighbours]) ^ (own & all(differs_[neighbours]));
         };
-        const Lanes below_eight = pick(total.fours, pick(total.twos, pair(0), pair(2)),
-                                       pick(total.twos, pair(4), pair(6)));
-        return pick(total.eights, below_eight, pair(8));
+        const auto pair = [&](std::size_t even)
+                              HWY_ATTR { return pick(count.low.ones, with(even), with(even + 1)); };
+        const Triple high = add(count.twos_above, count.twos_beside, count.twos_below);
+        const Lanes twos = count.low.twos ^ high.ones;
+        const Lanes carry = count.low.twos & high.ones;
+        const Lanes below_eight =
+            pick(high.twos ^ carry, pick(twos, pair(0), pair(2)), pick(twos, pair(4), pair(6)));
+        return pick(high.twos & carry, below_eight, with(8));
     }
 
 private:
@@ -128,47 +100,83 @@ private:
         return hn::AndNot(bit, if_clear) | (bit & if_set);
     }
 
-    std::array<std::uint64_t, 10> born_{};
-    std::array<std::uint64_t, 10> differs_{};
+    std::array<std::uint64_t, 9> born_{};
+    std::array<std::uint64_t, 9> differs_{};
 };
 
+/// Goes down the bands from `band` on, one in each lane, with three lines in registers.
 template <class Decide>
-HWY_INLINE Outcome apply(const Neighbourhood& around, const LineSums& sums, const Decide& decide,
-                         std::uint64_t* next) {
-    const std::uint64_t* own = around.strips[1];
-    Lanes population = all(0);
-    Lanes changes = all(0);
-    const auto make_lines = [&](std::size_t y, Lanes inside) HWY_ATTR {
-        const Lanes before = load(own + y);
-        const Lanes after = decide(total_at(sums, y), before) & inside;
-        hn::StoreU(after, LaneTag(), next + y);
-        population = population + hn::PopulationCount(after);
-        changes = changes | (before ^ after);
+HWY_INLINE void advance_bands(const Neighbourhood& around, std::size_t band, const Decide& decide,
+                              std::uint64_t* next) {
+    const int west_shift = static_cast<int>(around.west_width) - 1;
+    const int east_shift = static_cast<int>(around.width) - 1;
+    const auto read = [&](const std::array<const std::uint64_t*, 3>& words,
+                          std::size_t place) HWY_ATTR {
+        const Lanes own = load(words[1] + place);
+        const Lanes west = (own + own) | hn::ShiftRightSame(load(words[0] + place), west_shift);
+        const Lanes east =
+            hn::ShiftRight<1>(own) | hn::ShiftLeftSame(load(words[2] + place), east_shift);
+        return Line{own, {west ^ east, west & east}, add(west, east, own)};
+    };
+    const auto make = [&](const Line& above, const Line& line, const Line& below,
+                          std::size_t place) HWY_ATTR {
+        const Count count{add(above.of_three.ones, line.beside.ones, below.of_three.ones),
+                          above.of_three.twos, line.beside.twos, below.of_three.twos};
+        hn::StoreU(decide(count, line.cells), LaneTag(), next + place);
     };
 
-    const Lanes inside = all(first_cells(around.width));
-    const std::size_t height = around.height;
-    const std::size_t whole = height / lane_count * lane_count;
-    for (std::size_t y = 0; y < whole; y += lane_count) {
-        make_lines(y, inside);
+    const std::array strips = around.strips;
+    Line above = read(starts_of(around.above), band);
+    Line line = read(strips, band);
+    std::size_t place = band;
+    HWY_UNROLL(3)
+    for (; place < tile_height - strip_bands; place += strip_bands) {
+        const Line below = read(strips, place + strip_bands);
+        make(above, line, below, place);
+        above = line;
+        line = below;
     }
-    if (whole < height) {
-        make_lines(whole, hn::IfThenElseZero(hn::FirstN(LaneTag(), height - whole), inside));
-    }
-    std::fill(next + height, next + tile_height, 0);
-    return {static_cast<std::uint32_t>(hn::GetLane(hn::SumOfLanes(LaneTag(), population))),
-            !hn::AllTrue(LaneTag(), changes == all(0))};
+    make(above, line, read(starts_of(around.below), band), place);
 }
 
-Outcome advance_strip(const Neighbourhood& around, Rule rule, std::uint64_t* next) {
-    LineSums sums;
-    sum_lines(around, sums);
-    return rule == Rule{} ? apply(around, sums, ConwaysRule(), next)
-                          : apply(around, sums, AnyRule(rule), next);
+void advance_strip(const Neighbourhood& around, Rule rule, Strip& next) {
+    for (std::size_t band = 0; band < strip_bands; band += lane_count) {
+        if (rule == Rule{}) {
+            advance_bands(around, band, ConwaysRule(), next.words.data());
+        } else {
+            advance_bands(around, band, AnyRule(rule), next.words.data());
+        }
+    }
 }
 
-Kernel compiled_kernel() {
-    return advance_strip;
+/// Harley and Seal's method: eight vectors are added bit by bit, and only the carries are counted.
+std::uint32_t count_strip(const Strip& strip) {
+    Lanes ones = all(0);
+    Lanes twos = all(0);
+    Lanes fours = all(0);
+    Lanes eights = all(0);
+    const auto carry = [](Lanes& sum, Lanes a, Lanes b) HWY_ATTR {
+        const Triple both = add(a, b, sum);
+        sum = both.ones;
+        return both.twos;
+    };
+    const auto add_four = [&](const std::uint64_t* words) HWY_ATTR {
+        const Lanes first = carry(ones, load(words), load(words + lane_count));
+        return carry(twos, first,
+                     carry(ones, load(words + 2 * lane_count), load(words + 3 * lane_count)));
+    };
+    for (std::size_t place = 0; place < tile_height; place += 8 * lane_count) {
+        const Lanes first = add_four(&strip.words[place]);
+        eights = eights + hn::PopulationCount(
+                              carry(fours, first, add_four(&strip.words[place + 4 * lane_count])));
+    }
+    const Lanes total = hn::ShiftLeft<3>(eights) + hn::ShiftLeft<2>(hn::PopulationCount(fours)) +
+                        hn::ShiftLeft<1>(hn::PopulationCount(twos)) + hn::PopulationCount(ones);
+    return static_cast<std::uint32_t>(hn::GetLane(hn::SumOfLanes(LaneTag(), total)));
+}
+
+Kernels compiled_kernels() {
+    return {advance_strip, count_strip};
 }
 
 } // namespace
@@ -178,10 +186,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace life {
 
-HWY_EXPORT(compiled_kernel);
+HWY_EXPORT(compiled_kernels);
 
-Kernel best_kernel() {
-    return HWY_DYNAMIC_DISPATCH(compiled_kernel)();
+Kernels best_kernels() {
+    return HWY_DYNAMIC_DISPATCH(compiled_kernels)();
 }
 
 } // namespace life

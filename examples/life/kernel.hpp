@@ -1,6 +1,7 @@
 // The next generation of one strip of cells, in the widest vectors that the processor has.
 #pragma once
 
+#include "grid.hpp"
 #include "rule.hpp"
 
 #include <array>
@@ -8,24 +9,25 @@
 
 namespace life {
 
+/// One line for each band of a strip.
+using BandLines = std::array<std::uint64_t, strip_bands>;
+
 /// A strip and what lies around it. Each array runs west, middle, east.
 struct Neighbourhood {
-    std::array<const std::uint64_t*, 3> strips{}; ///< Whole strips, whatever `height` is.
-    std::array<std::uint64_t, 3> line_above{};
-    std::array<std::uint64_t, 3> line_below{};
-    std::uint32_t west_width = 0;
-    std::uint32_t width = 0;
-    std::uint32_t height = 0;
+    std::array<const std::uint64_t*, 3> strips;
+    std::array<BandLines, 3> above; ///< The lines before the first of each band.
+    std::array<BandLines, 3> below; ///< The lines after the last.
+    std::uint32_t west_width;
+    std::uint32_t width;
 };
 
-struct Outcome {
-    std::uint32_t population = 0;
-    bool changed = false;
+struct Kernels {
+    /// Fills all of `next`. The cells past its width mean nothing.
+    void (*advance)(const Neighbourhood& around, Rule rule, Strip& next);
+
+    std::uint32_t (*population)(const Strip& strip);
 };
 
-/// Fills the whole of the strip `next`, with dead cells past the width and the height.
-using Kernel = Outcome (*)(const Neighbourhood& around, Rule rule, std::uint64_t* next);
-
-Kernel best_kernel();
+Kernels best_kernels();
 
 } // namespace life

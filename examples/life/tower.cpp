@@ -10,9 +10,9 @@ namespace {
 
 using namespace orrery;
 
-constexpr float tower_width = 12;      ///< Metres, however many cells that is.
+constexpr float tower_width = 12;       ///< Metres, however many cells that is.
 constexpr float layer_thickness = 0.6F; ///< In widths of a cell.
-constexpr float cube_share = 0.9F;     ///< Of the room that its cell has.
+constexpr float cube_share = 0.9F;      ///< Of the room that its cell has.
 
 /// They take 256 MiB in the driver. The layers below them are not drawn.
 constexpr std::uint64_t most_cubes = 1U << 22U;
@@ -50,9 +50,10 @@ Color color_at(Vec3 place, std::uint64_t generation) {
 }
 
 Layer cut_layer(const Life& life, const Read<Cells>& cells) {
-    const Grid grid(cells, life.size);
+
     Layer layer{.generation = life.generation, .side = side_of(life)};
     const std::uint32_t corner = (life.size - layer.side) / 2;
+    const Grid grid(cells, life.size, corner);
     std::vector<std::uint64_t> words;
     words.reserve(std::size_t{layer.side} * parts_for(layer.side, strip_width));
     for (std::uint32_t y = 0; y < layer.side; ++y) {

@@ -41,7 +41,7 @@ inline std::string cells_of(const Engine& engine) {
     std::string cells;
     for (int y = 0; y < size; ++y) {
         for (int left = 0; left < size; left += 64) {
-            const int word = (y / 256 * 256 + left / 64) * 256 + y % 256;
+            const int word = (y / 256 * 256 + left / 64) * 256 + y % 64 * 4 + y % 256 / 64;
             const auto* row =
                 static_cast<const std::uint64_t*>(state.read_row(&state, table, word / 8));
             for (int x = left; x < size && x < left + 64; ++x) {

@@ -104,7 +104,7 @@ TEST(Life, MatchesGollyOnEverySample) {
 }
 
 TEST(Life, MatchesANaiveVersionAtSizesAroundTheEdgesOfStripsAndTiles) {
-    for (const int size : {1, 2, 3, 63, 64, 65, 127, 128, 129, 255, 256, 257, 321}) {
+    for (const int size : {1, 2, 3, 63, 64, 65, 127, 128, 129, 255, 256, 257, 321, 777}) {
         for (const bool wrap : {false, true}) {
             const Game game{size, wrap};
             Engine engine(life_with(game.settings()));
