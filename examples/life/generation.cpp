@@ -86,9 +86,9 @@ std::vector<std::uint32_t> awake_tiles(const Grid& grid, bool wrap, Rule rule) {
         wake_neighbours(grid, tile, wrap, awake);
     }
     std::ranges::sort(awake);
-    awake.erase(std::unique(awake.begin(), awake.end()), awake.end());
+    awake.erase(std::ranges::unique(awake).begin(), awake.end());
     const auto living = awake.insert(awake.end(), grid.living().begin(), grid.living().end());
-    std::inplace_merge(awake.begin(), living, awake.end());
+    std::ranges::inplace_merge(awake, living);
     return awake;
 }
 

@@ -16,12 +16,11 @@ using namespace orrery;
 void check_fit(const Pattern& pattern, std::string_view name, std::uint32_t size) {
     const std::uint32_t needed = std::max(pattern.width, pattern.height);
     if (needed > size) {
-        throw Error(std::string(name) + " is " + std::to_string(pattern.width) + " by " +
-                    std::to_string(pattern.height) + " cells, and life.size is " +
-                    std::to_string(size) +
-                    (needed <= largest_size
-                         ? "; raise life.size to " + std::to_string(needed) + " or more"
-                         : " and at most " + std::to_string(largest_size)));
+        throw Error(
+            std::string(name) + " is " + std::to_string(pattern.width) + " by " +
+            std::to_string(pattern.height) + " cells, and life.size is " + std::to_string(size) +
+            (needed <= largest_size ? "; raise life.size to " + std::to_string(needed) + " or more"
+                                    : " and at most " + std::to_string(largest_size)));
     }
 }
 

@@ -21,7 +21,8 @@ inline std::string squeezed(std::string_view text) {
     std::string plain;
     for (const char letter : text) {
         if (!is_blank(letter)) {
-            plain += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+            plain +=
+                letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
         }
     }
     return plain;
