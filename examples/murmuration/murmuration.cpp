@@ -40,7 +40,7 @@ public:
                     const Entity leader = entities.spawn();
                     transforms.attach(leader, {.position = somewhere(swarm, random)});
                     leaders.attach(leader,
-                                   {somewhere(swarm, random), flock.number, flock.speed * 0.9F});
+                                   {somewhere(swarm, random), flock.number, flock.speed * 1.15F});
                 }
             });
 

@@ -48,7 +48,7 @@ Gl load_compute(GlContext context) {
     };
     if (gladLoadGLContextUserPtr(&gl, find, &context) == 0 || gl.VERSION_4_5 == 0 ||
         gl.DispatchCompute == nullptr) {
-        throw Error("the host's context has none");
+        throw Error("the host's context lacks OpenGL 4.5 with compute shaders");
     }
     return gl;
 }

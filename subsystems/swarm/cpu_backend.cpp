@@ -1,6 +1,7 @@
 #include "cpu_backend.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace orrery::swarm {
 namespace {
@@ -19,16 +20,61 @@ std::uint32_t age(Boid& dead) {
     return ++dead.dead_for > Swarm::death_delay ? due : untold;
 }
 
-/// Game code may have written anything to the row, so it is first brought within bounds.
-std::uint32_t place(Boid& boid, const Int3& cells) {
+/// The box has `cells`, and the grid one more on each side.
+std::uint32_t cell_at(const Int3& position, const Int3& cells) {
     std::int32_t cell = 0;
     for (std::size_t axis = 3; axis-- > 0;) {
+        cell = cell * (cells[axis] + 2) + (position[axis] >> 16) + 1;
+    }
+    return static_cast<std::uint32_t>(cell);
+}
+
+/// Game code may have written anything to the row, so it is first brought within bounds.
+std::uint32_t place(Boid& boid, const Int3& cells) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
         boid.position[axis] = std::clamp(boid.position[axis], 0, (cells[axis] << 16) - 1);
         boid.velocity[axis] = std::clamp(boid.velocity[axis], -top_velocity, top_velocity);
-        cell = cell * (cells[axis] + 2) + (boid.position[axis] >> 16) + 1;
     }
     boid.flock %= Swarm::most_flocks;
-    return static_cast<std::uint32_t>(cell);
+    return cell_at(boid.position, cells);
+}
+
+/// Whether a boid in the line of cells along X that starts at `first` would be in a crowd.
+bool has_crowd(const Grid& grid, std::uint32_t first) {
+    const std::array<std::int32_t, 9> offsets = grid.line_offsets();
+    const std::uint32_t* starts = grid.starts.data() + first;
+    std::uint32_t fullest = 0;
+    for (std::ptrdiff_t x = 1; x < grid.size[0] - 1; ++x) {
+        std::uint32_t total = 0;
+        for (const std::int32_t line : offsets) {
+            total += starts[x + line + 3] - starts[x + line];
+        }
+        fullest = std::max(fullest, total);
+    }
+    return fullest > crowd;
+}
+
+/// The lines of cells along X that lie in or beside a crowd.
+std::vector<std::uint32_t> lines_near_crowds(const Grid& grid) {
+    const auto [width, height, depth] = grid.size;
+    std::vector<bool> near(static_cast<std::size_t>(height) * depth);
+    for (std::int32_t z = 1; z < depth - 1; ++z) {
+        for (std::int32_t line = z * height + 1; line < (z + 1) * height - 1; ++line) {
+            const std::int32_t first = line * width;
+            if (grid.starts[first] != grid.starts[first + width] && has_crowd(grid, first)) {
+                for (const std::int32_t middle : {line - height, line, line + height}) {
+                    std::fill_n(near.begin() + middle - 1, 3, true);
+                }
+            }
+        }
+    }
+    std::vector<std::uint32_t> lines;
+    for (std::uint32_t line = 0; line < near.size(); ++line) {
+        if (near[line]) {
+            lines.push_back(line);
+        }
+    }
+    return lines;
 }
 
 /// Ten bits of each number are averaged, so that four million of them fit a 32-bit sum.
@@ -64,11 +110,9 @@ Report CpuBackend::step(const Write<Boid>& boids, const Rule& rule) {
     find_cells(rule);
     Report report = count_cells();
     sort();
-    show_boids();
-    if (fullest_cell_ * 27 > crowd) {
-        make_stand_ins();
-    }
-    jobs_.parallel_for(grid_.sorted.size(), grain, [&](std::uint32_t begin, std::uint32_t end) {
+    show_boids(rule);
+    make_stand_ins();
+    jobs_.parallel_for(grid_.rows.size(), grain, [&](std::uint32_t begin, std::uint32_t end) {
         steer(grid_, rule, begin, end);
     });
     return report;
@@ -77,11 +121,11 @@ Report CpuBackend::step(const Write<Boid>& boids, const Rule& rule) {
 void CpuBackend::open_rows(const Write<Boid>& boids) {
     const orr_state& state = boids.world().abi();
     orr_query query{{{boids.table(), ORR_TERM_WRITE}}, 1, 0, boids.size()};
-    grid_.blocks.clear();
+    blocks_.clear();
     for (orr_view view; state.next_view(&state, &query, &view);) {
         for (std::uint32_t row = 0; row < view.count && view.first + row < boids.size();
              row += ORR_BLOCK_ROWS) {
-            grid_.blocks.push_back(static_cast<Boid*>(view.rows[0]) + row);
+            blocks_.push_back(static_cast<Boid*>(view.rows[0]) + row);
         }
     }
     cells_.resize(boids.size());
@@ -92,7 +136,7 @@ void CpuBackend::find_cells(const Rule& rule) {
     jobs_.parallel_for(cells_.size(), grain, [&](std::uint32_t begin, std::uint32_t end) {
         const Int3 cells = rule.cells;
         for (std::uint32_t id = begin; id < end; ++id) {
-            Boid& boid = grid_.boid(id);
+            Boid& boid = boid_at(id);
             cells_[id] = boid.dead_for == 0 ? place(boid, cells) : age(boid);
         }
     });
@@ -109,7 +153,7 @@ Report CpuBackend::count_cells() {
         } else if (cell != untold) {
             --report.alive;
             if (cell == due) {
-                report.deaths.push_back(death_of(id, grid_.boid(id)));
+                report.deaths.push_back(death_of(id, boid_at(id)));
             }
         }
     }
@@ -118,31 +162,30 @@ Report CpuBackend::count_cells() {
 
 /// Each count becomes its cell's end, and falls to the cell's start as the cell is filled.
 void CpuBackend::sort() {
-    std::uint32_t total = 0;
-    std::uint32_t fullest = 0;
-    for (std::uint32_t& count : grid_.starts) {
-        fullest = std::max(fullest, count);
-        total += count;
-        count = total;
-    }
-    fullest_cell_ = fullest;
-
-    grid_.sorted.resize(total);
+    std::partial_sum(grid_.starts.begin(), grid_.starts.end(), grid_.starts.begin());
+    grid_.rows.resize(grid_.starts.back());
     for (auto id = static_cast<std::uint32_t>(cells_.size()); id-- > 0;) {
         if (const std::uint32_t cell = cells_[id]; cell < untold) {
-            grid_.sorted[--grid_.starts[cell]] = {id, cell};
+            grid_.rows[--grid_.starts[cell]] = &boid_at(id);
         }
     }
 }
 
-void CpuBackend::show_boids() {
-    for (std::vector<std::int16_t>& part : grid_.shown) {
-        part.resize(grid_.sorted.size() + widest_vector);
+void CpuBackend::show_boids(const Rule& rule) {
+    grid_.cells.resize(grid_.rows.size());
+
+    // The parts are read side by side, so they are staggered across the cache's sets.
+    const std::size_t stride = (grid_.rows.size() + widest_vector + 2047) / 2048 * 2048 + 288;
+    shown_.resize(stride * shown_count);
+    for (std::size_t part = 0; part < shown_count; ++part) {
+        grid_.shown[part] = shown_.data() + part * stride;
     }
-    jobs_.parallel_for(grid_.sorted.size(), grain, [&](std::uint32_t begin, std::uint32_t end) {
+
+    jobs_.parallel_for(grid_.rows.size(), grain, [&](std::uint32_t begin, std::uint32_t end) {
         for (std::uint32_t i = begin; i < end; ++i) {
-            grid_.prefetch(grid_.sorted[std::min(i + 24, end - 1)].id);
-            const Boid& boid = grid_.boid(grid_.sorted[i].id);
+            prefetch(*grid_.rows[std::min(i + 24, end - 1)]);
+            const Boid& boid = *grid_.rows[i];
+            grid_.cells[i] = cell_at(boid.position, rule.cells);
             for (std::size_t axis = 0; axis < 3; ++axis) {
                 grid_.shown[shown_position + axis][i] =
                     static_cast<std::int16_t>(boid.position[axis] >> 2);
@@ -156,10 +199,14 @@ void CpuBackend::show_boids() {
 
 void CpuBackend::make_stand_ins() {
     grid_.stand_ins.resize(grid_.starts.size() - 1);
-    jobs_.parallel_for(grid_.stand_ins.size(), grain, [&](std::uint32_t begin, std::uint32_t end) {
-        for (std::uint32_t cell = begin; cell < end; ++cell) {
-            if (grid_.starts[cell] != grid_.starts[cell + 1]) {
-                grid_.stand_ins[cell] = stand_in_of(grid_, cell);
+    const std::vector<std::uint32_t> lines = lines_near_crowds(grid_);
+    const auto width = static_cast<std::uint32_t>(grid_.size[0]);
+    jobs_.parallel_for(lines.size(), 32, [&](std::uint32_t begin, std::uint32_t end) {
+        for (const std::uint32_t line : std::span(lines).subspan(begin, end - begin)) {
+            for (std::uint32_t cell = line * width; cell < (line + 1) * width; ++cell) {
+                if (grid_.starts[cell] != grid_.starts[cell + 1]) {
+                    grid_.stand_ins[cell] = stand_in_of(grid_, cell);
+                }
             }
         }
     });

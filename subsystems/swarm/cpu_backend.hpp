@@ -19,13 +19,17 @@ private:
     void find_cells(const Rule& rule);
     Report count_cells();
     void sort();
-    void show_boids();
+    void show_boids(const Rule& rule);
     void make_stand_ins();
+    [[nodiscard]] Boid& boid_at(std::uint32_t id) const {
+        return blocks_[id / ORR_BLOCK_ROWS][id % ORR_BLOCK_ROWS];
+    }
 
     Jobs jobs_;
     Grid grid_;
+    std::vector<Boid*> blocks_;        ///< The table's rows, 64 at a time.
+    std::vector<std::int16_t> shown_;  ///< The memory of the grid's.
     std::vector<std::uint32_t> cells_; ///< Of each boid, by id.
-    std::uint32_t fullest_cell_ = 0;
 };
 
 } // namespace orrery::swarm

@@ -10,6 +10,7 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
 #include <span>
 
 HWY_BEFORE_NAMESPACE();
@@ -64,17 +65,69 @@ HWY_INLINE void store(Triple value, Batch::Strips& strips, std::size_t lane) {
     hn::Store(value.z, IntTag(), strips[2].data() + lane);
 }
 
-/// Takes `field` from each lane's element of an array of structs; it is the field of element 0.
-template <class Struct> HWY_INLINE Ints pick(const std::int32_t& field, Ints element) {
-    return hn::GatherOffset(IntTag(), &field, element * all(sizeof(Struct)));
+/// The fourth number of each boid goes to `extra`.
+HWY_INLINE Triple load(const Batch::Quads& quads, std::size_t lane, Ints& extra) {
+    Triple triple = thrice(0);
+    hn::LoadInterleaved4(IntTag(), quads.data() + 4 * lane, triple.x, triple.y, triple.z, extra);
+    return triple;
+}
+
+/// One field of every flock. With eight lanes, a shuffle looks it up sooner than a gather.
+using FlockTable = std::array<std::int32_t, Swarm::most_flocks>;
+using FlockTables = std::array<FlockTable, sizeof(FixedFlock) / sizeof(std::int32_t)>;
+
+inline FlockTables tables_of(const Rule& rule) {
+    FlockTables tables{};
+    for (std::size_t flock = 0; flock < Swarm::most_flocks; ++flock) {
+        const auto fields = std::bit_cast<std::array<std::int32_t, std::tuple_size_v<FlockTables>>>(
+            rule.flocks[flock]);
+        for (std::size_t field = 0; field < fields.size(); ++field) {
+            tables[field][flock] = fields[field];
+        }
+    }
+    return tables;
+}
+
+/// The fields of each lane's flock, in the order of `FixedFlock`.
+struct FlockLanes {
+    Ints cruise;
+    Ints vigour;
+    Ints alignment;
+    Ints cohesion;
+    Ints separation;
+    Ints spacing_squared;
+    Ints following;
+    Ints avoidance;
+    Triple gravity;
+};
+
+HWY_INLINE Ints pick(const FlockTable& table, Ints flock) {
+#if HWY_TARGET == HWY_AVX2
+    return hn::TableLookupLanes(hn::LoadU(IntTag(), table.data()),
+                                hn::IndicesFromVec(IntTag(), flock));
+#else
+    return hn::GatherIndex(IntTag(), table.data(), flock);
+#endif
+}
+
+HWY_INLINE FlockLanes pick(const FlockTables& tables, Ints flock) {
+    return {pick(tables[0], flock),
+            pick(tables[1], flock),
+            pick(tables[2], flock),
+            pick(tables[3], flock),
+            pick(tables[4], flock),
+            pick(tables[5], flock),
+            pick(tables[6], flock),
+            pick(tables[7], flock),
+            {pick(tables[8], flock), pick(tables[9], flock), pick(tables[10], flock)}};
 }
 
 // Up to 2^22, rounding cannot carry a float's quotient or root up to the next whole number, so
 // these two are the exact integer results.
 
 HWY_INLINE Ints quotient(std::int32_t a, Ints b) {
-    return hn::ConvertTo(IntTag(), hn::Set(FloatTag(), static_cast<float>(a)) /
-                                       hn::ConvertTo(FloatTag(), b));
+    return hn::ConvertTo(IntTag(),
+                         hn::Set(FloatTag(), static_cast<float>(a)) / hn::ConvertTo(FloatTag(), b));
 }
 
 HWY_INLINE Ints root(Ints a) {
@@ -109,39 +162,36 @@ HWY_INLINE Triple towards_leader(const Rule& rule, Triple position, Ints flock) 
         const Ints key = (dot(offset, offset) & all(~255)) | all(static_cast<std::int32_t>(number));
         nearest = hn::Min(nearest, hn::IfThenElse(flock == all(leader.flock), key, none));
     }
-    const Int3& first = rule.leaders[0].position;
-    const Ints number = nearest & all(255);
-    const Triple leader{pick<FixedLeader>(first[0], number), pick<FixedLeader>(first[1], number),
-                        pick<FixedLeader>(first[2], number)};
+    const std::int32_t* first = rule.leaders[0].position.data();
+    const Ints offset = (nearest & all(255)) * all(sizeof(FixedLeader));
+    const Triple leader{hn::GatherOffset(IntTag(), first, offset),
+                        hn::GatherOffset(IntTag(), first + 1, offset),
+                        hn::GatherOffset(IntTag(), first + 2, offset)};
     return direction((leader - here) * hn::IfThenZeroElse(nearest == none, all(1)));
 }
 
 /// The change of velocity, in Q22.
-HWY_INLINE Triple steering(const Rule& rule, const Batch& batch, std::size_t lane) {
-    const Ints flock = load(batch.flock, lane);
-    const FixedFlock& first = rule.flocks[0];
+HWY_INLINE Triple steering(const Rule& rule, const FlockLanes& flock, const Batch& batch,
+                           std::size_t lane) {
+    Ints weight = all(0);
+    Ints unused = all(0);
+    const Triple velocities = load(batch.velocities, lane, weight);
     const Triple own = down(load(batch.velocity, lane), 6);
-    const Ints weight = load(batch.weight, lane);
     const Ints inverse = quotient(1 << 15, hn::Max(weight, all(1)));
 
-    const Triple slip = down((load(batch.velocities, lane) - own * weight) * inverse, 15);
-    const Triple pull = down(load(batch.pull, lane) * inverse, 15);
-    const Triple push = within(down(load(batch.push, lane), 8), 1 << 14);
-    const Triple lack = down(direction(own) * pick<FixedFlock>(first.cruise, flock), 14) - own;
-    const Triple lead = towards_leader(rule, load(batch.position, lane), flock);
-    const Triple gravity{pick<FixedFlock>(first.gravity[0], flock),
-                         pick<FixedFlock>(first.gravity[1], flock),
-                         pick<FixedFlock>(first.gravity[2], flock)};
+    const Triple slip = down((velocities - own * weight) * inverse, 15);
+    const Triple pull = down(load(batch.pull, lane, unused) * inverse, 15);
+    const Triple push = within(down(load(batch.push, lane, unused), 8), 1 << 14);
+    const Triple lack = down(direction(own) * flock.cruise, 14) - own;
+    const Triple lead = towards_leader(rule, load(batch.position, lane), load(batch.flock, lane));
 
-    return down(slip * pick<FixedFlock>(first.alignment, flock), 6) +
-           down(pull * pick<FixedFlock>(first.cohesion, flock), 14) -
-           down(push * pick<FixedFlock>(first.separation, flock), 12) +
-           down(lack * pick<FixedFlock>(first.vigour, flock), 6) +
-           down(lead * pick<FixedFlock>(first.following, flock), 14) + gravity;
+    return down(slip * flock.alignment, 6) + down(pull * flock.cohesion, 14) -
+           down(push * flock.separation, 12) + down(lack * flock.vigour, 6) +
+           down(lead * flock.following, 14) + flock.gravity;
 }
 
 /// A plane repels from two cells away. A boid behind it is moved out, and bounces.
-HWY_INLINE void meet_planes(const Rule& rule, Ints flock, Triple& position, Triple& velocity) {
+HWY_INLINE void meet_planes(const Rule& rule, Ints avoidance, Triple& position, Triple& velocity) {
     for (const FixedPlane& plane : std::span(rule.planes).first(rule.plane_count)) {
         const Triple normal = all(plane.normal);
         const Ints height = dot(normal, down(position, 8)) - all(plane.offset);
@@ -149,7 +199,6 @@ HWY_INLINE void meet_planes(const Rule& rule, Ints flock, Triple& position, Trip
         if (hn::AllTrue(IntTag(), nearness == all(0))) {
             continue;
         }
-        const Ints avoidance = pick<FixedFlock>(rule.flocks[0].avoidance, flock);
         velocity = velocity + down(normal * down(nearness * avoidance, 13), 12);
 
         const Ints depth = hn::Clamp(down(hn::Neg(height), 4), all(0), all(1 << 18));
@@ -160,16 +209,17 @@ HWY_INLINE void meet_planes(const Rule& rule, Ints flock, Triple& position, Trip
 }
 
 /// Steps one vector of the batch, in place.
-HWY_INLINE void fly(const Rule& rule, Batch& batch, std::size_t lane) {
+HWY_INLINE void fly(const Rule& rule, const FlockTables& flocks, Batch& batch, std::size_t lane) {
     const Ints flock = load(batch.flock, lane);
     Triple position = load(batch.position, lane);
     hn::Store(health_after_attacks(rule, position, flock, load(batch.health, lane)), IntTag(),
               batch.health.data() + lane);
 
+    const FlockLanes traits = pick(flocks, flock);
     Triple velocity =
-        within(load(batch.velocity, lane) + steering(rule, batch, lane), top_velocity);
+        within(load(batch.velocity, lane) + steering(rule, traits, batch, lane), top_velocity);
     position = position + down(velocity + thrice(32), 6);
-    meet_planes(rule, flock, position, velocity);
+    meet_planes(rule, traits.avoidance, position, velocity);
 
     const Triple last = all(rule.cells) * all(1 << 16) - thrice(1);
     store(clamp(position, thrice(0), last), batch.position, lane);

@@ -11,15 +11,15 @@ namespace {
 
 /// As in shaders/rule.glsl and draw.comp.
 enum Binding : GLuint {
-    boids_binding,
-    rule_binding,
-    cells_binding,
-    ranks_binding,
-    sorted_binding,
-    deaths_binding,
-    looks_binding = rule_binding,
-    instances_binding = cells_binding,
-    drawn_binding = ranks_binding
+    boids_binding = 0,
+    rule_binding = 1,
+    cells_binding = 2,
+    ranks_binding = 3,
+    sorted_binding = 4,
+    deaths_binding = 5,
+    looks_binding = 1,
+    instances_binding = 2,
+    drawn_binding = 3
 };
 
 constexpr std::size_t word = sizeof(std::uint32_t);

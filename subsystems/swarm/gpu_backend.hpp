@@ -39,9 +39,10 @@ public:
 std::unique_ptr<GpuBackend> make_gpu_backend(Host host);
 
 [[noreturn]] inline void refuse_gpu(const std::string& cause) {
-    throw Error("swarm.backend = \"gpu\" needs OpenGL 4.5 with compute shaders, and \"cpu\" gives "
-                "the same results without: " +
-                cause);
+    throw Error(
+        "the GPU back end cannot have its compute shaders here; swarm.backend = \"cpu\" gives "
+        "the same results without them. The cause: " +
+        cause);
 }
 
 } // namespace orrery::swarm

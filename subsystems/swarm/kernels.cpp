@@ -38,26 +38,29 @@ void store_row(const Batch& batch, std::size_t lane, Boid& boid) {
     }
     boid.health = batch.health[lane];
     boid.dead_for = boid.health == 0 ? 1 : 0;
-    boid.neighbours = batch.neighbours[lane];
+    boid.neighbours = batch.crowded[lane]
+                          ? Boid::in_a_crowd
+                          : static_cast<std::uint16_t>(batch.velocities[4 * lane + 3] - 1);
 }
 
 void steer_range(const Grid& grid, const Rule& rule, std::uint32_t begin, std::uint32_t end) {
     Sight sight(grid, rule);
+    const FlockTables flocks = tables_of(rule);
     Batch batch;
     for (std::uint32_t first = begin; first < end; first += Batch::size) {
         const std::uint32_t count = std::min(Batch::size, end - first);
         for (std::uint32_t lane = 0; lane < count; ++lane) {
-            grid.prefetch(grid.sorted[first + lane].id);
+            prefetch(*grid.rows[first + lane]);
             sight.look(first + lane, batch, lane);
         }
         for (std::uint32_t lane = 0; lane < count; ++lane) {
-            load_row(grid.boid(grid.sorted[first + lane].id), batch, lane);
+            load_row(*grid.rows[first + lane], batch, lane);
         }
         for (std::size_t lane = 0; lane < count; lane += int_lanes) {
-            fly(rule, batch, lane);
+            fly(rule, flocks, batch, lane);
         }
         for (std::uint32_t lane = 0; lane < count; ++lane) {
-            store_row(batch, lane, grid.boid(grid.sorted[first + lane].id));
+            store_row(batch, lane, *grid.rows[first + lane]);
         }
     }
 }

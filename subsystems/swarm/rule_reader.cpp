@@ -67,7 +67,8 @@ FixedFlock fixed_flock(const SwarmFlock& flock, const Swarm& swarm, float dt) {
 
 FixedAttack fixed_attack(const SwarmAttack& attack, const Swarm& swarm) {
     const std::int32_t radius = fixed(double{attack.radius} / swarm.view_radius, 16, 0, far);
-    const auto width = static_cast<std::int32_t>(std::bit_width(static_cast<std::uint32_t>(radius)));
+    const auto width =
+        static_cast<std::int32_t>(std::bit_width(static_cast<std::uint32_t>(radius)));
     const std::int32_t shift = std::max(width - 14, 0);
     return {.center = fixed(in_cells(swarm, attack.center), 16, -far, far),
             .half_extents = fixed(widen(attack.half_extents) / swarm.view_radius, 16, 0, far),

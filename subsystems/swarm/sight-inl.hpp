@@ -33,42 +33,69 @@ struct ProductSum {
         even = hn::ReorderWidenMulAccumulate(WideTag(), a, b, even, odd);
     }
 
-    [[nodiscard]] HWY_INLINE std::int32_t total() const {
-        return hn::GetLane(hn::SumOfLanes(WideTag(), hn::RearrangeToOddPlusEven(even, odd)));
+    [[nodiscard]] HWY_INLINE hn::Vec<WideTag> lanes() const {
+        return hn::RearrangeToOddPlusEven(even, odd);
     }
 };
+
+/// Writes the four totals to `out`. Adding across four vectors at once takes half the shuffles.
+HWY_INLINE void store_totals(const std::array<ProductSum, 3>& first, ProductSum last,
+                             std::int32_t* out) {
+#if HWY_TARGET == HWY_SCALAR
+    for (const ProductSum& sum : {first[0], first[1], first[2], last}) {
+        *out++ = hn::GetLane(sum.lanes());
+    }
+#else
+    const ProductSum::WideTag tag;
+    const hn::Repartition<std::int64_t, ProductSum::WideTag> pairs;
+    const auto ab =
+        hn::BitCast(pairs, hn::InterleaveLower(tag, first[0].lanes(), first[1].lanes()) +
+                               hn::InterleaveUpper(tag, first[0].lanes(), first[1].lanes()));
+    const auto cd =
+        hn::BitCast(pairs, hn::InterleaveLower(tag, first[2].lanes(), last.lanes()) +
+                               hn::InterleaveUpper(tag, first[2].lanes(), last.lanes()));
+    const auto totals = hn::BitCast(tag, hn::InterleaveLower(pairs, ab, cd)) +
+                        hn::BitCast(tag, hn::InterleaveUpper(pairs, ab, cd));
+    const hn::Full128<std::int32_t> four;
+#if HWY_TARGET == HWY_AVX2
+    hn::Store(hn::LowerHalf(four, totals) + hn::UpperHalf(four, totals), four, out);
+#else
+    hn::Store(totals, four, out);
+#endif
+#endif
+}
+
+/// How far `a` is below `b`, or zero. Neither may be negative.
+HWY_INLINE Shorts shortfall(Shorts a, Shorts b) {
+    const hn::RebindToUnsigned<ShortTag> tag;
+    return hn::BitCast(ShortTag(), hn::SaturatedSub(hn::BitCast(tag, b), hn::BitCast(tag, a)));
+}
 
 /// Holds the candidates of the last cell that it was asked about.
 class Sight {
 public:
-    Sight(const Grid& grid, const Rule& rule) : grid_(&grid), rule_(&rule) {
-        for (std::int32_t line = 0; line < 9; ++line) {
-            line_offsets_[line] = ((line / 3 - 1) * grid.size[1] + line % 3 - 1) * grid.size[0] - 1;
-        }
-        for (std::size_t part = 0; part < shown_count; ++part) {
-            shown_[part] = grid.shown[part].data();
-        }
-    }
+    Sight(const Grid& grid, const Rule& rule)
+        : grid_(&grid), rule_(&rule), shown_(grid.shown), line_offsets_(grid.line_offsets()) {}
 
     /// Fills in the sums of the boid at `index` of the sorted order.
     HWY_INLINE void look(std::uint32_t index, Batch& batch, std::size_t lane) {
-        if (grid_->sorted[index].cell != cell_) {
+        if (grid_->cells[index] != cell_) {
             enter_cell_of(index);
         }
         if (crowded_) {
-            sum<true>(index, batch, lane);
-            batch.neighbours[lane] = Boid::in_a_crowd;
+            sum_offsets<true>(index, batch, lane);
         } else {
-            sum<false>(index, batch, lane);
-            batch.neighbours[lane] = static_cast<std::uint16_t>(batch.weight[lane] - 1);
+            sum_offsets<false>(index, batch, lane);
         }
+        sum_velocities(batch, lane);
+        batch.crowded[lane] = crowded_;
     }
 
 private:
     using Part = std::array<std::int16_t, crowd + widest_vector>;
 
     void enter_cell_of(std::uint32_t index) {
-        cell_ = grid_->sorted[index].cell;
+        cell_ = grid_->cells[index];
         const std::uint32_t* starts = grid_->starts.data() + cell_;
         std::uint32_t total = 0;
         for (const std::int32_t line : line_offsets_) {
@@ -82,22 +109,25 @@ private:
         hn::StoreU(hn::Set(ShortTag(), away), ShortTag(), &candidates_[0][count_]);
     }
 
-    /// Three cells in a line are one run of the sorted order.
+    /// Three cells in a line are one run of the sorted order. Most runs fit one vector, and what
+    /// is copied past the end of one is overwritten by the next.
     HWY_INLINE std::uint32_t copy_boids(const std::uint32_t* starts) {
-        const std::array<const std::int16_t*, shown_count> shown = shown_;
-        std::uint32_t count = 0;
+        const std::array shown = shown_;
+        std::size_t count = 0;
         for (const std::int32_t line : line_offsets_) {
-            const std::size_t begin = starts[line];
-            const std::uint32_t length = starts[line + 3] - starts[line];
-            for (std::size_t i = 0; i < length; i += short_lanes) {
+            std::size_t from = starts[line];
+            const std::size_t end = starts[line + 3];
+            do {
                 for (std::size_t part = 0; part < shown_count; ++part) {
-                    hn::StoreU(hn::LoadU(ShortTag(), shown[part] + begin + i), ShortTag(),
-                               candidates_[part].data() + count + i);
+                    hn::StoreU(hn::LoadU(ShortTag(), shown[part] + from), ShortTag(),
+                               candidates_[part].data() + count);
                 }
-            }
-            count += length;
+                const std::size_t copied = std::min<std::size_t>(end - from, short_lanes);
+                from += copied;
+                count += copied;
+            } while (from < end);
         }
-        return count;
+        return static_cast<std::uint32_t>(count);
     }
 
     /// The weights are halved until the crowd would fit, rounding up.
@@ -122,8 +152,10 @@ private:
         return hn::Load(ShortTag(), candidates_[part].data() + first);
     }
 
+    /// Also notes which candidates are in sight. The sums take two loops, as those of one would not
+    /// fit sixteen registers.
     template <bool Crowded>
-    HWY_INLINE void sum(std::uint32_t index, Batch& batch, std::size_t lane) const {
+    HWY_INLINE void sum_offsets(std::uint32_t index, Batch& batch, std::size_t lane) {
         const ShortTag tag;
         const Shorts x = hn::Set(tag, shown_[shown_position][index]);
         const Shorts y = hn::Set(tag, shown_[shown_position + 1][index]);
@@ -132,56 +164,64 @@ private:
         const Shorts spacing =
             hn::Set(tag, static_cast<std::int16_t>(rule_->flocks[flock].spacing_squared));
 
-        Shorts weights = hn::Zero(tag);
         const ProductSum zero = ProductSum::zero();
-        std::array velocities{zero, zero, zero};
         std::array pull{zero, zero, zero};
         std::array push{zero, zero, zero};
-        for (std::size_t i = 0; i < count_; i += short_lanes) {
+        for (std::size_t i = 0, count = count_; i < count; i += short_lanes) {
             const std::array offset{candidates(0, i) - x, candidates(1, i) - y,
                                     candidates(2, i) - z};
             const Shorts squared =
                 hn::SaturatedAdd(hn::SaturatedAdd(hn::MulHigh(offset[0], offset[0]),
                                                   hn::MulHigh(offset[1], offset[1])),
                                  hn::MulHigh(offset[2], offset[2]));
+            const Shorts in_sight =
+                hn::Min(shortfall(squared, hn::Set(tag, 4096)), hn::Set(tag, 1));
             const Shorts weight =
-                hn::IfThenElseZero(squared < hn::Set(tag, 4096),
-                                   Crowded ? hn::Load(tag, weights_.data() + i) : hn::Set(tag, 1));
-            Shorts closeness = hn::ShiftRight<6>(hn::Max(spacing - squared, hn::Zero(tag)));
-            Shorts liking = hn::Neg(weight);
-            if constexpr (Crowded) {
-                closeness = closeness * weight;
-            } else {
-                liking = hn::IfThenElse(candidates(shown_flock, i) == hn::Set(tag, flock), weight,
-                                        liking);
-            }
+                Crowded ? in_sight * hn::Load(tag, weights_.data() + i) : in_sight;
+            const Shorts nearness = hn::ShiftRight<6>(shortfall(squared, spacing));
+            const Shorts closeness = Crowded ? nearness * weight : nearness;
+            const Shorts liking =
+                Crowded ? hn::Neg(weight)
+                        : hn::IfThenElse(candidates(shown_flock, i) == hn::Set(tag, flock), weight,
+                                         hn::Neg(weight));
 
-            weights = weights + weight;
+            hn::Store(weight, tag, seen_.data() + i);
             for (std::size_t axis = 0; axis < 3; ++axis) {
-                velocities[axis].add(candidates(shown_velocity + axis, i), weight);
                 pull[axis].add(offset[axis], liking);
                 push[axis].add(offset[axis], closeness);
             }
         }
 
-        ProductSum total_weight = zero;
-        total_weight.add(weights, hn::Set(tag, 1));
-        batch.weight[lane] = total_weight.total();
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            batch.velocities[axis][lane] = velocities[axis].total();
-            batch.pull[axis][lane] = pull[axis].total();
-            batch.push[axis][lane] = push[axis].total();
+        store_totals(pull, zero, batch.pull.data() + 4 * lane);
+        store_totals(push, zero, batch.push.data() + 4 * lane);
+    }
+
+    HWY_INLINE void sum_velocities(Batch& batch, std::size_t lane) const {
+        const ProductSum zero = ProductSum::zero();
+        std::array velocities{zero, zero, zero};
+        Shorts weights = hn::Zero(ShortTag());
+        for (std::size_t i = 0; i < count_; i += short_lanes) {
+            const Shorts weight = hn::Load(ShortTag(), seen_.data() + i);
+            weights = weights + weight;
+            for (std::size_t axis = 0; axis < 3; ++axis) {
+                velocities[axis].add(candidates(shown_velocity + axis, i), weight);
+            }
         }
+
+        ProductSum total_weight = zero;
+        total_weight.add(weights, hn::Set(ShortTag(), 1));
+        store_totals(velocities, total_weight, batch.velocities.data() + 4 * lane);
     }
 
     alignas(64) std::array<Part, shown_count> candidates_{};
-    alignas(64) Part weights_{};
+    alignas(64) Part weights_{}; ///< Of stand-ins.
+    alignas(
+        64) Part seen_{}; ///< The weights of those that the boid at hand sees, and otherwise zero.
     const Grid* grid_;
     const Rule* rule_;
-    std::array<const std::int16_t*, shown_count> shown_{};
+    std::array<std::int16_t*, shown_count> shown_;
 
-    /// From a cell to the first cell of each line of three around it.
-    std::array<std::int32_t, 9> line_offsets_{};
+    std::array<std::int32_t, 9> line_offsets_;
 
     std::uint32_t cell_ = 0; ///< No boid is ever in cell 0, which is part of the border.
     std::uint32_t count_ = 0;

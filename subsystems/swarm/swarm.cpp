@@ -144,7 +144,8 @@ private:
         }
 
         for (const Death& death : report.deaths) {
-            deaths_.emit({to_world(swarm, death.position), death.boid, death.flock, death.user_data});
+            deaths_.emit(
+                {to_world(swarm, death.position), death.boid, death.flock, death.user_data});
         }
         if (report.alive != swarm.alive) {
             swarm_.edit().alive = report.alive;

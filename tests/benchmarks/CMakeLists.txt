@@ -20,6 +20,6 @@ target_link_libraries(orrery-bench PRIVATE orrery_glad orrery_graphics)
 target_sources(orrery-bench PRIVATE audio_benchmark.cpp)
 target_link_libraries(orrery-bench PRIVATE OpenAL::OpenAL)
 
-target_sources(orrery-bench PRIVATE life_benchmark.cpp)
+target_sources(orrery-bench PRIVATE life_benchmark.cpp swarm_benchmark.cpp)
 
 add_subdirectory(physics)

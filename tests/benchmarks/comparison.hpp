@@ -64,6 +64,7 @@ std::vector<Row> physics_benchmark(const Choice& choice);
 std::vector<Row> animation_benchmark(const Choice& choice);
 std::vector<Row> audio_benchmark(const Choice& choice);
 std::vector<Row> life_benchmark(const Choice& choice);
+std::vector<Row> swarm_benchmark(const Choice& choice);
 std::vector<Row> reload_benchmark(const Choice& choice);
 std::vector<Row> render_benchmark(const Choice& choice);
 
