@@ -117,6 +117,12 @@ std::string Roots::name_for(std::string_view typed, const fs::path& base) const 
             return relative.generic_string();
         }
     }
+    if (std::ranges::none_of(folders(), [&](const fs::path& root) {
+            return !leads_out(file.lexically_relative(root));
+        })) {
+        throw Error(
+            fmt::format("\"{}\" is among a module's assets, so name it as MODULE:path", typed));
+    }
     throw Error(fmt::format(
         "\"{}\" is hidden by a file of the same name in an earlier root; rename one of them",
         typed));

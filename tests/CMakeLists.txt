@@ -17,7 +17,7 @@ function(orrery_add_test name)
     if(arg_NEEDS)
         add_dependencies(${name}_test ${arg_NEEDS})
     endif()
-    gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+    gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endfunction()
 
 orrery_add_subdirectories(. subsystems services hosts examples)

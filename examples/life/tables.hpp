@@ -9,6 +9,7 @@
 namespace life {
 
 inline constexpr std::uint32_t largest_size = 16384;
+inline constexpr std::uint32_t widest_window = 512;
 inline constexpr std::uint32_t most_layers = 4096;
 
 struct Life {
@@ -25,7 +26,7 @@ struct Life {
     orrery::Text active_rule;
 };
 ORRERY_SINGLETON(Life, "life", (size, .min = 1, .max = largest_size), wrap, padding, pattern, rule,
-                 (layers, .max = most_layers), (window, .min = 1, .max = 512), population,
+                 (layers, .max = most_layers), (window, .min = 1, .max = widest_window), population,
                  generation, active_rule);
 
 /// What the cells last started from. Once `Life` says otherwise, they start again.
@@ -35,7 +36,7 @@ struct Start {
     std::uint32_t rule_line = 0;
     std::uint32_t size = 0;
 };
-ORRERY_SINGLETON(Start, "life_start", pattern, rule, rule_line, size);
+ORRERY_SINGLETON(Start, "life_start", pattern, rule, rule_line, (size, .max = largest_size));
 
 /// Eight lines of 64 cells, each with its westmost cell in bit 0. `grid.hpp` says where they lie.
 struct Cells {
@@ -50,7 +51,7 @@ struct Layer {
     std::uint32_t side = 0;
     std::uint32_t population = 0;
 };
-ORRERY_ROWS(Layer, "life_layer", generation, cells, side, population);
+ORRERY_ROWS(Layer, "life_layer", generation, cells, (side, .max = widest_window), population);
 
 /// Keeps its entity level with the top of the tower.
 struct Rider {

@@ -13,7 +13,7 @@ namespace orrery {
 namespace {
 
 [[noreturn]] void fail(const std::string& cause) {
-    throw Error("pictures need OpenGL, but " + cause + "; " + std::string(opengl_advice));
+    throw Error("this needs OpenGL, but " + cause + "; " + std::string(opengl_advice));
 }
 
 /// The library stays loaded, because drivers leave threads and exit handlers behind.

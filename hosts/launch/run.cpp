@@ -30,9 +30,13 @@ std::string recording_draft(const RunOptions& options) {
     return renews ? options.record + ".new" : options.record;
 }
 
-/// Only a remote client can go back, so only a run that listens pays for history.
-std::optional<std::size_t> history_budget(const RunOptions& options) {
-    if (options.server.address.empty()) {
+bool survives_faults(const RunOptions& options, Run::Pace pace) {
+    return pace == Run::Pace::real_time && !options.ticks;
+}
+
+/// A remote client can go back, and so must a run that undoes a fault while a table is on a device.
+std::optional<std::size_t> history_budget(const RunOptions& options, Run::Pace pace) {
+    if (options.server.address.empty() && !survives_faults(options, pace)) {
         return std::nullopt;
     }
     return options.history_mebibytes ? *options.history_mebibytes << 20U : History::default_budget;
@@ -49,8 +53,8 @@ Run::Run(RunOptions options, EngineOptions engine_options, const Output& output,
                {.paused = options_.paused,
                 .last_tick =
                     options_.ticks ? std::optional(engine_.tick() + *options_.ticks) : std::nullopt,
-                .survives_faults = pace == Pace::real_time && !options_.ticks,
-                .history_budget = history_budget(options_)}) {
+                .survives_faults = survives_faults(options_, pace),
+                .history_budget = history_budget(options_, pace)}) {
     session_.on_tick([this] { after_tick(); });
     for (const std::string& path : options_.gets) {
         if (!engine_.options().find(path)) {

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -53,12 +54,26 @@ public:
                            entity.find("parent") == nullptr);
                 }
             }
+            if (is_bare_group(entity)) {
+                attach(entities_[index], reader_.component("transform"), Value::Table{}, true);
+            }
         }
         return {entities_.empty() ? 0 : entities_.front().slot,
                 static_cast<std::uint32_t>(entities_.size())};
     }
 
 private:
+    /// A root with children and no transform needs one, or they would not follow the placement.
+    [[nodiscard]] bool is_bare_group(const Value& entity) const {
+        const Value* name = entity.find("name");
+        return name != nullptr && entity.find("parent") == nullptr &&
+               entity.find("transform") == nullptr &&
+               std::ranges::any_of(scene_->entities, [&](const Value& other) {
+                   const Value* parent = other.find("parent");
+                   return parent != nullptr && identical(*parent, *name);
+               });
+    }
+
     [[nodiscard]] TableInfo table_of(std::string_view component, const Value& value) const {
         try {
             return reader_.component(component);

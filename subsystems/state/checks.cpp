@@ -136,6 +136,7 @@ const FiniteCheck::Probe& FiniteCheck::probe_for(const Table& table) {
     for (const Leaf& leaf : table.layout().leaves()) {
         probe.has_tagged |= leaf.field->type == ORR_TYPE_TAGGED;
         const Floats floats = floats_in(*leaf.field);
+        probe.has_floats |= floats.count != 0;
         for (std::uint32_t row = 0; row < block_rows; ++row) {
             for (std::uint32_t i = 1; i <= floats.count; ++i) {
                 const std::uint32_t end = row * table.row_bytes() + leaf.offset + i * floats.bytes;
@@ -158,6 +159,9 @@ void FiniteCheck::run(const TableSet& tables, Jobs jobs) {
         }
 
         const Probe& probe = probe_for(*table);
+        if (!probe.has_tagged && !probe.has_floats) {
+            continue;
+        }
         suspects_.assign(opened.size(), 0);
         jobs.parallel_for(opened.size(), pages_per_job,
                           [&](std::uint32_t begin, std::uint32_t end) {

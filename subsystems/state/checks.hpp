@@ -27,6 +27,7 @@ private:
     struct Probe {
         /// For each 32-bit word of a block, the exponent bits of the float that ends in it.
         std::vector<std::uint32_t> exponents;
+        bool has_floats = false;
         bool has_tagged = false;
     };
 

@@ -65,6 +65,19 @@ FixedFlock fixed_flock(const SwarmFlock& flock, const Swarm& swarm, float dt) {
                              top_acceleration)};
 }
 
+/// Fixed point cuts off what is very far or very large, so such an attack is first judged in
+/// doubles.
+bool reaches_box(const SwarmAttack& attack, const Swarm& swarm) {
+    const DVec3 center = in_cells(swarm, attack.center);
+    const DVec3 half = widen(attack.half_extents) / swarm.view_radius;
+    const auto gap = [](double middle, double reach, std::uint32_t cells) {
+        return std::max({middle - reach - cells, -middle - reach, 0.0});
+    };
+    const DVec3 gaps{gap(center.x, half.x, swarm.cells[0]), gap(center.y, half.y, swarm.cells[1]),
+                     gap(center.z, half.z, swarm.cells[2])};
+    return length(gaps) <= double{attack.radius} / swarm.view_radius;
+}
+
 FixedAttack fixed_attack(const SwarmAttack& attack, const Swarm& swarm) {
     const std::int32_t radius = fixed(double{attack.radius} / swarm.view_radius, 16, 0, far);
     const auto width =
@@ -74,7 +87,7 @@ FixedAttack fixed_attack(const SwarmAttack& attack, const Swarm& swarm) {
             .half_extents = fixed(widen(attack.half_extents) / swarm.view_radius, 16, 0, far),
             .shift = shift,
             .radius_squared = (radius >> shift) * (radius >> shift),
-            .damage = std::max(attack.damage, 0),
+            .damage = reaches_box(attack, swarm) ? std::max(attack.damage, 0) : 0,
             .flocks = static_cast<std::int32_t>(attack.flocks & 0xFFU)};
 }
 

@@ -215,6 +215,13 @@ TEST_F(SceneInstancing, PlacesEachCopyAndKeepsItsReferencesApart) {
     EXPECT_NE(engine.modules().find("sound_file"), nullptr);
 }
 
+TEST_F(SceneInstancing, PlacesTheChildrenOfARootThatHasNoTransform) {
+    Engine engine(
+        with_hut("[[entity]]\nname = 'group'\n[[entity]]\nparent = 'group'\ntransform = {}"));
+    engine.step();
+    EXPECT_EQ(engine.world().world_transform(engine.world().entity_at(3)).position.x, 10);
+}
+
 TEST_F(SceneInstancing, GivesTheFileAndLineOfAMistake) {
     EXPECT_THAT(error_of([&] { const Engine engine(with_hut("[[entity]]\nbody = {")); }),
                 HasSubstr("hut.toml:2: "));

@@ -194,6 +194,7 @@ TEST(Swarm, AnAttackHarmsThoseInItsVolumeAndTheirDeathsAreToldOnceAfterTheDelay)
                                      {"radius", radius},
                                      {"damage", damage}});
     };
+    engine.call("swarm.attack", {{"center", Value::List{100000, 0, 0}}, {"radius", 9000}});
     attack(3, 60);
     attack(1.5, 40);
     const std::vector<Boid> before = rows_of<Boid>(engine);
