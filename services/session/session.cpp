@@ -19,7 +19,7 @@ constexpr auto slice = std::chrono::milliseconds(30);
 } // namespace
 
 Session::Session(Engine& engine, SessionOptions options)
-    : engine_(&engine), options_(std::move(options)), clock_(engine.clock().tick_rate) {
+    : engine_(&engine), options_(options), clock_(engine.clock().tick_rate) {
     clock_.set_paused(options_.paused);
     if (options_.history_budget) {
         history_ = std::make_unique<History>(engine, *options_.history_budget);

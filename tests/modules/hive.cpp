@@ -47,9 +47,7 @@ struct Entry {
 ORRERY_STRUCT(Entry, tick);
 
 struct Bee {
-#ifdef DROPS_FIELD
-    static constexpr std::uint32_t pace = 1;
-#else
+#ifndef DROPS_FIELD
     std::uint32_t pace = 1;
 #endif
     std::uint32_t nectar = 0;
@@ -92,8 +90,16 @@ struct Stock {
 };
 ORRERY_STRUCT(Stock, remark, nectar);
 
+std::uint32_t yield_of([[maybe_unused]] const Bee& bee) {
+#ifdef DROPS_FIELD
+    return effort;
+#else
+    return bee.pace * effort;
+#endif
+}
+
 void gather(const Tick& tick, const Write<Bee>& bees, const Write<Entry>& entries) {
-    bees.edit_each([](std::uint32_t /*slot*/, Bee& bee) { bee.store() += bee.pace * effort; });
+    bees.edit_each([](std::uint32_t /*slot*/, Bee& bee) { bee.store() += yield_of(bee); });
     if (tick.number <= 3 && bees.at(0) != nullptr) {
         bees.resize(0, &Bee::diary, bees.at(0)->diary.count + 1);
         const Owned<Entry> diary = bees.at(0)->diary;

@@ -30,6 +30,12 @@ public:
         module.descriptor().needs = {Needs::ids.data(), Needs::ids.size()};
     }
 
+    /// `options` with this module, for an engine that starts afresh.
+    EngineOptions in(EngineOptions options) {
+        device_.reset();
+        return module.in(std::move(options));
+    }
+
     int write_backs = 0;
     std::uint64_t fails_at = 0;
     InlineModule module{"counter", [this](Setup& setup) { start(setup); }};
@@ -73,7 +79,7 @@ const std::string on_device = "settings.tally = { place = 'device', step = 2 }";
 
 TEST(Options, AreSetByPathAndAreNoPartOfTheWorldOrTheJournal) {
     Counter counter;
-    Engine engine(counter.module.in(options_for(on_device)));
+    Engine engine(counter.in(options_for(on_device)));
     EXPECT_EQ(to_text(engine.get("tally.place")), "\"device\"");
     const std::uint64_t hash = engine.hash();
     set(engine, "tally.place=table");
@@ -85,11 +91,10 @@ TEST(Options, AreSetByPathAndAreNoPartOfTheWorldOrTheJournal) {
 TEST(Options, ThatAreRefusedOrSetBesideAMistakeStayAsTheyWere) {
     Counter counter;
     EXPECT_THAT(error_of([&] {
-                    const Engine engine(
-                        counter.module.in(options_for("\nsettings.tally.place = 'moon'")));
+                    const Engine engine(counter.in(options_for("\nsettings.tally.place = 'moon'")));
                 }),
                 HasSubstr("test.toml:2: the moon is too far"));
-    Engine engine(counter.module.in(options_for("")));
+    Engine engine(counter.in(options_for("")));
     EXPECT_THAT(error_of([&] { set(engine, "tally.place=3"); }),
                 HasSubstr("one of table, device, moon, not 3"));
     EXPECT_THAT(
@@ -100,9 +105,9 @@ TEST(Options, ThatAreRefusedOrSetBesideAMistakeStayAsTheyWere) {
 
 TEST(DeviceTables, AreWrittenBackOnlyWhenSomeoneAsks) {
     Counter plain;
-    Engine twin(plain.module.in(options_for("settings.tally.step = 2")));
+    Engine twin(plain.in(options_for("settings.tally.step = 2")));
     Counter counter;
-    Engine engine(counter.module.in(options_for("actions.jump = []\n" + on_device)));
+    Engine engine(counter.in(options_for("actions.jump = []\n" + on_device)));
     step(twin, 10);
     step(engine, 10);
     EXPECT_EQ(engine.entity_count(), 0);
@@ -128,7 +133,7 @@ TEST(DeviceTables, AreWrittenBackForASystemOfAnotherModule) {
     const InlineModule reader("reader", [&](orrery::Setup& setup) {
         setup.system("read", Phase::react, [&](const Tally& tally) { seen = tally.count; });
     });
-    Engine engine(reader.in(counter.module.in(options_for(on_device))));
+    Engine engine(reader.in(counter.in(options_for(on_device))));
     step(engine, 4);
     EXPECT_EQ(seen, 8);
 }
@@ -136,7 +141,7 @@ TEST(DeviceTables, AreWrittenBackForASystemOfAnotherModule) {
 TEST(DeviceTables, CostASessionNoSnapshotEachTickAndAFaultIsStillUndone) {
     Counter counter;
     counter.fails_at = 80;
-    EngineOptions options = counter.module.in(options_for(on_device));
+    EngineOptions options = counter.in(options_for(on_device));
     options.log = [](auto... /*line*/) {};
     Engine engine(std::move(options));
     Session session(engine, {.survives_faults = true, .history_budget = History::default_budget});
