@@ -156,7 +156,7 @@ TEST_F(Studio, RunsOnAfterOneWarningWhenTheSoundDeviceGoesAway) {
     // The device is a pipe, whose reader leaves after a quarter of a second of sound.
     ASSERT_NE(std::signal(SIGPIPE, SIG_IGN), SIG_ERR);
     ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
-    Process reader({"head", "--bytes=48000", folder / "pipe"});
+    const Process reader({"head", "--bytes=48000", folder / "pipe"});
     set_up_sound(wave_device(folder / "pipe"));
     open({folder.write("hum.toml", humming)});
     const std::string warning =
