@@ -22,6 +22,13 @@ struct Provided {
     const void* table;
 };
 
+/// What a system that is failing says it was at. See `orr_host::blame`.
+struct Whereabouts {
+    orr_entity entity{};
+    std::string source;
+    std::string details;
+};
+
 /// What the modules of one engine share. Nothing here is global, so engines can run side by side.
 struct Kernel {
     Kernel(LogSink sink, std::uint32_t threads) : log(std::move(sink)), jobs(threads) {}
@@ -56,6 +63,8 @@ struct Kernel {
     Schedule schedule;
     CommandSet commands;
     std::map<std::string, Provided, std::less<>> interfaces;
+
+    Whereabouts whereabouts;
 
     /// For the handler of a crash, on any thread. Null between systems.
     std::atomic<const System*> running = nullptr;

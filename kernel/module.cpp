@@ -30,6 +30,8 @@ Module::Module(Library library, Kernel& kernel)
     host_.begin_zone = method<&Module::begin_zone>;
     host_.end_zone = method<&Module::end_zone>;
     host_.add_command = method<&Module::add_command>;
+    host_.blame = method<&Module::blame>;
+    host_.user = descriptor().user;
 
     resources_.add_loader = method<&Module::add_loader>;
     resources_.acquire = method<&Module::acquire>;
@@ -142,6 +144,10 @@ void Module::begin_zone(std::string_view name) {
 
 void Module::end_zone() {
     kernel_->profile.end();
+}
+
+void Module::blame(orr_entity entity, std::string_view source, std::string_view details) {
+    kernel_->whereabouts = {entity, std::string(source), std::string(details)};
 }
 
 void Module::add_loader(const orr_loader* loader) {

@@ -55,6 +55,7 @@ private:
     void log(std::uint32_t level, std::string_view text);
     void begin_zone(std::string_view name);
     void end_zone();
+    void blame(orr_entity entity, std::string_view source, std::string_view details);
 
     void add_loader(const orr_loader* loader);
     void acquire(std::string_view name, std::string_view layout, orr_resource* resource);

@@ -37,7 +37,8 @@ std::unique_ptr<System> copy_system(std::string_view module, const orr_system& d
     system->after = full_names(module, descriptor.after);
 
     system->abi = descriptor;
-    system->abi.name = system->abi.before = system->abi.after = {};
+    system->source = view(descriptor.source);
+    system->abi.name = system->abi.before = system->abi.after = system->abi.source = {};
     system->abi.access.reads = system->reads.data();
     system->abi.access.writes = system->writes.data();
     return system;

@@ -23,7 +23,8 @@ struct System {
     std::vector<orr_table> writes;
     std::vector<std::string> before; ///< Full names.
     std::vector<std::string> after;
-    orr_system abi{}; ///< Its `access` points into this struct, and its strings are empty.
+    std::string source; ///< The script that it runs, if any.
+    orr_system abi{};   ///< Its `access` points into this struct, and its strings are empty.
 };
 
 std::string_view phase_name(std::uint32_t phase);

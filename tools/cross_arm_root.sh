@@ -9,7 +9,7 @@ root=$(realpath -m "$1")
 packages=(
     libfmt-dev libfmt9 libprotobuf-dev libprotobuf32 libtomlplusplus-dev libtomlplusplus3
     libhwy-dev libhwy1 libtbb-dev libtbb12 libtbbbind-2-5 libtbbmalloc2
-    libxxhash-dev libxxhash0 libzstd-dev libzstd1 zlib1g
+    libxxhash-dev libxxhash0 libzstd-dev libzstd1 zlib1g liblua5.4-dev liblua5.4-0
 )
 
 # Generated code must match its library, so an upgrade of the host's protoc renews the root.

@@ -73,6 +73,14 @@ public:
     explicit constexpr Tagged(DVec3 value)
         : value_{ORR_TAG_VECTOR, 0, {word(value.x), word(value.y), word(value.z)}} {}
 
+    explicit constexpr Tagged(Quat value)
+        : value_{ORR_TAG_ROTATION,
+                 0,
+                 {word(Vec2{value.x, value.y}), word(Vec2{value.z, value.w}), 0}} {}
+
+    /// <orrery/tagged_table.hpp> reads and writes the entries.
+    static constexpr Tagged table(Text entries) { return {ORR_TAG_TABLE, entries.blob}; }
+
     [[nodiscard]] constexpr std::uint32_t tag() const { return value_.tag; }
     [[nodiscard]] constexpr bool boolean() const { return value_.words[0] != 0; }
     [[nodiscard]] constexpr std::int64_t integer() const { return as<std::int64_t>(0); }
@@ -81,6 +89,16 @@ public:
     [[nodiscard]] constexpr Entity entity() const { return as<Entity>(0); }
     [[nodiscard]] constexpr DVec3 vector() const {
         return {as<double>(0), as<double>(1), as<double>(2)};
+    }
+
+    [[nodiscard]] constexpr Quat rotation() const {
+        return {as<Vec2>(0).x, as<Vec2>(0).y, as<Vec2>(1).x, as<Vec2>(1).y};
+    }
+    [[nodiscard]] constexpr Text entries() const { return as<Text>(0); }
+
+    /// Whether its first word is a blob.
+    [[nodiscard]] constexpr bool names_blob() const {
+        return tag() == ORR_TAG_TEXT || tag() == ORR_TAG_TABLE;
     }
 
 private:

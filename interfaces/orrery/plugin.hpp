@@ -5,6 +5,8 @@
 //   static constexpr orrery::Kind kind = orrery::Kind::presentation;
 //   static constexpr std::uint32_t behaviour = 2;        raised whenever its results change
 //   static constexpr std::array file_types{".glb"};      what its resource loaders read
+//   static constexpr std::array linked_files{"a.wav"};   the files and recipes that its code names
+//   static const orr_module_maker maker;                 makes modules of files, such as scripts
 //   void drop_derived();                                 forgets what tables can rebuild
 //   void migrate(const orrery::Migration& old);          carries over rows of an older layout
 //
@@ -38,6 +40,9 @@ struct SystemOptions {
 
     /// Tables beyond those that the lambda's parameters declare.
     Access access;
+
+    /// The script that it runs, if any.
+    std::string_view source;
 };
 
 /// What a plugin starts with. It lives until the plugin is destroyed, and adds systems between
@@ -101,6 +106,7 @@ private:
         system.access = options.access.abi();
         system.before = to_abi(options.before);
         system.after = to_abi(options.after);
+        system.source = to_abi(options.source);
         system.user = systems_.back().get();
         system.run = [](void* user, const orr_tick* tick, orr_error* error) {
             return guard(error, [&] { static_cast<detail::System*>(user)->run(Tick{*tick}); });
@@ -164,6 +170,14 @@ private:
         }
         if constexpr (requires { Plugin::kind; }) {
             module_.kind = static_cast<std::uint32_t>(Plugin::kind);
+        }
+        if constexpr (requires { Plugin::maker; }) {
+            module_.maker = &Plugin::maker;
+        }
+        if constexpr (requires { Plugin::linked_files; }) {
+            static constexpr auto files = std::apply(
+                [](auto... file) { return std::array{to_abi(file)...}; }, Plugin::linked_files);
+            module_.linked_files = {files.data(), files.size()};
         }
         if constexpr (requires { Plugin::file_types; }) {
             static constexpr auto types = std::apply(

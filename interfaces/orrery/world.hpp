@@ -136,6 +136,10 @@ public:
         return entities;
     }
 
+    /// Has the components that wait for the end of the system arrive, or leave, now. Not during a
+    /// loop, and every reference to a row ends.
+    void settle() const { abi().settle(&abi()); }
+
     /// Removes the entity and its descendants when the system ends.
     void despawn(Entity entity) const { abi().despawn(&abi(), to_abi(entity)); }
 };

@@ -299,9 +299,11 @@ void Engine::run_system(const System& system, orr_tick tick) {
             }
         });
     } catch (const BrokenRule& broken) {
-        throw make_fault(WorldReader(world_), system, broken.violation(), broken.what());
+        throw make_fault(WorldReader(world_), system, broken.violation(), broken.what(),
+                         std::exchange(kernel_.whereabouts, {}));
     } catch (const Error& error) {
-        throw make_fault(WorldReader(world_), system, {}, error.what());
+        throw make_fault(WorldReader(world_), system, {}, error.what(),
+                         std::exchange(kernel_.whereabouts, {}));
     }
     if (!presents) {
         tell(&EngineListener::after_system, system);

@@ -31,6 +31,7 @@ Value to_value(const Blame& blame) {
     return Value::Table{{"tick", blame.tick},
                         {"module", known(blame.module)},
                         {"system", known(blame.system)},
+                        {"source", known(blame.source)},
                         {"table", known(blame.table)},
                         {"row", blame.row},
                         {"entity", known(blame.entity)},
@@ -38,8 +39,11 @@ Value to_value(const Blame& blame) {
 }
 
 Fault make_fault(const WorldReader& reader, const System& system, const orr_violation& violation,
-                 const std::string& cause) {
-    Blame blame{.tick = reader.clock().tick, .module = system.module, .system = system.name};
+                 const std::string& cause, const Whereabouts& whereabouts) {
+    Blame blame{.tick = reader.clock().tick,
+                .module = system.module,
+                .system = system.name,
+                .source = whereabouts.source.empty() ? system.source : whereabouts.source};
     name_place(reader, violation, blame);
 
     std::string message =
@@ -50,6 +54,13 @@ Fault make_fault(const WorldReader& reader, const System& system, const orr_viol
         message += fmt::format(", at {}/{}", blame.entity, place);
     } else if (blame.row) {
         message += fmt::format(", at {} in row {}", place, *blame.row);
+    }
+    if (blame.entity.empty() && from_abi(whereabouts.entity)) {
+        blame.entity = reader.world().label(from_abi(whereabouts.entity));
+        message += fmt::format(", in entity \"{}\"", blame.entity);
+    }
+    if (!whereabouts.details.empty()) {
+        message += '\n' + whereabouts.details;
     }
     return {message, violation.kind, blame};
 }

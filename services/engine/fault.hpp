@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/schedule.hpp"
+#include "kernel/kernel.hpp"
 #include "reflection/outcome.hpp"
 #include "reflection/world_reader.hpp"
 
@@ -22,6 +22,7 @@ struct Blame {
     std::optional<std::uint32_t> row;
     std::string entity; ///< Its name, else its id.
     std::string field;  ///< "TABLE.FIELD".
+    std::string source; ///< A script's file.
 };
 
 /// With null for what is not known.
@@ -46,6 +47,6 @@ private:
 
 /// Puts names to a violation, from the world that the system left behind.
 Fault make_fault(const WorldReader& reader, const System& system, const orr_violation& violation,
-                 const std::string& cause);
+                 const std::string& cause, const Whereabouts& whereabouts);
 
 } // namespace orrery

@@ -54,6 +54,13 @@ typedef struct orr_host {
     /// `stop`.
     orr_status (*add_command)(const struct orr_host* self, const orr_command* command,
                               orr_error* error);
+
+    /// Just before a system fails. Adds to the fault's report what the system was at: an entity, a
+    /// script's file, and details too long for a cause, such as a traceback. Each may be empty.
+    void (*blame)(const struct orr_host* self, orr_entity entity, orr_str source, orr_str details);
+
+    /// That of the module's descriptor.
+    const void* user;
 } orr_host;
 
 typedef struct orr_names {
@@ -94,7 +101,31 @@ typedef struct orr_module {
     /// While a stored world loads, or after a reload; may be null. It may store and read blobs, and
     /// touch no table.
     orr_status (*migrate)(void* instance, const orr_migration* migration, orr_error* error);
+
+    /// The files and recipes that its code names, from any root. The modules that they need start
+    /// with it, recordings hash them, and they are packed. A name that is no file is passed over.
+    orr_names linked_files;
+
+    /// Null unless it makes modules of files.
+    const struct orr_module_maker* maker;
+
+    /// For `start`, which finds it in its host.
+    const void* user;
 } orr_module;
+
+/// Makes a module of a file that is no library, such as a script. Its own module need not have
+/// started, and starts along with each that it has made.
+typedef struct orr_module_maker {
+    uint32_t struct_size;
+    uint32_t padding;
+    orr_str file_type; ///< A file name ending with its dot.
+
+    /// Any thread. Reads `file`, and perhaps others below `folder`, which it then lists among the
+    /// linked files. Both are paths. The module is named as the file is, less its ending, and lives
+    /// until `discard`.
+    orr_status (*make)(orr_str file, orr_str folder, const orr_module** module, orr_error* error);
+    void (*discard)(const orr_module* module);
+} orr_module_maker;
 
 ORR_END_C
 #endif

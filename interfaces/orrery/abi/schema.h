@@ -51,11 +51,23 @@ enum {
     ORR_TAG_NUMBER,
     ORR_TAG_TEXT,
     ORR_TAG_ENTITY,
-    ORR_TAG_VECTOR
+    ORR_TAG_VECTOR,
+    ORR_TAG_ROTATION,
+    ORR_TAG_TABLE
 };
 
+/// How deep the tables of a tagged value may nest.
+enum { ORR_MAX_TABLE_DEPTH = 32 };
+
 /// A value whose type is chosen at run time. `words` holds, by tag: nothing; 0 or 1; an int64_t; a
-/// double; an orr_blob; an orr_entity; three doubles. What is not used is zero.
+/// double; an orr_blob; an orr_entity; three doubles; four floats; an orr_blob. What is not used is
+/// zero.
+///
+/// A table's blob is its entries, each a key and then a value, with no gaps. Either is one byte of
+/// tag, and then: one byte for a truth value; a uint32_t size and that many bytes for a text or a
+/// table; else the bytes that `words` would use. No value is nil. Keys are truth values, integers,
+/// texts or entities, and ascend: by tag, then by value, bytes, or slot and generation. So equal
+/// tables have equal bytes. A list is a table whose keys count from 1.
 typedef struct orr_tagged {
     uint32_t tag;
     uint32_t padding;

@@ -181,6 +181,10 @@ typedef struct orr_state {
     /// interface uses it so that a call runs under its own declarations. The phase's limits stay.
     void (*push_access)(const struct orr_state* self, const orr_access* access);
     void (*pop_access)(const struct orr_state* self);
+
+    /// Not during a loop. Attaches and detaches now what waits for the barrier, in the same order.
+    /// Despawns and events go on waiting. Every pointer to rows ends.
+    void (*settle)(const struct orr_state* self);
 } orr_state;
 
 ORR_END_C

@@ -65,6 +65,9 @@ typedef struct orr_system {
     /// Simulation thread. A failure abandons the tick.
     orr_status (*run)(void* user, const orr_tick* tick, orr_error* error);
     void* user;
+
+    /// The script that it runs, for blame; empty for native code.
+    orr_str source;
 } orr_system;
 
 ORR_END_C

@@ -57,6 +57,17 @@ ORRERY_REFLECT(Camera, "camera", ORR_TABLE_COMPONENT, 0, (field_of_view, .above 
                (near_distance, .above = 0), (far_distance, .above = 0), projection,
                (height, .above = 0));
 
+/// This player's own view, in place of the scene's.
+struct LocalCamera {
+    Entity entity; ///< The view is from it, through its `camera` if it has one.
+    DVec3 position;
+    Quat rotation;
+    bool posed = false; ///< Whether `position` and `rotation` take the place of the entity's.
+    Padding<7> padding;
+};
+ORRERY_REFLECT(LocalCamera, "local_camera", ORR_TABLE_SINGLETON, ORR_TABLE_LOCAL, entity, position,
+               rotation, posed, padding);
+
 enum class LightKind : std::uint32_t { directional, point, spot };
 ORRERY_ENUM(LightKind, directional, point, spot);
 

@@ -57,6 +57,15 @@ typedef struct orr_light {
     uint8_t padding[3];
 } orr_light;
 
+/// The local singleton "local_camera".
+typedef struct orr_local_camera {
+    orr_entity entity;
+    double position[3];
+    float rotation[4];
+    bool posed;
+    uint8_t padding[7];
+} orr_local_camera;
+
 /// The singleton "sky".
 typedef struct orr_sky {
     orr_blob file;
