@@ -55,6 +55,11 @@ public:
         return std::move(result_);
     }
 
+    void keep(std::shared_ptr<void> object, std::size_t bytes) {
+        result_.object = std::move(object);
+        result_.bytes += bytes;
+    }
+
 private:
     void take(const std::filesystem::path& file) {
         (*files_)[file] = stamp_of(file);
@@ -99,6 +104,10 @@ std::string source_of(std::string_view name) {
         return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
     });
     return ending;
+}
+
+void keep_with_resource(const orr_load& load, std::shared_ptr<void> object, std::size_t bytes) {
+    static_cast<LoadContext*>(load.instance)->keep(std::move(object), bytes);
 }
 
 LoadedResource load_resource(const Roots& roots, const orr_loader& loader, const std::string& name,

@@ -24,6 +24,7 @@ struct LoadedResource {
     const void* data = nullptr;
     std::size_t bytes = 0;
     std::vector<std::unique_ptr<void, Free>> blocks;
+    std::shared_ptr<void> object; ///< See `keep_with_resource`.
 };
 
 /// Each as it was just before it was read.
@@ -31,6 +32,10 @@ using FileStamps = std::map<std::filesystem::path, FileStamp>;
 
 /// What picks a resource's loader: a recipe's generator, or a file's ending in lower case.
 std::string source_of(std::string_view name);
+
+/// For a loader that is part of the program, and so outlives what it makes: `object` lives as long
+/// as the resource, and counts as `bytes` towards the budget.
+void keep_with_resource(const orr_load& load, std::shared_ptr<void> object, std::size_t bytes);
 
 /// Reads the file or takes the recipe apart, and runs the loader on it. Adds each file that it
 /// reads to `files`, even if it then throws.

@@ -68,7 +68,7 @@ void SceneOptions::add_to(CommandLine& line) {
 }
 
 Start SceneOptions::start() const {
-    Start start = open_start(scene);
+    Start start = open_start(scene, modules.assets);
     EngineOptions& options = start.engine;
     if (!options.load && options.scene.entities.empty() && options.scene.plugins.empty() &&
         options.scene.settings.empty() && modules.plugins.empty()) {

@@ -14,21 +14,24 @@
 namespace orrery {
 namespace {
 
-/// Its layout is an `orr_bytes` of the file.
-constexpr std::string_view scene_text_id = "orrery.scene_text/1";
+constexpr std::string_view scene_layout = "orrery.parsed_scene/1";
 
-/// The file is parsed here too, so that a reload refuses a broken one.
-orr_status load_text(void* /*user*/, const orr_load* abi, const void** result, orr_error* error) {
+struct SceneFile {
+    std::shared_ptr<const Scene> scene;
+};
+
+orr_status load_scene(void* user, const orr_load* load, const void** result, orr_error* error) {
     return guard(error, [&] {
-        const Load load(*abi);
-        parse_scene(as_text(abi->content), std::string(load.name()), {});
-        orr_bytes& text = load.allocate<orr_bytes>(1).front();
-        text = {load.keep(load.content()), load.content().size()};
-        *result = &text;
+        const std::string name(view(load->name));
+        const auto file = std::make_shared<SceneFile>();
+        file->scene = std::make_shared<Scene>(parse_scene(
+            as_text(load->content), name, static_cast<Roots*>(user)->locate(name).parent_path()));
+        keep_with_resource(*load, file, load->content.size);
+        *result = file.get();
     });
 }
 
-class Instance {
+class Instance : NameScope {
 public:
     Instance(World world, const Roots& roots, const Scene& scene, const orr_scene_instance& request)
         : reader_(world), scene_(&scene), request_(&request),
@@ -63,6 +66,15 @@ public:
     }
 
 private:
+    std::optional<Entity> entity(const Value& name) override {
+        const auto found = named_.find(*name.as<std::string>());
+        return found != named_.end() ? std::optional(found->second) : std::nullopt;
+    }
+
+    std::string resource(const Value& typed) override {
+        return name_resource_(*typed.as<std::string>());
+    }
+
     /// A root with children and no transform needs one, or they would not follow the placement.
     [[nodiscard]] bool is_bare_group(const Value& entity) const {
         const Value* name = entity.find("name");
@@ -82,10 +94,10 @@ private:
         }
     }
 
-    void attach(Entity entity, const TableInfo& table, const Value& value, bool is_root) const {
+    void attach(Entity entity, const TableInfo& table, const Value& value, bool is_root) {
         alignas(8) std::array<std::byte, ORR_MAX_ROW_SIZE> row;
         std::memcpy(row.data(), table.schema->layout->defaults, table.schema->layout->size);
-        FieldWriter writer(reader_, name_resource_, &named_);
+        FieldWriter writer(reader_, name_resource_, this);
         writer.write(whole_row(*table.schema), row.data(), {}, value);
         if (!writer.owned_writes().empty()) {
             throw ValueError(value, fmt::format("{} owns rows, which only the main scene can give",
@@ -106,7 +118,7 @@ private:
     const orr_scene_instance* request_;
     ResourceNamer name_resource_;
     std::vector<Entity> entities_;
-    NamedEntities named_;
+    std::map<std::string, Entity> named_;
 };
 
 } // namespace
@@ -114,12 +126,13 @@ private:
 SceneInstances::SceneInstances(Kernel& kernel)
     : kernel_(&kernel), abi_(table_for<orr_scene>(*this)) {
     abi_.instantiate = method<&SceneInstances::instantiate>;
-    kernel.resources.add_loader(
-        "", {sizeof(orr_loader), 0, to_abi(scene_text_id), to_abi(".toml"), load_text, nullptr});
+    kernel.resources.add_loader("", {sizeof(orr_loader), 0, to_abi(scene_layout), to_abi(".toml"),
+                                     load_scene, &kernel.roots});
 }
 
 void SceneInstances::instantiate(const orr_scene_instance* instance, orr_run* slots) {
-    const Scene& scene = scene_of(std::string(view(instance->file)));
+    const std::shared_ptr<const Scene> held = acquire_scene(*kernel_, view(instance->file));
+    const Scene& scene = *held;
     const World world(*static_cast<const orr_state*>(kernel_->interfaces.at(ORR_STATE_ID).table));
     try {
         *slots = Instance(world, kernel_->roots, scene, *instance).make();
@@ -128,20 +141,13 @@ void SceneInstances::instantiate(const orr_scene_instance* instance, orr_run* sl
     }
 }
 
-/// The text comes through the cache each time, which is how `--watch` follows the file.
-const Scene& SceneInstances::scene_of(const std::string& name) {
-    const System* user = kernel_->running.load(std::memory_order_relaxed);
+std::shared_ptr<const Scene> acquire_scene(Kernel& kernel, std::string_view name) {
+    const System* user = kernel.running.load(std::memory_order_relaxed);
     const orr_resource held =
-        kernel_->resources.acquire(name, scene_text_id, user != nullptr ? user->module : "");
-    std::string text(as_text(*static_cast<const orr_bytes*>(held.data)));
-    kernel_->resources.release(held.handle);
-
-    Parsed& parsed = parsed_[name];
-    if (parsed.scene.name.empty() || parsed.text != text) {
-        Scene scene = parse_scene(text, name, kernel_->roots.locate(name).parent_path());
-        parsed = {std::move(text), std::move(scene)};
-    }
-    return parsed.scene;
+        kernel.resources.acquire(name, scene_layout, user != nullptr ? user->module : "");
+    std::shared_ptr<const Scene> scene = static_cast<const SceneFile*>(held.data)->scene;
+    kernel.resources.release(held.handle);
+    return scene;
 }
 
 } // namespace orrery

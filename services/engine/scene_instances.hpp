@@ -4,11 +4,18 @@
 #include "scene/scene.hpp"
 
 #include <orrery/abi/scene.h>
+#include <orrery/world.hpp>
 
-#include <map>
+#include <cstdint>
+#include <memory>
+#include <set>
 #include <string>
+#include <string_view>
 
 namespace orrery {
+
+/// A scene file by its resource's name, as `orr_scene` would make it. It comes from the cache.
+std::shared_ptr<const Scene> acquire_scene(Kernel& kernel, std::string_view name);
 
 /// Implements `orr_scene`.
 class SceneInstances {
@@ -21,17 +28,20 @@ public:
 
     [[nodiscard]] const orr_scene& abi() const { return abi_; }
 
-private:
-    struct Parsed {
-        std::string text;
-        Scene scene;
-    };
+    /// Forgets the rows that it has made of each file, as it must when a table may have changed.
+    void drop_derived() { ++generation_; }
 
+private:
     void instantiate(const orr_scene_instance* instance, orr_run* slots);
-    const Scene& scene_of(const std::string& name);
+    void claim_names(const Scene& scene, World world);
 
     Kernel* kernel_;
-    std::map<std::string, Parsed> parsed_;
+    std::uint64_t generation_ = 0;
+
+    /// The names that wait for the barrier, and the change cursor that tells which barrier.
+    std::set<std::string> waiting_names_;
+    std::uint64_t waiting_since_ = 0;
+
     orr_scene abi_;
 };
 

@@ -6,14 +6,14 @@
 #include <utility>
 
 namespace orrery {
-namespace {
 
-bool is_editable(const TableInfo& table) {
+void check_editable(const TableInfo& table, const Value& value) {
     const bool guarded = (table.schema->flags & ORR_TABLE_GUARDED) != 0;
-    return table.schema->kind != ORR_TABLE_EVENT && (!guarded || table.name() == "parent");
+    if (table.schema->kind == ORR_TABLE_EVENT || (guarded && table.name() != "parent")) {
+        throw ValueError(value,
+                         fmt::format("{} is kept by the engine, and cannot be set", table.name()));
+    }
 }
-
-} // namespace
 
 const std::string& check_entity_name(const Value& name) {
     const auto* text = name.as<std::string>();
@@ -38,10 +38,7 @@ void Editor::set(const Path& path, const Value& value) {
 }
 
 void Editor::set(const RowAddress& address, const Value& value) {
-    if (!is_editable(address.table)) {
-        throw ValueError(value, fmt::format("{} is kept by the engine, and cannot be set",
-                                            address.table.name()));
-    }
+    check_editable(address.table, value);
     write_row(address, whole_row(*address.table.schema), value);
 }
 
@@ -56,7 +53,7 @@ void Editor::write_row(const RowAddress& address, const Place& place, const Valu
     alignas(8) std::array<std::byte, ORR_MAX_ROW_SIZE> row;
     std::memcpy(row.data(), old != nullptr ? old : table.schema->layout->defaults,
                 table.schema->layout->size);
-    FieldWriter writer(reader_, name_resource_);
+    FieldWriter writer(reader_, name_resource_, scope_);
     writer.write(place, row.data(), address.steps, value);
     if (table.name() == "name") {
         check_name_is_free(address.entity, row.data(), value);

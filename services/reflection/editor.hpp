@@ -14,12 +14,15 @@ namespace orrery {
 /// Throws a `ValueError` unless the value is a string that an entity can be named.
 const std::string& check_entity_name(const Value& name);
 
+/// Throws a `ValueError` if only the engine may write the table.
+void check_editable(const TableInfo& table, const Value& value);
+
 /// Changes the world by name, inside an edit scope. It is how a scene, `--set` and a remote client
 /// all write. After a throw the world may be half changed, and the caller restores or drops it.
 class Editor {
 public:
-    Editor(World world, ResourceNamer name_resource)
-        : reader_(world), name_resource_(std::move(name_resource)) {}
+    Editor(World world, ResourceNamer name_resource, NameScope* scope = nullptr)
+        : reader_(world), name_resource_(std::move(name_resource)), scope_(scope) {}
 
     /// A component that the entity lacks is attached, with its defaults, when the scope ends.
     void set(const Path& path, const Value& value);
@@ -43,6 +46,7 @@ private:
 
     WorldReader reader_;
     ResourceNamer name_resource_;
+    NameScope* scope_;
     std::vector<Waiting> waiting_;
 };
 

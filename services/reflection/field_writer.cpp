@@ -265,7 +265,7 @@ void FieldWriter::write_scalar(const Place& place, std::byte* bytes, const Value
     case ORR_TYPE_ENTITY: store(bytes, to_entity(place, value)); break;
     case ORR_TYPE_TAGGED: store(bytes, to_tagged(place, value)); break;
     case ORR_TYPE_TEXT: store(bytes, world.store(to_string(place, value))); break;
-    case ORR_TYPE_RESOURCE: store(bytes, world.store((*name_resource_)(to_string(place, value)))); break;
+    case ORR_TYPE_RESOURCE: store(bytes, world.store(to_resource(place, value))); break;
     default: break;
     }
     // clang-format on
@@ -276,10 +276,16 @@ Entity FieldWriter::to_entity(const Place& place, const Value& value) const {
     if (name == nullptr && !value.is_null()) {
         refuse_value(place, value, "an entity's name or id");
     }
-    if (name != nullptr && nearby_ != nullptr && nearby_->contains(*name)) {
-        return nearby_->at(*name);
+    if (name == nullptr || name->empty()) {
+        return {};
     }
-    return name == nullptr || name->empty() ? Entity{} : reader_.entity(*name);
+    const std::optional<Entity> nearby = scope_ != nullptr ? scope_->entity(value) : std::nullopt;
+    return nearby ? *nearby : reader_.entity(*name);
+}
+
+std::string FieldWriter::to_resource(const Place& place, const Value& value) const {
+    const std::string& typed = to_string(place, value);
+    return scope_ != nullptr ? scope_->resource(value) : (*name_resource_)(typed);
 }
 
 Tagged FieldWriter::to_tagged(const Place& place, const Value& value) const {

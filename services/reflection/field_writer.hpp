@@ -6,7 +6,7 @@
 
 #include <cstddef>
 #include <functional>
-#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,8 +16,17 @@ namespace orrery {
 /// Turns the file name or recipe that a person typed into a resource's name, or throws.
 using ResourceNamer = std::function<std::string(std::string_view typed)>;
 
-/// Entities by names that the world does not know them by.
-using NamedEntities = std::map<std::string, Entity, std::less<>>;
+/// What the names in a value mean where it was written, as in a prefab. Each is given a string.
+class NameScope {
+public:
+    virtual ~NameScope() = default;
+
+    /// Nothing leaves the name to the world.
+    [[nodiscard]] virtual std::optional<Entity> entity(const Value& name) = 0;
+
+    /// The resource's name.
+    [[nodiscard]] virtual std::string resource(const Value& typed) = 0;
+};
 
 /// A write to the rows of an owned field. It has to wait until the row that owns them exists.
 struct OwnedWrite {
@@ -29,10 +38,9 @@ struct OwnedWrite {
 /// Puts values into a copy of a row, and holds each to its field's type and range.
 class FieldWriter {
 public:
-    /// An entity is looked for in `nearby`, if that is given, before the world.
-    FieldWriter(WorldReader reader, const ResourceNamer& name_resource,
-                const NamedEntities* nearby = nullptr)
-        : reader_(reader), name_resource_(&name_resource), nearby_(nearby) {}
+    /// `scope`, if it is given, is asked before the world and in place of `name_resource`.
+    FieldWriter(WorldReader reader, const ResourceNamer& name_resource, NameScope* scope = nullptr)
+        : reader_(reader), name_resource_(&name_resource), scope_(scope) {}
 
     /// Sets what `steps` lead to from `place`. A table of values leaves the fields that it does not
     /// name as they are. Throws a `ValueError`, and may leave the copy half written.
@@ -47,11 +55,12 @@ private:
     void write_blob(const Place& place, std::byte* row, Steps steps, const Value& value);
     void write_scalar(const Place& place, std::byte* bytes, const Value& value) const;
     [[nodiscard]] Entity to_entity(const Place& place, const Value& value) const;
+    [[nodiscard]] std::string to_resource(const Place& place, const Value& value) const;
     [[nodiscard]] Tagged to_tagged(const Place& place, const Value& value) const;
 
     WorldReader reader_;
     const ResourceNamer* name_resource_;
-    const NamedEntities* nearby_;
+    NameScope* scope_;
     std::vector<OwnedWrite> owned_writes_;
 };
 

@@ -190,12 +190,16 @@ bool set_scene_constant(Scene& scene, std::string_view key, const Value& value) 
     return key == "seed" || key == "tick_rate";
 }
 
-Scene read_scene(const std::filesystem::path& file) {
-    return parse_scene(read_file(file), file.string(), file.parent_path());
+Scene read_scene(const std::filesystem::path& file,
+                 const std::vector<std::filesystem::path>& more_roots) {
+    Scene scene = parse_scene(read_file(file), file.string(), file.parent_path(), more_roots);
+    scene.files.insert(scene.files.begin(), std::filesystem::absolute(file).lexically_normal());
+    return scene;
 }
 
 Scene parse_scene(std::string_view content, const std::string& name,
-                  const std::filesystem::path& folder) {
+                  const std::filesystem::path& folder,
+                  const std::vector<std::filesystem::path>& /*more_roots*/) {
     const Value document = parse_toml(content, name);
     Scene scene{.name = name, .folder = folder};
     try {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,8 +26,10 @@ struct ScriptedInput {
     float value = 0;
 };
 
-/// What a scene file says. Its settings and entities are checked once the modules have started, as
-/// only they know the components.
+struct SceneOrigins;
+
+/// What a scene file says, with its includes and prefabs expanded. Its settings and entities are
+/// checked once the modules have started, as only they know the components.
 struct Scene {
     std::string name;             ///< For messages.
     std::filesystem::path folder; ///< What its files are relative to.
@@ -43,17 +46,27 @@ struct Scene {
     Value::Table settings;
     Value::List entities;
 
-    /// "NAME:LINE".
+    /// Every file that it was read from, each once and as an absolute path: its own first, unless
+    /// it came as text, then its includes and prefabs.
+    std::vector<std::filesystem::path> files;
+
+    /// Where its values and entities were written: see scene_origins.hpp. Null unless it was read.
+    std::shared_ptr<const SceneOrigins> origins;
+
+    /// "FILE:LINE", for the line of one of its values.
     [[nodiscard]] std::string where(std::uint32_t line) const;
 
     /// Throws an error that suggests a name, unless the scene declares the action.
     void check_action(const std::string& action) const;
 };
 
-/// These throw an error that gives the file and the line.
-Scene read_scene(const std::filesystem::path& file);
+/// These throw an error that gives the file and the line. Includes and prefabs come from the
+/// scene's folder, its assets and `more_roots`.
+Scene read_scene(const std::filesystem::path& file,
+                 const std::vector<std::filesystem::path>& more_roots = {});
 Scene parse_scene(std::string_view content, const std::string& name,
-                  const std::filesystem::path& folder);
+                  const std::filesystem::path& folder,
+                  const std::vector<std::filesystem::path>& more_roots = {});
 
 /// Sets `seed` or `tick_rate`, and returns false for any other key.
 bool set_scene_constant(Scene& scene, std::string_view key, const Value& value);

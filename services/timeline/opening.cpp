@@ -17,7 +17,7 @@ Mention mention(const std::string& module, const std::string& option) {
 
 } // namespace
 
-Start open_start(const std::string& name) {
+Start open_start(const std::string& name, const std::vector<std::string>& asset_folders) {
     const fs::path file = find_scene(name);
     const std::optional<FileKind> kind = kind_of_file(file);
     if (kind == FileKind::save) {
@@ -29,7 +29,9 @@ Start open_start(const std::string& name) {
         return {recording.engine_options(file), recording.first_tick(),
                 recording.last_tick_tried() - recording.first_tick()};
     }
-    return {{.scene = read_scene(file)}};
+    std::vector<fs::path> roots(asset_folders.begin(), asset_folders.end());
+    roots.push_back(scene_folder());
+    return {{.scene = read_scene(file, roots)}};
 }
 
 void set_seed(EngineOptions& options, std::uint64_t seed) {

@@ -20,7 +20,7 @@ struct Start {
 };
 
 /// `name` is a file of any of the three kinds, or a built-in scene.
-Start open_start(const std::string& name);
+Start open_start(const std::string& name, const std::vector<std::string>& asset_folders = {});
 
 void set_seed(EngineOptions& options, std::uint64_t seed);
 

@@ -11,7 +11,8 @@ ORR_BEGIN_C
 #define ORR_SCENE_ID "orrery.scene/1"
 
 enum {
-    /// The entities get their names. Without it, a name only serves references within the file.
+    /// The entities get their names, and the call fails if one is taken. Without it, a name only
+    /// serves references within the file.
     ORR_SCENE_KEEP_NAMES = 1
 };
 
@@ -23,7 +24,8 @@ typedef struct orr_scene_instance {
     /// a resource field; otherwise they must be running.
     orr_str file;
 
-    /// Of the file's origin. It moves each entity that has a transform and no parent.
+    /// Of the file's origin. It moves each entity that has no parent, and is the first, has a
+    /// transform or has children. These all get a transform.
     orr_transform placement;
 } orr_scene_instance;
 
@@ -35,8 +37,8 @@ typedef struct orr_scene {
     /// In a system or a command that declares ORR_ACCESS_WRITES_ALL. Spawns the file's entities at
     /// once, in its order, and writes their slots to `slots`; their components arrive at the
     /// barrier. An entity field names one of the file's own, else one of the world. All but the
-    /// entities is ignored, and owned rows cannot be given. After a failure the caller must fail
-    /// too, as some entities may be left.
+    /// entities is ignored. A file that gives owned rows makes it call `settle`, and so must not be
+    /// made during a loop. After a failure the caller must fail too, as some entities may be left.
     orr_status (*instantiate)(const struct orr_scene* self, const orr_scene_instance* instance,
                               orr_run* slots, orr_error* error);
 } orr_scene;
