@@ -51,11 +51,29 @@ const System* Engine::next_system() const {
 }
 
 void Engine::begin_tick(bool hears_devices) {
+    check_unreserved("step");
     check_between_ticks("step");
-    kernel_.schedule.resolve();
     const std::uint64_t next = tick() + 1;
     replaying_ = next <= journal_.horizon();
     take_live_input(next, hears_devices);
+    open_tick();
+}
+
+void Engine::step_with(std::span<const SetAction> actions, bool again) {
+    check_between_ticks("step");
+    forget_future();
+    const std::uint64_t next = tick() + 1;
+    for (const SetAction& action : actions) {
+        journal_.schedule({next, action});
+    }
+    journal_.reach(next);
+    replaying_ = again;
+    open_tick();
+    step();
+}
+
+void Engine::open_tick() {
+    kernel_.schedule.resolve();
     tell(&EngineListener::before_tick);
     replay_commands();
     control_.begin_tick();
@@ -184,6 +202,7 @@ Value Engine::call(std::string name, const Value::Table& arguments) {
 }
 
 Applied Engine::apply_and_journal(Command command) {
+    check_unreserved("edit the world");
     check_between_ticks("edit the world");
     if (const auto* input = std::get_if<SetAction>(&command)) {
         scene_.check_action(input->action);
@@ -216,7 +235,12 @@ Applied Engine::apply_and_journal(Command command) {
 }
 
 void Engine::drop_future() {
+    check_unreserved("drop the future");
     check_between_ticks("drop the future");
+    forget_future();
+}
+
+void Engine::forget_future() {
     if (script_is_future_) {
         script_.clear();
     }
@@ -232,6 +256,18 @@ Engine::Snapshot Engine::snapshot() const {
 }
 
 void Engine::restore(const Snapshot& snapshot) {
+    check_unreserved("go to another tick");
+    peek(snapshot);
+    observe(ORR_ARRIVAL_JUMP);
+}
+
+void Engine::roll_back(const Snapshot& snapshot) {
+    peek(snapshot);
+    forget_future();
+    observe(ORR_ARRIVAL_JUMP);
+}
+
+void Engine::peek(const Snapshot& snapshot) {
     const StateControl::Snapshot before = retired_.size() != 0 ? control().snapshot() : nullptr;
     control_.restore(snapshot.world);
     device_tables_.discard();
@@ -246,10 +282,10 @@ void Engine::restore(const Snapshot& snapshot) {
     journal_.reach(tick());
     next_system_.reset();
     faulted_ = false;
-    observe(ORR_ARRIVAL_JUMP);
 }
 
 void Engine::replace_world(const std::function<void(Engine&)>& load, Script script) {
+    check_unreserved("load another world");
     const Snapshot before = snapshot();
     try {
         load(*this);
@@ -322,6 +358,12 @@ void Engine::check_between_ticks(std::string_view deed) const {
     if (mid_tick()) {
         throw Error(
             fmt::format("cannot {} in the middle of tick {}; step to its end first", deed, tick()));
+    }
+}
+
+void Engine::check_unreserved(std::string_view deed) const {
+    if (!reserved_.empty()) {
+        throw Error(fmt::format("cannot {}: {}", deed, reserved_));
     }
 }
 

@@ -103,6 +103,20 @@ public:
     /// later.
     void resimulate();
 
+    /// Gives the world to one driver, such as a match, which then calls the three functions below.
+    /// Other steps, edits, restores, loads and reloads are refused with `reason`; empty frees it.
+    void reserve(std::string reason) { reserved_ = std::move(reason); }
+
+    /// Makes the next tick from these actions alone, and not from the script or the devices.
+    /// `again` tells `observe` that a tick of this number has been made before.
+    void step_with(std::span<const SetAction> actions, bool again);
+
+    /// Restores a snapshot and forgets the journal's future.
+    void roll_back(const Snapshot& snapshot);
+
+    /// Restores a snapshot without telling `observe`, for a look at it. Come back the same way.
+    void peek(const Snapshot& snapshot);
+
     /// Applies the journal's commands for the next tick until the world has had `entries` in all.
     void replay_commands(std::size_t entries = SIZE_MAX);
 
@@ -162,6 +176,7 @@ public:
     /// Each throws an error that says what cannot be done, such as "seek", and why.
     void check_between_ticks(std::string_view deed) const;
     void check_exact(std::string_view deed) const;
+    void check_unreserved(std::string_view deed) const;
 
     /// The first that keeps state outside tables; null if none does.
     [[nodiscard]] const Module* inexact_module() const;
@@ -232,6 +247,8 @@ private:
     }
     void replay(const Journal::Entry& entry);
     void begin_tick(bool hears_devices);
+    void open_tick();
+    void forget_future();
     void take_live_input(std::uint64_t next, bool hears_devices);
     void end_tick();
     void observe(std::uint32_t arrival);
@@ -270,6 +287,7 @@ private:
     std::uint32_t worlds_replaced_ = 0;
     bool replaying_ = false;
     bool faulted_ = false;
+    std::string reserved_;
     std::string ruin_; ///< Why nothing more can be done, if that is so.
 };
 

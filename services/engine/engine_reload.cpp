@@ -12,6 +12,7 @@
 namespace orrery {
 
 std::vector<std::string> Engine::reload(const Reload& reload) {
+    check_unreserved("reload");
     check_between_ticks("reload");
     const ReloadPlan plan = plan_reload(reload, kernel_, modules_, world_, retired_);
     swap_builds(plan, reload.files);

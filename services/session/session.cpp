@@ -43,6 +43,11 @@ void Session::pause() {
         Error(fmt::format("a pause ended the step at tick {}", engine_->tick()))));
 }
 
+void Session::set_speed(double speed) {
+    engine_->check_unreserved("change the speed");
+    clock_.set_speed(speed);
+}
+
 void Session::resume() {
     clock_.set_paused(false);
 }

@@ -17,6 +17,7 @@
 namespace orrery {
 
 class History;
+class Netplay;
 struct Save;
 
 struct SessionOptions {
@@ -31,6 +32,9 @@ struct SessionOptions {
 
     /// The bytes that keyframes and the journal may take. With none, no history is kept.
     std::optional<std::size_t> history_budget;
+
+    /// While it has a match, that makes the ticks, and the session refuses to be steered.
+    Netplay* netplay = nullptr;
 };
 
 /// Decides when an engine steps: by the clock, on request, or not at all. The window and the remote
@@ -50,6 +54,17 @@ public:
     [[nodiscard]] const Clock& clock() const { return clock_; }
     [[nodiscard]] bool paused() const { return clock_.paused(); }
 
+    /// Whether a match is under way or being set up.
+    [[nodiscard]] bool online() const;
+
+    /// Where presentation stands between the tick before (0) and the last (1).
+    [[nodiscard]] float fraction() const { return stalled_ ? 1 : clock_.fraction(); }
+
+    /// Submits an action. In a match, it is the local player's.
+    void set_action(const SetAction& action);
+
+    void set_last_tick(std::optional<std::uint64_t> tick) { options_.last_tick = tick; }
+
     /// Whether a request to step is under way.
     [[nodiscard]] bool stepping() const { return !requests_.empty(); }
 
@@ -59,7 +74,7 @@ public:
     /// Also ends the requests to step that are under way.
     void pause();
     void resume();
-    void set_speed(double speed) { clock_.set_speed(speed); }
+    void set_speed(double speed);
 
     /// Pauses, and has the next calls of `advance` make that many ticks, or fewer if a breakpoint
     /// is hit.
@@ -113,6 +128,10 @@ private:
     /// Runs `work`, which is all or part of a tick. Returns false if a fault undid the tick.
     bool attempt(const std::function<void()>& work);
     void tick_made();
+
+    /// Returns false if there is no match, so that the session makes its own ticks.
+    bool play_online(const std::function<std::uint64_t(double pace)>& ticks_due);
+    void pause_for(const Error& error);
     void serve_requests();
     void end_requests(const std::exception_ptr& reason);
 
@@ -128,6 +147,7 @@ private:
     std::optional<std::uint64_t> undo_to_; ///< The tick that a fault goes back to, if it can.
     std::optional<Fault> fault_;
     bool quit_ = false;
+    bool stalled_ = false; ///< A tick is due, and the match waits for a peer.
 };
 
 } // namespace orrery

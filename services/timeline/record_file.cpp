@@ -14,8 +14,8 @@
 namespace orrery {
 namespace {
 
-constexpr std::array<std::string_view, 2> magics{"ORRSAVE\n", "ORRRECD\n"};
-constexpr std::array<std::string_view, 2> nouns{"save", "recording"};
+constexpr std::array<std::string_view, 3> magics{"ORRSAVE\n", "ORRRECD\n", "ORRMISM\n"};
+constexpr std::array<std::string_view, 3> nouns{"save", "recording", "mismatch report"};
 constexpr std::size_t file_header_bytes = 16;
 constexpr std::size_t block_header_bytes = 20;
 constexpr std::size_t largest_block = std::size_t{1} << 20U;
@@ -49,7 +49,7 @@ bool is_sealed(std::string_view header, std::uint64_t seed) {
 } // namespace
 
 std::optional<FileKind> kind_of(std::string_view bytes) {
-    for (const FileKind kind : {FileKind::save, FileKind::recording}) {
+    for (const FileKind kind : {FileKind::save, FileKind::recording, FileKind::mismatch}) {
         if (bytes.starts_with(magics.at(static_cast<std::size_t>(kind)))) {
             return kind;
         }
@@ -65,6 +65,9 @@ std::optional<FileKind> kind_of_file(const std::filesystem::path& file) {
     }
     if (file.extension() == ".orsave") {
         return FileKind::save;
+    }
+    if (file.extension() == ".ormis") {
+        return FileKind::mismatch;
     }
     return file.extension() == ".orrec" ? std::optional(FileKind::recording) : std::nullopt;
 }
@@ -110,7 +113,8 @@ std::string RecordWriter::take() {
     return bytes;
 }
 
-RecordReader::RecordReader(std::string_view bytes, FileKind kind) {
+RecordReader::RecordReader(std::string_view bytes, FileKind kind, std::size_t most_bytes)
+    : allowance_(most_bytes) {
     const std::string_view noun = nouns.at(static_cast<std::size_t>(kind));
     if (const std::optional<FileKind> actual = kind_of(bytes); actual && actual != kind) {
         throw Error(
@@ -173,6 +177,11 @@ bool RecordReader::read_block() {
     if (packed.size() < packed_size) {
         return false;
     }
+
+    if (raw_size > allowance_) {
+        throw Error("it unpacks to more than is allowed");
+    }
+    allowance_ -= raw_size;
 
     const std::size_t end = records_.size();
     records_.resize(end + raw_size);

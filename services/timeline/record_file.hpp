@@ -19,9 +19,9 @@ namespace stored = storage::v1;
 
 inline constexpr std::uint32_t format_version = 1;
 
-enum class FileKind : std::uint8_t { save, recording };
+enum class FileKind : std::uint8_t { save, recording, mismatch };
 
-/// What the first bytes say the file is; none if it is neither.
+/// What the first bytes say the file is; none if it is none of these.
 std::optional<FileKind> kind_of(std::string_view bytes);
 
 /// The same for a file on disk, or else what the ending of its name says.
@@ -46,8 +46,9 @@ private:
 /// It allocates no more than what the bytes that passed their checksums hold.
 class RecordReader {
 public:
-    /// Throws unless the bytes start as this kind of file, of a version that it can read.
-    RecordReader(std::string_view bytes, FileKind kind);
+    /// Throws unless the bytes start as this kind of file, of a version that it can read. It
+    /// refuses to unpack more than `most_bytes` in all.
+    RecordReader(std::string_view bytes, FileKind kind, std::size_t most_bytes = SIZE_MAX);
 
     [[nodiscard]] std::uint32_t version() const { return version_; }
 
@@ -62,6 +63,7 @@ private:
     bool read_block();
 
     std::uint32_t version_ = 0;
+    std::size_t allowance_;
     std::string_view rest_;
     std::string records_;
     std::size_t position_ = 0;
