@@ -13,7 +13,10 @@ ORR_BEGIN_C
 enum {
     /// The entities get their names, and the call fails if one is taken. Without it, a name only
     /// serves references within the file.
-    ORR_SCENE_KEEP_NAMES = 1
+    ORR_SCENE_KEEP_NAMES = 1,
+
+    /// With that, a name may be taken already. It is for a caller that will despawn one of the two.
+    ORR_SCENE_ALLOW_NAMESAKES = 2
 };
 
 typedef struct orr_scene_instance {

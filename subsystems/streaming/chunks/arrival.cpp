@@ -30,7 +30,9 @@ public:
             if (Square{scene.x, scene.z} == square_) {
                 has_ground = has_ground && scene.ground;
                 has_props = has_props && scene.props;
-                adopt(place(scene.file, centre_, ORR_SCENE_KEEP_NAMES), id);
+                // One that has wandered off is made again here, and then found to be gone.
+                adopt(place(scene.file, centre_, ORR_SCENE_KEEP_NAMES | ORR_SCENE_ALLOW_NAMESAKES),
+                      id);
             }
         }
         if (has_ground) {
