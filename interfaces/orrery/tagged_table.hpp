@@ -4,6 +4,7 @@
 #include <orrery/error.hpp>
 #include <orrery/fields.hpp>
 
+#include <cmath>
 #include <compare>
 #include <cstring>
 #include <string>
@@ -112,6 +113,51 @@ inline void set_entry(std::string& entries, const TableItem& key, const TableIte
         append_item(entry, value);
     }
     entries.replace(place, old_size, entry);
+}
+
+/// Whether none of the numbers of an item that is no table is a NaN or an infinity.
+inline bool is_finite(const TableItem& item) {
+    const auto all = [&]<class T>(T number) {
+        bool finite = true;
+        for (std::size_t at = 0; at < item.content.size(); at += sizeof number) {
+            std::memcpy(&number, item.content.data() + at, sizeof number);
+            finite = finite && std::isfinite(number);
+        }
+        return finite;
+    };
+    if (item.tag == ORR_TAG_ROTATION) {
+        return all(0.0F);
+    }
+    return (item.tag != ORR_TAG_NUMBER && item.tag != ORR_TAG_VECTOR) || all(0.0);
+}
+
+/// Throws unless any bytes at all are a table in the format, to its full depth. Returns whether its
+/// numbers are all finite.
+[[nodiscard]] inline bool check_table(std::string_view entries, int depth = 1) {
+    if (depth > ORR_MAX_TABLE_DEPTH) {
+        throw Error("a table in a tagged value nests more than " +
+                    std::to_string(ORR_MAX_TABLE_DEPTH) + " deep");
+    }
+    bool finite = true;
+    for (TableItem previous; !entries.empty();) {
+        const TableItem key = take_item(entries);
+        const TableItem value = take_item(entries);
+        if (key.tag == ORR_TAG_NUMBER || key.tag > ORR_TAG_ENTITY) {
+            throw Error("a table in a tagged value has a key of a kind that cannot be one");
+        }
+        if (std::is_gteq(compare_keys(previous, key))) {
+            throw Error("a table in a tagged value has keys that do not ascend");
+        }
+        for (const TableItem* item : {&key, &value}) {
+            if (item->tag == ORR_TAG_BOOL && item->as<std::uint8_t>() > 1) {
+                throw Error("a table in a tagged value has a truth value that is not 0 or 1");
+            }
+        }
+        finite &=
+            value.tag == ORR_TAG_TABLE ? check_table(value.content, depth + 1) : is_finite(value);
+        previous = key;
+    }
+    return finite;
 }
 
 } // namespace orrery

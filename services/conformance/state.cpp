@@ -2,6 +2,8 @@
 #include "state_world.hpp"
 #include "suites.hpp"
 
+#include <orrery/tagged_table.hpp>
+
 #include <xxhash.h>
 
 namespace orrery::conformance::state {
@@ -229,6 +231,104 @@ void keeps_parents_sound(const OptionsFor& options_for) {
     expect(cycle.kind == ORR_VIOLATION_STRUCTURE, "a cycle of parents fails the scope");
 }
 
+/// Enough blobs that a subsystem which collects them will.
+void litter(const Bench& bench) {
+    for (int tick = 0; tick < 2000; ++tick) {
+        bench.control.begin_tick();
+        (void)bench.world.store(fmt::format("{:4000}", tick));
+        bench.control.end_tick();
+    }
+}
+
+void settles_components(const OptionsFor& options_for) {
+    const Bench bench(options_for);
+    const Changes<Score> changes(bench.world);
+    const std::vector<Entity> all = bench.spawn(4);
+    bench.system(1, [&] {
+        const Entity late = bench.world.spawn();
+        bench.world.despawn(all[0]);
+        bench.pings.emit({1});
+        bench.scores.attach(late, {8});
+        bench.scores.attach(late, {9});
+        bench.scores.detach(all[1]);
+        bench.parents.attach(late, {all[0]});
+        bench.parents.attach(all[2], {{0, 9}});
+        bench.world.settle();
+        expect_list(points_of(bench.scores), {0, 2, 3, 9}, "the scores once they have settled");
+        expect_entities(bench.world.children(all[0]), "4v1", "the children once they have settled");
+        expect(bench.world.alive(all[0]) && bench.world.alive(all[2]), "nothing is despawned yet");
+        expect_list({bench.pings.size(), changes.size()}, {0, 4}, "the numbers of events");
+
+        bench.scores.edit_at(3)->points = 5;
+        bench.pings.emit({2});
+        bench.scores.attach(all[1], {6});
+        bench.world.settle();
+        bench.scores.edit_at(1)->points = 7;
+        bench.marks.attach(all[3]);
+    });
+    expect_list(points_of(bench.scores), {7, 5}, "the scores after the barrier");
+    expect_list(points_of(bench.pings), {1, 2}, "the events after the barrier");
+    expect_equal(bench.marks.size(), 1U, "what was attached after the last settling");
+    std::vector<Entity> told;
+    changes.each([&](std::uint32_t, const Change& change) { told.push_back(change.entity); });
+    expect_entities({told.begin() + 4, told.end()}, "4v1 1v1 1v1 0v1 4v1 2v1", "what a watch saw");
+
+    const auto broken_by = [&](std::uint32_t kind, const std::function<void()>& change) {
+        return bench.violation(kind, everything(), [&] { change(), bench.world.settle(); }).kind;
+    };
+    expect(broken_by(ORR_SCOPE_TICK, [&] { bench.parents.attach(all[1], {all[1]}); }) ==
+               ORR_VIOLATION_STRUCTURE,
+           "a cycle of parents that settles fails the scope");
+    expect(broken_by(ORR_SCOPE_TICK, [&] { bench.transforms.attach(all[1], {{NAN, 0, 0}}); }) ==
+               ORR_VIOLATION_NOT_FINITE,
+           "a NaN that settles fails the scope");
+    bench.control.in_scope(ORR_SCOPE_PRESENTATION, [&] {
+        bench.glows.attach(all[3], {4});
+        bench.world.settle();
+        expect_list(points_of(bench.glows), {4}, "a local component once it has settled");
+    });
+}
+
+void checks_tagged_tables(const OptionsFor& options_for) {
+    const Bench bench(options_for);
+    const Write<Note> notes(bench.world);
+    const auto table = [](const TableItem& key, const TableItem& value, std::string entries = "") {
+        append_item(entries, key);
+        append_item(entries, value);
+        return entries;
+    };
+    const auto broken_by = [&](Tagged value) {
+        return bench.violation(ORR_SCOPE_EDIT, everything(), [&] { notes.put(0, {value}); }).kind;
+    };
+    const auto stored = [&](const std::string& entries) {
+        return Tagged::table(bench.world.store(entries));
+    };
+    const TableItem a{ORR_TAG_TEXT, "a"};
+    const std::string sound =
+        table(a, {ORR_TAG_TABLE, table(a, TableItem::of(ORR_TAG_NUMBER, 1.0))});
+    const std::string endless =
+        table(a, {ORR_TAG_TABLE, table(a, TableItem::of(ORR_TAG_NUMBER, HUGE_VAL))});
+    std::string deep;
+    for (int depth = 0; depth < ORR_MAX_TABLE_DEPTH; ++depth) {
+        deep = table(a, {ORR_TAG_TABLE, deep});
+    }
+
+    expect(broken_by(Tagged(Quat{0, NAN, 0, 1})) == ORR_VIOLATION_NOT_FINITE,
+           "a NaN in a rotation");
+    expect(broken_by(stored(endless)) == ORR_VIOLATION_NOT_FINITE, "an infinity in a table");
+    expect_refusal([&] { bench.control.validate(); }, "validate an infinity in a table");
+    for (const std::string& broken :
+         {sound.substr(0, sound.size() - 1), table(a, a, sound), deep,
+          table(a, {ORR_TAG_BOOL, "7"}), table({ORR_TAG_TABLE, ""}, a)}) {
+        expect(broken_by(stored(broken)) == ORR_VIOLATION_STRUCTURE, "a table out of the format");
+        expect_refusal([&] { bench.control.validate(); }, "validate a table out of the format");
+    }
+    expect(broken_by(stored(sound)) == ORR_VIOLATION_NONE, "a sound table is accepted");
+    litter(bench);
+    expect(bench.world.text(notes.at(0)->value.entries()) == sound, "a table's blob lives on");
+    bench.control.validate();
+}
+
 void composes_transforms(const OptionsFor& options_for) {
     const Bench bench(options_for);
     const std::vector<Entity> all = bench.spawn(3);
@@ -255,17 +355,12 @@ void names_blobs(const OptionsFor& options_for) {
     expect_entities({bench.world.find("twin"), bench.world.find("triplet")}, "1v1 0v0",
                     "the entities of a shared name and of an unknown one");
 
-    // Enough litter that a subsystem which collects it will.
     const StateControl::Snapshot held = bench.control.snapshot();
     bench.edit([&] {
         bench.world.despawn(all[1]);
         bench.world.despawn(all[2]);
     });
-    for (int tick = 0; tick < 2000; ++tick) {
-        bench.control.begin_tick();
-        (void)bench.world.store(fmt::format("{:4000}", tick));
-        bench.control.end_tick();
-    }
+    litter(bench);
     bench.control.restore(held);
     expect_equal(bench.world.label(all[2]), "twin", "a blob that only a snapshot named");
 }
@@ -341,6 +436,8 @@ constexpr std::array cases{
     Case{"an owned run grows in place or moves to the lowest gap", moves_owned_runs},
     Case{"descendants are despawned depth first, and a watch sees it", despawns_descendants},
     Case{"a parent is alive, and never its own ancestor", keeps_parents_sound},
+    Case{"settle attaches and detaches at once, and the rest waits", settles_components},
+    Case{"a tagged table is finite and in the format, and keeps its blob", checks_tagged_tables},
     Case{"a world transform composes those of the ancestors", composes_transforms},
     Case{"a blob is named by its hash, and lives while a snapshot names it", names_blobs},
     Case{"a scope touches only what it declared and its kind allows", enforces_declarations},

@@ -38,6 +38,11 @@ struct Total {
 };
 ORRERY_REFLECT(Total, "check_total", ORR_TABLE_SINGLETON, 0, points);
 
+struct Note {
+    Tagged value;
+};
+ORRERY_REFLECT(Note, "check_note", ORR_TABLE_ROWS, 0, value);
+
 struct Knot {
     std::int32_t points = 9;
 };

@@ -60,6 +60,7 @@ std::optional<Divergence> step_both(Engine& plain, Engine& other,
     if (divergence && culprit != nullptr) {
         divergence->blame.module = culprit->module;
         divergence->blame.system = culprit->name;
+        name_source(divergence->blame, culprit->source, probe_of(plain));
     }
     return divergence;
 }

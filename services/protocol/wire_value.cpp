@@ -1,10 +1,53 @@
 #include "wire_value.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
 namespace orrery {
 namespace {
 
+/// A table takes three levels of messages, and Protocol Buffers refuses more than a hundred.
+constexpr int most_levels = 30;
+
+/// The size of the UTF-8 character that `text` starts with; zero if it starts with none.
+std::size_t character_size(std::string_view text) {
+    const auto byte = [text](std::size_t at) { return static_cast<unsigned char>(text[at]); };
+    const auto size = static_cast<std::size_t>(std::countl_one(byte(0)));
+    if (size < 2 || size > 4 || size > text.size()) {
+        return size == 0 ? 1 : 0;
+    }
+    std::uint32_t code = byte(0) & (0x7fU >> size);
+    for (std::size_t at = 1; at < size; ++at) {
+        if (std::countl_one(byte(at)) != 1) {
+            return 0;
+        }
+        code = code << 6U | (byte(at) & 0x3fU);
+    }
+    constexpr std::array<std::uint32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+    return code >= least.at(size) && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? size
+                                                                                          : 0;
+}
+
+/// A message whose string is not UTF-8 cannot be parsed, and a script's may hold any bytes.
+std::string as_utf8(std::string_view text) {
+    std::string result;
+    while (!text.empty()) {
+        const std::size_t size = character_size(text);
+        if (size == 0) {
+            result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+        }
+        result += text.substr(0, size);
+        text.remove_prefix(std::max<std::size_t>(size, 1));
+    }
+    return result;
+}
+
 struct WireWriter {
     v1::Value* wire;
+    int level = 0;
 
     void operator()(std::monostate /*nothing*/) const { wire->Clear(); }
     void operator()(bool value) const { wire->set_boolean(value); }
@@ -12,19 +55,29 @@ struct WireWriter {
     void operator()(std::uint64_t value) const { wire->set_natural(value); }
     void operator()(float value) const { wire->set_single(value); }
     void operator()(double value) const { wire->set_number(value); }
-    void operator()(const std::string& value) const { wire->set_text(value); }
+    void operator()(const std::string& value) const { wire->set_text(as_utf8(value)); }
 
     void operator()(const Value::List& list) const {
+        if (level == most_levels) {
+            (*this)(to_text(list));
+            return;
+        }
         v1::List& items = *wire->mutable_list();
         for (const Value& item : list) {
-            to_wire(item, *items.add_items());
+            std::visit(WireWriter{items.add_items(), level + 1}, item.data());
         }
     }
 
     void operator()(const Value::Table& table) const {
+        if (level == most_levels) {
+            (*this)(to_text(table));
+            return;
+        }
         WireMembers& members = *wire->mutable_table()->mutable_members();
-        for (const auto& [name, member] : table) {
-            add_member(members, name, member);
+        for (const auto& [name, item] : table) {
+            v1::Member& member = *members.Add();
+            member.set_name(as_utf8(name));
+            std::visit(WireWriter{member.mutable_value(), level + 1}, item.data());
         }
     }
 };

@@ -1,5 +1,7 @@
 #include "field_reader.hpp"
 
+#include "tagged_value.hpp"
+
 #include <orrery/name_list.hpp>
 
 #include <fmt/core.h>
@@ -31,25 +33,6 @@ Value read_entity(Entity entity) {
     return entity ? Value(to_string(entity)) : Value();
 }
 
-Value read_tagged(World world, const Tagged& tagged) {
-    switch (tagged.tag()) {
-    case ORR_TAG_BOOL:
-        return tagged.boolean();
-    case ORR_TAG_INTEGER:
-        return tagged.integer();
-    case ORR_TAG_NUMBER:
-        return tagged.number();
-    case ORR_TAG_TEXT:
-        return world.text(tagged.text());
-    case ORR_TAG_ENTITY:
-        return Value::Table{{"entity", read_entity(tagged.entity())}};
-    case ORR_TAG_VECTOR:
-        return Value::List{tagged.vector().x, tagged.vector().y, tagged.vector().z};
-    default:
-        return {};
-    }
-}
-
 Value read_enum(const orr_field& field, std::uint32_t index) {
     const std::vector<std::string_view> names = split_names(view(field.enumerators));
     return index < names.size() ? Value(names[index]) : Value(index);
@@ -71,8 +54,7 @@ Value read_scalar(World world, const orr_field& field, const std::byte* bytes) {
     case ORR_TYPE_F64: return load<double>(bytes);
     case ORR_TYPE_ENUM: return read_enum(field, load<std::uint32_t>(bytes));
     case ORR_TYPE_ENTITY: return read_entity(load<Entity>(bytes));
-    case ORR_TYPE_TAGGED: return read_tagged(world, load<Tagged>(bytes));
-    case ORR_TYPE_TEXT:
+        case ORR_TYPE_TEXT:
     case ORR_TYPE_RESOURCE: return world.text(load<Text>(bytes));
     default: return {};
     }
@@ -98,18 +80,10 @@ Value read_whole(World world, const Place& place, const std::byte* row) {
         }
         return table;
     }
-    return read_scalar(world, place.field, row + place.field.offset);
-}
-
-/// A tagged value has parts only while it holds a vector.
-Place vector_in(const Place& tagged, const std::byte* row) {
-    if (load<Tagged>(row + tagged.field.offset).tag() != ORR_TAG_VECTOR) {
-        throw Absent(fmt::format("{} does not hold a vector", tagged.label));
+    if (place.field.type == ORR_TYPE_TAGGED) {
+        return read_tagged(world, load<Tagged>(row + place.field.offset), place.label, {});
     }
-    Place vector = tagged;
-    vector.field.type = ORR_TYPE_DVEC3;
-    vector.field.offset += offsetof(orr_tagged, words);
-    return vector;
+    return read_scalar(world, place.field, row + place.field.offset);
 }
 
 } // namespace
@@ -139,7 +113,7 @@ Value read_place(World world, const Place& place, const std::byte* row, Steps st
         return read_whole(world, place, row);
     }
     if (place.field.type == ORR_TYPE_TAGGED && !place.is_array()) {
-        return read_place(world, vector_in(place, row), row, steps);
+        return read_tagged(world, load<Tagged>(row + place.field.offset), place.label, steps);
     }
     const Place inner = descend(place, steps.front());
     if (place.is_indirect()) {

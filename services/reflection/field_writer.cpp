@@ -1,6 +1,7 @@
 #include "field_writer.hpp"
 
 #include "suggestion.hpp"
+#include "tagged_value.hpp"
 
 #include <orrery/name_list.hpp>
 
@@ -146,6 +147,10 @@ void FieldWriter::write(const Place& place, std::byte* row, Steps steps, const V
             owned_writes_.push_back({place, {steps.begin(), steps.end()}, value});
         } else if (place.field.storage == ORR_STORAGE_BLOB) {
             write_blob(place, row, steps, value);
+        } else if (place.field.type == ORR_TYPE_TAGGED && !place.is_array()) {
+            std::byte* bytes = row + place.field.offset;
+            store(bytes, write_tagged(*this, reader_.world(), load<Tagged>(bytes), place.label,
+                                      steps, value));
         } else if (!steps.empty()) {
             write_below(place, row, steps, value);
         } else if (place.is_array() || part_count(place.field) != 0) {
@@ -263,7 +268,6 @@ void FieldWriter::write_scalar(const Place& place, std::byte* bytes, const Value
     case ORR_TYPE_F64: store(bytes, to_real<double>(place, value)); break;
     case ORR_TYPE_ENUM: store(bytes, to_enum(place, value)); break;
     case ORR_TYPE_ENTITY: store(bytes, to_entity(place, value)); break;
-    case ORR_TYPE_TAGGED: store(bytes, to_tagged(place, value)); break;
     case ORR_TYPE_TEXT: store(bytes, world.store(to_string(place, value))); break;
     case ORR_TYPE_RESOURCE: store(bytes, world.store(to_resource(place, value))); break;
     default: break;
@@ -286,34 +290,6 @@ Entity FieldWriter::to_entity(const Place& place, const Value& value) const {
 std::string FieldWriter::to_resource(const Place& place, const Value& value) const {
     const std::string& typed = to_string(place, value);
     return scope_ != nullptr ? scope_->resource(value) : (*name_resource_)(typed);
-}
-
-Tagged FieldWriter::to_tagged(const Place& place, const Value& value) const {
-    if (value.is_null()) {
-        return {};
-    }
-    if (const auto* truth = value.as<bool>()) {
-        return Tagged(*truth);
-    }
-    if (const auto* text = value.as<std::string>()) {
-        return Tagged(reader_.world().store(*text));
-    }
-    if (value.as<double>() != nullptr || value.as<float>() != nullptr) {
-        return Tagged(to_real<double>(place, value));
-    }
-    if (value.number()) {
-        return Tagged(to_integer<std::int64_t>(place, value));
-    }
-    if (const Value* entity = value.find("entity")) {
-        return Tagged(to_entity(place, *entity));
-    }
-    const auto* list = value.as<Value::List>();
-    if (list == nullptr || list->size() != 3) {
-        refuse_value(place, value,
-                     "a number, a string, true, false, a list of 3 numbers or { entity = NAME }");
-    }
-    return Tagged(DVec3{to_real<double>(place, (*list)[0]), to_real<double>(place, (*list)[1]),
-                        to_real<double>(place, (*list)[2])});
 }
 
 } // namespace orrery

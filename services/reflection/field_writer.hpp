@@ -56,7 +56,6 @@ private:
     void write_scalar(const Place& place, std::byte* bytes, const Value& value) const;
     [[nodiscard]] Entity to_entity(const Place& place, const Value& value) const;
     [[nodiscard]] std::string to_resource(const Place& place, const Value& value) const;
-    [[nodiscard]] Tagged to_tagged(const Place& place, const Value& value) const;
 
     WorldReader reader_;
     const ResourceNamer* name_resource_;

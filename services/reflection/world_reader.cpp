@@ -195,7 +195,7 @@ void WorldReader::check(const Path& path, bool has_entity_at_hand) const {
     Place place = whole_row(*address.table.schema);
     for (const Step& step : address.steps) {
         if (place.field.type == ORR_TYPE_TAGGED && !place.is_array()) {
-            place.field.type = ORR_TYPE_DVEC3;
+            return; // It may come to hold anything.
         }
         place = descend(place, step);
     }

@@ -29,7 +29,7 @@ orr_blob blob_in(const orr_field& field, const std::byte* row) {
         return load<orr_blob>(row + field.offset);
     }
     const auto tagged = load<Tagged>(row + field.offset);
-    return tagged.tag() == ORR_TAG_TEXT ? tagged.text().blob : 0;
+    return tagged.names_blob() ? tagged.text().blob : 0;
 }
 
 std::string module_declaring(const Engine& engine, std::string_view table) {

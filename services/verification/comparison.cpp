@@ -74,8 +74,12 @@ Moment RecordedRun::moment(const System* system) const {
         throw Error(fmt::format("today's code strays from {} at tick {}", engine_.scene().name,
                                 engine_.tick()));
     }
-    return {engine_.tick(), hash_text(engine_.hash()), engine_.mid_tick(),
-            system != nullptr ? system->full_name : ""};
+    return {engine_.tick(),
+            hash_text(engine_.hash()),
+            engine_.mid_tick(),
+            system != nullptr ? system->full_name : "",
+            "",
+            system != nullptr ? system->source : ""};
 }
 
 std::optional<Divergence> compare_in_lockstep(SteppedRun& a, SteppedRun& b, std::uint64_t first,
@@ -96,8 +100,11 @@ std::optional<Divergence> compare_in_lockstep(SteppedRun& a, SteppedRun& b, std:
                                           ? ours.system
                                           : fmt::format("{}.{}", journal_module,
                                                         command.substr(0, command.find(' '))));
-            a.finish_tick(ours.tick);
-            b.finish_tick(ours.tick);
+            for (SteppedRun* run : {&a, &b}) {
+                name_source(found->blame, ours.commands == theirs.commands ? ours.source : "",
+                            run->probe());
+                run->finish_tick(ours.tick);
+            }
             return found;
         }
         if (!ours.mid_tick && ours.tick >= last) {

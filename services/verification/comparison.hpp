@@ -23,6 +23,7 @@ public:
         bool mid_tick = false;
         std::string system;   ///< "MODULE.SYSTEM", if it was reached by running one.
         std::string commands; ///< The `CommandLog` summary of that step.
+        std::string source;   ///< The script that the system runs, if that is known.
     };
 
     SteppedRun() = default;

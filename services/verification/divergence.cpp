@@ -84,10 +84,7 @@ private:
         const auto* theirs = b.as<Value::List>();
         // A row that one side lacks is one difference, unless only some of its fields count.
         if (fields != nullptr && (b.as<Value::Table>() != nullptr || !filter_->only.empty())) {
-            for (const auto& [name, value] : *fields) {
-                place.field = fmt::format("{}.{}", outer, name);
-                compare(place, value, b.find(name) != nullptr ? *b.find(name) : Value());
-            }
+            compare_members(place, *fields, b.as<Value::Table>());
         } else if (ours != nullptr && theirs != nullptr &&
                    !(is_vector(*ours) && is_vector(*theirs))) {
             for (std::size_t i = 0; i < std::max(ours->size(), theirs->size()); ++i) {
@@ -100,8 +97,32 @@ private:
         }
     }
 
+    /// A tagged table may have keys on one side only.
+    void compare_members(const Blame& outer, const Value::Table& ours, const Value::Table* theirs) {
+        const Value::Table none;
+        std::map<std::string_view, const Value*> unmatched;
+        for (const auto& [name, value] : theirs != nullptr ? *theirs : none) {
+            unmatched.emplace(name, &value);
+        }
+        const auto compare_one = [&](std::string_view name, const Value& a, const Value& b) {
+            Blame place = outer;
+            place.field = fmt::format("{}.{}", outer.field, name);
+            compare(place, a, b);
+        };
+        const Value absent;
+        for (const auto& [name, value] : ours) {
+            const auto match = unmatched.extract(name);
+            compare_one(name, value, match ? *match.mapped() : absent);
+        }
+        for (const auto& [name, value] : unmatched) {
+            compare_one(name, absent, *value);
+        }
+    }
+
     static bool is_vector(const Value::List& list) {
-        return list.size() <= 4 && (list.empty() || list.front().number());
+        return list.size() <= 4 && std::ranges::all_of(list, [](const Value& part) {
+                   return part.as<float>() != nullptr || part.as<double>() != nullptr;
+               });
     }
 
     [[nodiscard]] bool are_close(const Value& a, const Value& b) const {
@@ -186,6 +207,26 @@ std::optional<Divergence> narrow_down(const Probe& a, const Probe& b, std::uint6
     return first;
 }
 
+void name_source(Blame& blame, std::string_view of_system, const Probe& world) {
+    if (!of_system.empty()) {
+        blame.source = of_system;
+    }
+    if (!blame.source.empty() || blame.module != "script" || !blame.row || blame.entity.empty()) {
+        return;
+    }
+    v1::Question question;
+    question.mutable_rows()->set_table("script");
+    question.mutable_rows()->set_block(*blame.row / ORR_BLOCK_ROWS);
+    const v1::Finding finding = world(question);
+    for (const v1::Finding::Row& row : finding.rows()) {
+        const Value script = row.entity() == blame.entity ? from_wire(row.value()) : Value();
+        if (const Value* file = script.find("file");
+            file != nullptr && file->as<std::string>() != nullptr) {
+            blame.source = *file->as<std::string>();
+        }
+    }
+}
+
 bool holds_anything(const Probe& world, const Filter& filter) {
     const Probe empty = [](const v1::Question& question) {
         v1::Finding finding;
@@ -200,7 +241,6 @@ Value to_value(const std::optional<Divergence>& divergence) {
         return {};
     }
     Value value = to_value(divergence->blame);
-    value.set("source", {});
     value.set("a", divergence->a);
     value.set("b", divergence->b);
     value.set("others", Value::List(divergence->others.begin(), divergence->others.end()));
@@ -216,6 +256,7 @@ std::string describe(const Divergence& divergence, std::string_view a, std::stri
     };
     add("tick", std::to_string(blame.tick));
     add("system", blame.module.empty() ? "" : blame.module + '.' + blame.system);
+    add("source", blame.source);
     add("entity", blame.entity);
     add(blame.field.empty() ? "table" : "field", blame.field.empty() ? blame.table : blame.field);
     if (!divergence.a.is_null() || !divergence.b.is_null()) {

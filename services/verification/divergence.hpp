@@ -30,6 +30,10 @@ struct Divergence {
 std::optional<Divergence> narrow_down(const Probe& a, const Probe& b, std::uint64_t tick,
                                       const Filter& filter = {});
 
+/// Once the module is known, names the script to blame: that of the system, or else, for the module
+/// "script", that of the entity in `world`.
+void name_source(Blame& blame, std::string_view of_system, const Probe& world);
+
 /// Whether the world has any value that counts.
 bool holds_anything(const Probe& world, const Filter& filter);
 

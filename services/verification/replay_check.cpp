@@ -16,24 +16,26 @@ public:
         std::size_t order;
         std::string module;
         std::string system;
+        std::string source;
     };
 
     explicit Writers(const Engine& engine) : hashes_(table_hashes_of(engine)) {}
 
     void after_command(Engine& engine, const Command& command) override {
-        note(engine, journal_module, name_of(command));
+        note(engine, journal_module, name_of(command), "");
     }
     void after_system(Engine& engine, const System& system) override {
-        note(engine, system.module, system.name);
+        note(engine, system.module, system.name, system.source);
     }
 
     std::map<std::string, std::vector<Writer>> by_table;
 
 private:
-    void note(const Engine& engine, std::string_view module, std::string_view system) {
+    void note(const Engine& engine, std::string_view module, std::string_view system,
+              const std::string& source) {
         const TableHashes now = table_hashes_of(engine);
         for (const std::string& table : differing_tables(std::exchange(hashes_, now), now)) {
-            by_table[table].push_back({count_, std::string(module), std::string(system)});
+            by_table[table].push_back({count_, std::string(module), std::string(system), source});
         }
         ++count_;
     }
@@ -83,6 +85,7 @@ std::optional<Divergence> ReplayCheck::check() {
                                                           probe_of(*engine_), tick, one_table)) {
             exact->blame.module = divergence.blame.module;
             exact->blame.system = divergence.blame.system;
+            name_source(exact->blame, divergence.blame.source, probe_of(*engine_));
             std::erase(tables, exact->blame.table);
             exact->others.insert(exact->others.end(), tables.begin(), tables.end());
             return exact;
@@ -114,6 +117,7 @@ void ReplayCheck::find_writer(Divergence& divergence, const std::vector<std::str
         candidates.size() == 1) {
         divergence.blame.module = candidates.front().module;
         divergence.blame.system = candidates.front().system;
+        divergence.blame.source = candidates.front().source;
     }
 }
 

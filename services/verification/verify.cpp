@@ -36,7 +36,7 @@ Divergence from_worker_fault(const std::string& content) {
     };
     Divergence divergence{.blame = {fault.find("tick")->unsigned_integer().value_or(0),
                                     text("module"), text("system"), text("table"), std::nullopt,
-                                    text("entity"), text("field")},
+                                    text("entity"), text("field"), text("source")},
                           .note = text("message")};
     if (const std::optional<std::uint64_t> row = fault.find("row")->unsigned_integer()) {
         divergence.blame.row = static_cast<std::uint32_t>(*row);
@@ -220,6 +220,8 @@ private:
             }
             divergence.blame.module = system != nullptr ? system->module : "";
             divergence.blame.system = system != nullptr ? system->name : "";
+            name_source(divergence.blame, system != nullptr ? system->source : "",
+                        probe_of(engine));
         }
         conclude(link);
         fail(gate, divergence,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 namespace orrery::state {
 namespace {
@@ -93,38 +94,96 @@ void Barrier::add(Waiting change, const std::byte* values, std::size_t stride) {
     waiting_.push_back(change);
 }
 
-void Barrier::apply(std::uint64_t author) {
-    if (!std::ranges::is_sorted(waiting_, {}, &Waiting::position)) {
-        std::ranges::stable_sort(waiting_, {}, &Waiting::position);
+void Barrier::sort_unsettled() {
+    const std::span unsettled = std::span(waiting_).subspan(settled_);
+    if (!std::ranges::is_sorted(unsettled, {}, &Waiting::position)) {
+        std::ranges::stable_sort(unsettled, {}, &Waiting::position);
     }
-    if (!waiting_.empty()) {
-        entities_->prepare_barrier();
+    if (values_.empty()) {
         values_.emplace_back(); // A tag has no bytes, and still needs an address.
     }
+}
 
+void Barrier::perform(const Waiting& change) {
+    const Entity entity{change.entities.slots.first, change.entities.generation};
+    const std::byte* values = values_.data() + change.values;
+    switch (change.deed) {
+    case Deed::despawn:
+        entities_->despawn(entity);
+        break;
+    case Deed::attach:
+        entities_->attach(*change.table, change.entities, values, change.stride);
+        break;
+    case Deed::detach:
+        entities_->detach(*change.table, entity);
+        break;
+    case Deed::emit:
+        events_->stage(*change.table, values, change.entities.slots.count);
+        break;
+    }
+}
+
+void Barrier::apply(std::uint64_t author) {
+    if (!waiting_.empty()) {
+        sort_unsettled();
+        entities_->prepare_barrier();
+    }
     for (const Waiting& change : waiting_) {
-        const Entity entity{change.entities.slots.first, change.entities.generation};
-        const std::byte* values = values_.data() + change.values;
-        switch (change.deed) {
-        case Deed::despawn:
-            entities_->despawn(entity);
-            break;
-        case Deed::attach:
-            entities_->attach(*change.table, change.entities, values, change.stride);
-            break;
-        case Deed::detach:
-            entities_->detach(*change.table, entity);
-            break;
-        case Deed::emit:
-            events_->stage(*change.table, values, change.entities.slots.count);
-            break;
-        }
+        perform(change);
     }
     events_->publish(author);
 }
 
+void Barrier::settle() {
+    if (jobs_.in_parallel_loop()) {
+        permissions_->remember({ORR_VIOLATION_ACCESS, 0, "settled inside a parallel loop"});
+        return;
+    }
+    if (settled_ == waiting_.size()) {
+        return;
+    }
+    sort_unsettled();
+    entities_->prepare_settling();
+    unsettled_.assign(waiting_.begin() + static_cast<std::ptrdiff_t>(settled_), waiting_.end());
+    waiting_.resize(settled_);
+    try {
+        for (const Waiting& change : unsettled_) {
+            if (change.deed == Deed::despawn || change.deed == Deed::emit) {
+                waiting_.push_back(change);
+            } else if (change.deed == Deed::attach && change.table == &entities_->parents()) {
+                settle_parents(change);
+            } else {
+                perform(change);
+            }
+        }
+    } catch (const Violation& violation) {
+        permissions_->remember(violation);
+    } catch (const std::bad_alloc&) {
+        permissions_->remember({ORR_VIOLATION_STRUCTURE, 0, "ran out of memory"});
+    }
+    settled_ = waiting_.size();
+}
+
+/// The child of a dead parent waits for the barrier to go, so that no entity dies under a system.
+void Barrier::settle_parents(const Waiting& change) {
+    for (std::uint32_t i = 0; i < change.entities.slots.count; ++i) {
+        Waiting one = change;
+        one.entities.slots = {change.entities.slots.first + i, 1};
+        one.values += std::size_t{i} * change.stride;
+        Parent parent;
+        std::memcpy(&parent, &values_[one.values], sizeof parent);
+        if (parent.entity && !entities_->alive(parent.entity)) {
+            one.deed = Deed::despawn;
+            waiting_.push_back(one);
+        } else {
+            perform(one);
+        }
+    }
+}
+
 void Barrier::clear() {
     waiting_.clear();
+    settled_ = 0;
     values_.clear();
     events_->drop_staged();
 }

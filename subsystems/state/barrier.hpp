@@ -29,6 +29,9 @@ public:
     /// Applies the changes in the order in which one thread would have made them.
     void apply(std::uint64_t author);
 
+    /// Applies the attaches and detaches alone. It looks at each waiting change once in a scope.
+    void settle();
+
     void clear();
 
 private:
@@ -48,12 +51,20 @@ private:
     /// Copies `count` values for the change, or one if `stride` is zero.
     void add(Waiting change, const std::byte* values = nullptr, std::size_t stride = 0);
 
+    /// Puts the changes that `settle` has not seen in order.
+    void sort_unsettled();
+    void settle_parents(const Waiting& change);
+    void perform(const Waiting& change);
+
     Permissions* permissions_;
     EntityStore* entities_;
     EventQueue* events_;
     Jobs jobs_;
     std::mutex mutex_;
     std::vector<Waiting> waiting_;
+    std::size_t settled_ =
+        0; ///< The first so many of `waiting_` are despawns and events, in order.
+    std::vector<Waiting> unsettled_; ///< Kept for its memory.
     std::vector<std::byte> values_;
 };
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <shared_mutex>
 #include <span>
+#include <string_view>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
@@ -20,6 +21,10 @@ public:
 
     /// Any thread. Empty if the blob is unknown.
     [[nodiscard]] std::span<const std::byte> read(orr_blob blob) const;
+    [[nodiscard]] std::string_view text(orr_blob blob) const {
+        const std::span<const std::byte> content = read(blob);
+        return {reinterpret_cast<const char*>(content.data()), content.size()};
+    }
 
     /// Whether enough was stored since the last `keep_only` to pay for finding what is in use.
     [[nodiscard]] bool wants_collecting() const { return bytes_ > collect_above_; }

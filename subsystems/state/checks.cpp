@@ -1,5 +1,7 @@
 #include "checks.hpp"
 
+#include <orrery/tagged_table.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -48,7 +50,9 @@ std::optional<std::uint32_t> find_non_finite(const Leaf& leaf, const std::byte* 
     std::uint32_t offset = leaf.offset;
     if (leaf.field->type == ORR_TYPE_TAGGED) {
         const std::uint32_t tag = reinterpret_cast<const orr_tagged*>(row + offset)->tag;
-        floats = {tag == ORR_TAG_NUMBER || tag == ORR_TAG_VECTOR ? 3U : 0U, 8};
+        floats = tag == ORR_TAG_ROTATION
+                     ? Floats{4, 4}
+                     : Floats{tag == ORR_TAG_NUMBER || tag == ORR_TAG_VECTOR ? 3U : 0U, 8};
         offset += offsetof(orr_tagged, words);
     }
     for (std::uint32_t i = 0; i < floats.count; ++i, offset += floats.bytes) {
@@ -72,11 +76,27 @@ bool may_be_non_finite(const std::byte* block, const std::vector<std::uint32_t>&
     return (carries >> 31U) != 0;
 }
 
-void check_rows_are_finite(const Table& table, orr_run run) {
+bool holds_finite_table(const Table& table, const BlobStore& blobs, std::uint32_t row,
+                        const Leaf& leaf, const std::byte* bytes) {
+    const auto* tagged = reinterpret_cast<const Tagged*>(bytes + leaf.offset);
+    try {
+        return tagged->tag() != ORR_TAG_TABLE || check_table(blobs.text(tagged->entries().blob));
+    } catch (const Error& error) {
+        throw Violation(ORR_VIOLATION_STRUCTURE, table.id(),
+                        std::string("wrote a broken value: ") + error.what(), row, leaf.offset);
+    }
+}
+
+void check_rows_are_finite(const Table& table, const BlobStore& blobs, orr_run run) {
     table.each_row(
         [&](std::uint32_t row, const std::byte* bytes) {
             for (const Leaf& leaf : table.layout().leaves()) {
-                if (const auto offset = find_non_finite(leaf, bytes)) {
+                std::optional<std::uint32_t> offset = find_non_finite(leaf, bytes);
+                if (leaf.field->type == ORR_TYPE_TAGGED &&
+                    !holds_finite_table(table, blobs, row, leaf, bytes)) {
+                    offset = leaf.offset;
+                }
+                if (offset) {
                     throw Violation(ORR_VIOLATION_NOT_FINITE, table.id(),
                                     "wrote a NaN or an infinity", row, *offset);
                 }
@@ -147,7 +167,7 @@ const FiniteCheck::Probe& FiniteCheck::probe_for(const Table& table) {
     return probe;
 }
 
-void FiniteCheck::run(const TableSet& tables, Jobs jobs) {
+void FiniteCheck::run(const TableSet& tables, const BlobStore& blobs, Jobs jobs) {
     if (tables.ledger().unsettled.empty()) {
         return;
     }
@@ -180,7 +200,8 @@ void FiniteCheck::run(const TableSet& tables, Jobs jobs) {
         for (std::size_t i = 0; i < opened.size(); ++i) {
             each_bit(suspects_[i], [&](std::uint32_t block) {
                 check_rows_are_finite(
-                    *table, {(opened[i] << pages.page_shift()) + block * block_rows, block_rows});
+                    *table, blobs,
+                    {(opened[i] << pages.page_shift()) + block * block_rows, block_rows});
             });
         }
     }

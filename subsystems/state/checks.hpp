@@ -1,6 +1,7 @@
 // What a barrier can check of the rows that its scope opened. Each check throws a `Violation`.
 #pragma once
 
+#include "blob_store.hpp"
 #include "permissions.hpp"
 #include "table_set.hpp"
 
@@ -18,10 +19,10 @@ namespace orrery::state {
 /// The same violation, with the first byte of its table that differs from how `before` has it.
 Violation locate_change(const Violation& violation, const Table& table, const Root& before);
 
-/// Looks for a NaN or an infinity.
+/// Looks for a NaN or an infinity, and for a tagged table that is not in the format.
 class FiniteCheck {
 public:
-    void run(const TableSet& tables, Jobs jobs);
+    void run(const TableSet& tables, const BlobStore& blobs, Jobs jobs);
 
 private:
     struct Probe {

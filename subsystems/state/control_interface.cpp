@@ -51,7 +51,7 @@ void ControlInterface::commit(orr_violation* violation) {
 void ControlInterface::apply_and_check() {
     store_->barrier.apply(author_);
     if ((checks_ & ORR_CHECK_FINITE) != 0) {
-        finite_check_.run(store_->tables, store_->jobs);
+        finite_check_.run(store_->tables, store_->blobs, store_->jobs);
     }
     if ((checks_ & ORR_CHECK_POINTERS) != 0) {
         pointer_check_.run(store_->tables);

@@ -160,7 +160,7 @@ Entity EntityStore::find(std::string_view name) {
 }
 
 std::vector<Entity> EntityStore::children(Entity parent) {
-    children_.refresh();
+    children_.refresh_once_a_scope();
     std::vector<Entity> children;
     for (const std::uint32_t slot : children_.rows_with(std::bit_cast<std::uint64_t>(parent))) {
         children.push_back(entity_at(slot));

@@ -26,6 +26,7 @@ public:
     EntityStore(const TableSet& tables, EventQueue& events);
 
     [[nodiscard]] const Table& occupants() const { return *occupants_; }
+    [[nodiscard]] const Table& parents() const { return *parents_; }
     [[nodiscard]] const Table& transforms() const { return *transforms_; }
 
     [[nodiscard]] Entity entity_at(std::uint32_t slot) const {
@@ -41,6 +42,9 @@ public:
 
     /// Before a barrier's first `despawn` or `attach`.
     void prepare_barrier() { children_.refresh(); }
+
+    /// The same before attaching in the middle of a scope, at no cost after the first time.
+    void prepare_settling() { children_.refresh_once_a_scope(); }
 
     void despawn(Entity entity);
 

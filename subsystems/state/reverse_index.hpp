@@ -18,6 +18,13 @@ public:
     /// Catches up with the table.
     void refresh();
 
+    /// For a table of which `refresh(row)` hears each change that a scope makes.
+    void refresh_once_a_scope() {
+        if (cursor_ != ledger_->epoch) {
+            refresh();
+        }
+    }
+
     /// Catches up with one row only.
     void refresh(std::uint32_t row);
 

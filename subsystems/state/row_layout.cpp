@@ -201,7 +201,7 @@ void RowLayout::flatten(const orr_layout& layout, std::uint32_t offset, const st
 orr_blob RowLayout::blob_at(const Leaf& leaf, const std::byte* row) {
     if (leaf.field->type == ORR_TYPE_TAGGED) {
         const auto& tagged = *reinterpret_cast<const orr_tagged*>(row + leaf.offset);
-        return tagged.tag == ORR_TAG_TEXT ? tagged.words[0] : 0;
+        return tagged.tag == ORR_TAG_TEXT || tagged.tag == ORR_TAG_TABLE ? tagged.words[0] : 0;
     }
     return *reinterpret_cast<const orr_blob*>(row + leaf.offset);
 }

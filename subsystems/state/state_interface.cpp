@@ -42,6 +42,7 @@ StateInterface::StateInterface(Store& store)
     abi_.changed_since = method<&StateInterface::changed_since>;
     abi_.push_access = method<&StateInterface::push_access>;
     abi_.pop_access = method<&StateInterface::pop_access>;
+    abi_.settle = method<&StateInterface::settle>;
 }
 
 void StateInterface::add_table(const orr_schema* schema, orr_table* id) {
@@ -270,6 +271,10 @@ void StateInterface::push_access(const orr_access* access) {
 
 void StateInterface::pop_access() {
     permissions_->pop();
+}
+
+void StateInterface::settle() {
+    store_->barrier.settle();
 }
 
 } // namespace orrery::state

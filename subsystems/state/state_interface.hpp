@@ -58,6 +58,7 @@ private:
 
     void push_access(const orr_access* access);
     void pop_access();
+    void settle();
 
     Table& numbered_table(orr_table id, orr_run run);
 

@@ -1,6 +1,7 @@
 #include "validation.hpp"
 
 #include <orrery/components.hpp>
+#include <orrery/tagged_table.hpp>
 
 #include <algorithm>
 #include <map>
@@ -100,10 +101,23 @@ const char* fault_in(const Leaf& leaf, const std::byte* row) {
         return "is none of its choices";
     }
     if (field.type == ORR_TYPE_TAGGED &&
-        reinterpret_cast<const orr_tagged*>(bytes)->tag > ORR_TAG_VECTOR) {
+        reinterpret_cast<const orr_tagged*>(bytes)->tag > ORR_TAG_TABLE) {
         return "has an unknown tag";
     }
     return nullptr;
+}
+
+/// Empty unless the leaf holds a table that is not sound.
+std::string fault_in_table(const Leaf& leaf, const std::byte* row, const BlobStore& blobs) {
+    const auto* tagged = reinterpret_cast<const Tagged*>(row + leaf.offset);
+    if (leaf.field->type != ORR_TYPE_TAGGED || tagged->tag() != ORR_TAG_TABLE) {
+        return "";
+    }
+    try {
+        return check_table(blobs.text(tagged->entries().blob)) ? "" : "a NaN or an infinity";
+    } catch (const Error& error) {
+        return error.what();
+    }
 }
 
 void check_fields(const Table& table, const BlobStore& blobs) {
@@ -117,6 +131,9 @@ void check_fields(const Table& table, const BlobStore& blobs) {
             const orr_blob blob = RowLayout::blob_at(leaf, row);
             if (blob != 0 && blobs.read(blob).empty()) {
                 refuse(table, number, "has a field \"" + leaf.path + "\" whose content is missing");
+            }
+            if (const std::string fault = fault_in_table(leaf, row, blobs); !fault.empty()) {
+                refuse(table, number, "has a broken field \"" + leaf.path + "\": " + fault);
             }
         }
     });

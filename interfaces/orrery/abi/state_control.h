@@ -155,6 +155,8 @@ ORR_END_C
 /// - `validate` refuses a slot that is not exactly one of in use and free, up to the highest; a
 ///   generation of zero; a component without an entity; a dead parent or a cycle; a singleton
 ///   without row 0 alone; owned rows that the runs do not cover once each; events that their
-///   batches do not count; a boolean, enum or tag out of range; an unknown blob; and a tick rate of
-///   zero.
+///   batches do not count; a boolean, enum or tag out of range; an unknown blob; a tagged table
+///   that is not in the format, or not finite; and a tick rate of zero.
+/// - `settle` leaves the child of a dead parent to be despawned at the barrier, so no entity dies
+///   during a scope. A watched component's changes are events, and wait with the others.
 #endif

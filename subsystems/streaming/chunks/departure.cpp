@@ -1,6 +1,6 @@
 #include "departure.hpp"
 
-#include "reflected_entities.hpp"
+#include "field_values.hpp"
 
 #include <optional>
 
@@ -153,9 +153,10 @@ private:
         std::uint32_t next = tables_->kept.at(row)->fields.first;
         for (const KeptField& field : fields) {
             *tables_->kept_fields.edit_at(next++) = field;
-            if (field.value.tag() == ORR_TAG_ENTITY) {
-                named_.emplace(field.value.entity(), Square{kept.x, kept.z});
-            }
+            map_entities(tables_->world, field.value, [&](Entity named) {
+                named_.emplace(named, Square{kept.x, kept.z});
+                return named;
+            });
         }
     }
 

@@ -1,5 +1,7 @@
 #include "field_values.hpp"
 
+#include <orrery/tagged_table.hpp>
+
 #include <cstring>
 #include <utility>
 
@@ -146,6 +148,27 @@ bool put_value(World world, const orr_field& field, std::byte* bytes, Tagged val
     }
 }
 
+std::string map_entries(std::string_view entries, const std::function<Entity(Entity)>& change) {
+    std::string mapped;
+    while (!entries.empty()) {
+        const TableItem key = take_item(entries);
+        TableItem value = take_item(entries);
+        std::string content;
+        if (value.tag == ORR_TAG_TABLE) {
+            value.content = content = map_entries(value.content, change);
+        } else if (value.tag == ORR_TAG_ENTITY) {
+            value.content = content = TableItem::of(value.tag, change(value.as<Entity>())).content;
+        }
+        if (key.tag == ORR_TAG_ENTITY) {
+            set_entry(mapped, TableItem::of(key.tag, change(key.as<Entity>())), value);
+        } else {
+            append_item(mapped, key);
+            append_item(mapped, value);
+        }
+    }
+    return mapped;
+}
+
 struct ValueLister {
     World world;
     std::vector<KeptField>* out;
@@ -216,6 +239,13 @@ std::vector<const std::byte*> elements_of(World world, const orr_field& field,
         elements.push_back(&all[at]);
     }
     return elements;
+}
+
+Tagged map_entities(World world, Tagged value, const std::function<Entity(Entity)>& change) {
+    if (value.tag() == ORR_TAG_TABLE) {
+        return Tagged::table(world.store(map_entries(world.text(value.entries()), change)));
+    }
+    return value.tag() == ORR_TAG_ENTITY ? Tagged(change(value.entity())) : value;
 }
 
 void list_values(World world, std::string_view component, const orr_layout& layout,
@@ -332,10 +362,9 @@ void ValueWriter::fill_value(const orr_field& field, std::byte* bytes, const std
     if (found == unused_.end()) {
         return;
     }
-    Tagged value = found->second;
-    if (value.tag() == ORR_TAG_ENTITY && ids_->contains(value.entity())) {
-        value = Tagged(ids_->at(value.entity()));
-    }
+    const Tagged value = map_entities(world_, found->second, [this](Entity entity) {
+        return ids_->contains(entity) ? ids_->at(entity) : entity;
+    });
     if (put_value(world_, field, bytes, value)) {
         unused_.erase(found);
     }

@@ -4,6 +4,7 @@
 #include "reflected_entities.hpp"
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 
 namespace orrery::streaming {
@@ -22,6 +23,9 @@ std::vector<const std::byte*> elements_of(World world, const orr_field& field,
 
 void list_values(World world, std::string_view component, const orr_layout& layout,
                  const std::byte* row, std::vector<KeptField>& out);
+
+/// The value with `change(entity)` in place of each entity in it, to any depth of tables.
+Tagged map_entities(World world, Tagged value, const std::function<Entity(Entity)>& change);
 
 /// Writes the values of one entity into its rows.
 class ValueWriter {

@@ -1,6 +1,8 @@
 // What a barrier and a load check.
 #include "store.hpp"
 
+#include <orrery/tagged_table.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -16,12 +18,23 @@ template <class Number> bool all_finite(const std::byte* bytes, std::size_t size
     return true;
 }
 
-bool is_finite(const orr_field& field, const std::byte* bytes) {
+/// Throws if the table is not in the format.
+bool is_finite_table(const Store& store, const std::byte* tagged) {
+    return orrery::check_table(orrery::as_text(store.read_blob(read_as<orr_blob>(tagged + 8))));
+}
+
+bool is_finite(const Store& store, const orr_field& field, const std::byte* bytes) {
     if (field.storage > ORR_STORAGE_FIXED) {
         return true;
     }
     if (field.type == ORR_TYPE_TAGGED) {
         const auto tag = read_as<std::uint32_t>(bytes);
+        if (tag == ORR_TAG_TABLE) {
+            return is_finite_table(store, bytes);
+        }
+        if (tag == ORR_TAG_ROTATION) {
+            return all_finite<float>(bytes + 8, 16);
+        }
         return (tag != ORR_TAG_NUMBER && tag != ORR_TAG_VECTOR) ||
                all_finite<double>(bytes + 8, 24);
     }
@@ -30,6 +43,20 @@ bool is_finite(const orr_field& field, const std::byte* bytes) {
     }
     return field.type < ORR_TYPE_F32 || field.type > ORR_TYPE_COLOR ||
            all_finite<float>(bytes, orr_element_size(&field));
+}
+
+void check_element(const Store& store, const Table& table, std::uint32_t row,
+                   const Element& element, const std::byte* bytes) {
+    bool finite = false;
+    try {
+        finite = is_finite(store, *element.field, bytes);
+    } catch (const Error& error) {
+        throw Broken({ORR_VIOLATION_STRUCTURE, table.id, row, element.offset}, error.what());
+    }
+    if (!finite) {
+        throw Broken({ORR_VIOLATION_NOT_FINITE, table.id, row, element.offset},
+                     "wrote a NaN or an infinity to " + table.name);
+    }
 }
 
 void require(bool holds, const Table& table, const char* otherwise) {
@@ -53,9 +80,12 @@ bool is_possible(const Store& store, const orr_field& field, const std::byte* by
         return read_as<std::uint32_t>(bytes) <=
                std::ranges::count(orrery::view(field.enumerators), ',');
     case ORR_TYPE_TAGGED:
+        if (read_as<std::uint32_t>(bytes) == ORR_TAG_TABLE) {
+            return is_known(bytes + 8) && is_finite_table(store, bytes);
+        }
         return read_as<std::uint32_t>(bytes) == ORR_TAG_TEXT
                    ? is_known(bytes + 8)
-                   : read_as<std::uint32_t>(bytes) <= ORR_TAG_VECTOR;
+                   : read_as<std::uint32_t>(bytes) <= ORR_TAG_ROTATION;
     default:
         return true;
     }
@@ -133,11 +163,8 @@ void Store::check_finite() const {
         for (const auto& [number, block] : table.blocks) {
             for (std::uint32_t i = 0; block.changed_at == cursor && i < ORR_BLOCK_ROWS; ++i) {
                 for (const Element& element : table.schema.elements()) {
-                    if (!is_finite(*element.field, &block.rows[i * table.size + element.offset])) {
-                        throw Broken({ORR_VIOLATION_NOT_FINITE, table.id,
-                                      number * ORR_BLOCK_ROWS + i, element.offset},
-                                     "wrote a NaN or an infinity to " + table.name);
-                    }
+                    check_element(*this, table, number * ORR_BLOCK_ROWS + i, element,
+                                  &block.rows[i * table.size + element.offset]);
                 }
             }
         }

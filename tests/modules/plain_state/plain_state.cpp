@@ -144,6 +144,7 @@ orr_state table_of(State& state) {
     table.changed_since = method<&State::changed_since>;
     table.push_access = method<&State::push_access>;
     table.pop_access = method<&State::pop_access>;
+    table.settle = method<&State::settle>;
     return table;
 }
 

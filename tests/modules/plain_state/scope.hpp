@@ -53,10 +53,26 @@ public:
         return nullptr;
     }
 
-    /// Any thread.
-    void defer(std::function<void()> change) {
+    /// Any thread. `settle` calls `early`, if there is one, and drops the change unless that
+    /// returns false.
+    void defer(std::function<void()> change, std::function<bool()> early = {}) {
         const std::scoped_lock lock(mutex_);
-        deferred_.emplace(jobs_.position(), std::move(change));
+        deferred_.emplace(jobs_.position(), Deferred{std::move(change), std::move(early)});
+    }
+
+    void settle() {
+        if (jobs_.in_parallel_loop()) {
+            refuse(0, "settled inside a parallel loop");
+            return;
+        }
+        try {
+            for (auto next = deferred_.begin(); next != deferred_.end();) {
+                const auto early = std::exchange(next->second.early, {});
+                next = early && early() ? deferred_.erase(next) : std::next(next);
+            }
+        } catch (const Broken& broken) {
+            broken_ = broken_.value_or(broken);
+        }
     }
 
     /// Throws, and fills `violation`, if the scope broke a rule.
@@ -65,8 +81,8 @@ public:
         declared_.clear();
         try {
             if (commits && !broken_) {
-                for (const auto& [position, change] : deferred) {
-                    change();
+                for (const auto& [position, waiting] : deferred) {
+                    waiting.change();
                 }
                 store_->publish_events(author_);
                 if (checks_finite) {
@@ -85,6 +101,11 @@ public:
     }
 
 private:
+    struct Deferred {
+        std::function<void()> change;
+        std::function<bool()> early;
+    };
+
     static orrery::Access copy(const orr_access& access) {
         return {{access.reads, access.reads + access.read_count},
                 {access.writes, access.writes + access.write_count},
@@ -133,7 +154,7 @@ private:
     std::optional<Broken> broken_;
 
     /// By position; those of one position stay in the order in which they came.
-    std::multimap<std::uint64_t, std::function<void()>> deferred_;
+    std::multimap<std::uint64_t, Deferred> deferred_;
 };
 
 } // namespace plain

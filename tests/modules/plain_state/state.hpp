@@ -136,17 +136,24 @@ public:
                 values != nullptr
                     ? values + i * stride
                     : static_cast<const std::byte*>(table->schema.abi().layout->defaults);
-            scope_->defer([this, table, entity = orrery::from_abi(entities[i]),
-                           copy = std::vector(value, value + table->size)] {
+            const auto change = [this, table, entity = orrery::from_abi(entities[i]),
+                                 copy = std::vector(value, value + table->size)] {
                 store_->attach(*table, entity, copy.data());
+            };
+            // A dead parent despawns the child, which waits for the barrier.
+            const Entity parent = table == store_->parents ? read_as<Entity>(value) : Entity{};
+            scope_->defer(change, [this, change, parent] {
+                return (!parent || store_->alive(parent)) && (change(), true);
             });
         }
     }
 
     void detach(orr_table id, orr_entity entity) {
         if (Table* table = of_kind(id, ORR_TABLE_COMPONENT)) {
-            scope_->defer(
-                [this, table, entity] { store_->detach(*table, orrery::from_abi(entity)); });
+            const auto change = [this, table, entity] {
+                store_->detach(*table, orrery::from_abi(entity));
+            };
+            scope_->defer(change, [change] { return change(), true; });
         }
     }
 
@@ -228,6 +235,7 @@ public:
 
     void push_access(const orr_access* access) { scope_->push(*access); }
     void pop_access() { scope_->pop(); }
+    void settle() { scope_->settle(); }
 
 private:
     static bool fill_view(const orr_query& query, const std::vector<Table*>& tables,
