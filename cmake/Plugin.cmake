@@ -56,6 +56,38 @@ function(orrery_add_scene file)
     endif()
 endfunction()
 
+# orrery_add_game(NAME)
+#
+# Makes the calling folder, which holds a game.toml, the built-in game NAME. That takes all its
+# files but CMakeLists.txt, Markdown and hidden ones.
+function(orrery_add_game name)
+    if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/game.toml)
+        message(FATAL_ERROR "orrery_add_game(${name}): ${CMAKE_CURRENT_SOURCE_DIR} has no game.toml")
+    endif()
+    _orrery_places("${ORRERY_SHARE_DIR}/scenes" folder installs)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+    list(FILTER files EXCLUDE REGEX "(^|/)(\\.|CMakeLists\\.txt$)|\\.md$")
+    set(copies "")
+    foreach(file IN LISTS files)
+        set(source ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+        cmake_path(IS_PREFIX CMAKE_BINARY_DIR ${source} NORMALIZE is_built)
+        if(is_built)
+            continue()
+        endif()
+        set(copy ${folder}/${name}/${file})
+        add_custom_command(OUTPUT ${copy} DEPENDS ${source} VERBATIM
+                           COMMAND ${CMAKE_COMMAND} -E copy ${source} ${copy})
+        list(APPEND copies ${copy})
+        if(installs)
+            install(FILES ${file} DESTINATION share/orrery/scenes/${name} RENAME ${file})
+        endif()
+    endforeach()
+    add_custom_target(${name}_game ALL DEPENDS ${copies})
+    if(ORRERY_MODULE_DIR)
+        add_dependencies(orrery_modules ${name}_game)
+    endif()
+endfunction()
+
 # Says where the calling folder's outputs go, and whether they are installed.
 function(_orrery_places ours folder installs)
     if(ORRERY_MODULE_DIR)

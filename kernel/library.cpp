@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -57,6 +58,10 @@ orr_module checked_copy(const orr_module* descriptor, const std::string& where) 
         throw Error(fmt::format(
             "{}: its descriptor needs a size, a name, a known kind, start and stop", where));
     }
+    if (copy.maker != nullptr && (copy.maker->struct_size < sizeof(orr_module_maker) ||
+                                  copy.maker->make == nullptr || copy.maker->discard == nullptr)) {
+        throw Error(fmt::format("{}: its maker needs a size, make and discard", where));
+    }
     return copy;
 }
 
@@ -92,13 +97,68 @@ Library Library::copy_of(const std::filesystem::path& file) {
     return library;
 }
 
+Library Library::made_by(const Library& maker, const std::filesystem::path& file,
+                         const std::filesystem::path& folder) {
+    if (!makes_modules_of(maker.descriptor(), file)) {
+        throw Error(fmt::format("{}: module \"{}\" makes no module of such a file", file.string(),
+                                maker.name()));
+    }
+    Library made;
+    made.file_ = file;
+    made.folder_ = folder;
+    made.sources_ = {{file, stamp_of(file)}};
+    made.maker_ = std::make_shared<const Library>(maker);
+
+    const orr_module_maker& abi = *maker.descriptor().maker;
+    Cause cause;
+    if (abi.make(to_abi(file.native()), to_abi(folder.native()), &made.original_, &cause) !=
+        ORR_OK) {
+        // A compiler's message starts with the file and the line already.
+        const std::string text = message(cause);
+        throw Error(text.find(file.filename().string() + ':') != std::string::npos
+                        ? text
+                        : fmt::format("{}: {}", file.string(), text));
+    }
+    made.handle_ = std::shared_ptr<const orr_module>(
+        made.original_, [code = made.maker_](const orr_module* module) {
+            if (module != nullptr) {
+                code->descriptor().maker->discard(module);
+            }
+        });
+    made.descriptor_ = checked_copy(made.original_, file.string());
+    made.note_sources();
+    return made;
+}
+
+void Library::note_sources() {
+    const orr_names linked = descriptor_.linked_files;
+    for (const orr_str name : std::span(linked.names, linked.count)) {
+        const std::filesystem::path file = (folder_ / view(name)).lexically_normal();
+        std::error_code ignored;
+        if (makes_modules_of(maker_->descriptor(), file) &&
+            !file.lexically_relative(folder_).native().starts_with("..") &&
+            std::filesystem::is_regular_file(file, ignored)) {
+            sources_.emplace(file, stamp_of(file));
+        }
+    }
+    std::string hashes = std::to_string(maker_->content_hash_.value_or(0));
+    for (const auto& [file, stamp] : sources_) {
+        hashes += ' ' + std::to_string(std::hash<std::string>{}(read_file(file)));
+    }
+    content_hash_ = std::hash<std::string>{}(hashes);
+}
+
+bool makes_modules_of(const orr_module& module, const std::filesystem::path& file) {
+    return module.maker != nullptr && file.extension() == view(module.maker->file_type);
+}
+
 bool Library::is_same_as(const Library& other) const {
     return original_ == other.original_ || same_file(file_, other.file_);
 }
 
 Library::Library(const std::filesystem::path& file, const std::filesystem::path& loaded,
                  FileStamp stamp)
-    : file_(file), stamp_(stamp) {
+    : file_(file), sources_{{file, stamp}} {
     check_library_is_whole(loaded);
     const FloatMode mode;
     const auto library = open(file, loaded);

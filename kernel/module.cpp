@@ -56,6 +56,9 @@ void Module::start() {
         kernel_->roots.add_for_module(std::string(name()),
                                       library_.file().parent_path() / "assets");
     }
+    if (library_.maker() != nullptr) {
+        kernel_->roots.add(library_.folder());
+    }
 
     const FloatMode mode;
     Cause cause;

@@ -27,8 +27,9 @@ public:
     /// The roots that `add` was given, as absolute paths.
     [[nodiscard]] std::vector<std::filesystem::path> folders() const;
 
-    /// The file that a resource's name stands for. Throws if there is none.
+    /// The file that a resource's name stands for. The first throws if there is none.
     [[nodiscard]] std::filesystem::path locate(std::string_view name) const;
+    [[nodiscard]] std::optional<std::filesystem::path> find(std::string_view name) const;
 
     /// The resource's name for what a person typed: a path from `base`, or from any root. It is the
     /// same wherever the roots lie, so it can be hashed. Throws if the file is missing or outside.
@@ -38,7 +39,6 @@ public:
     [[nodiscard]] bool contains(const std::filesystem::path& file) const;
 
 private:
-    [[nodiscard]] std::optional<std::filesystem::path> find(std::string_view name) const;
     [[nodiscard]] Error missing(std::string_view name) const;
 
     mutable std::mutex mutex_;

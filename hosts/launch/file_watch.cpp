@@ -17,6 +17,7 @@ void FileWatch::poll() {
         return;
     }
     next_look_ = now + interval;
+    seen_before_ = seen_;
     poll_modules();
     poll_assets();
 }
@@ -26,7 +27,8 @@ FileWatch::Change FileWatch::look_at(const std::filesystem::path& file, FileStam
     if (now == loaded) {
         return Change::none;
     }
-    const bool steady = std::exchange(seen_[file], now) == now;
+    seen_[file] = now;
+    const bool steady = seen_before_[file] == now;
     if (steady && now == FileStamp{}) {
         return Change::none;
     }
@@ -38,14 +40,15 @@ void FileWatch::poll_modules() {
     Changed changed;
     bool waits = false;
     for (const auto& module : session_->engine().modules().all()) {
-        const Library& library = module->library();
-        if (library.file().empty() || lists(module->descriptor().provides, ORR_STATE_ID)) {
+        if (lists(module->descriptor().provides, ORR_STATE_ID)) {
             continue;
         }
-        const Change change = look_at(library.file(), library.stamp());
-        waits = waits || change == Change::under_way;
-        if (change == Change::done) {
-            changed.emplace(library.file(), module->name());
+        for (const auto& [file, loaded] : module->library().sources()) {
+            const Change change = look_at(file, loaded);
+            waits = waits || change == Change::under_way;
+            if (change == Change::done) {
+                changed.emplace(file, module->name());
+            }
         }
     }
     const auto fresh = std::ranges::count_if(
@@ -80,7 +83,7 @@ bool FileWatch::attempt(const Changed& changed, LogLevel level) const {
     for (const auto& [file, module] : changed) {
         if (module.empty()) {
             reload.files.insert(file);
-        } else {
+        } else if (std::ranges::count(reload.modules, module) == 0) {
             reload.modules.push_back(module);
         }
     }

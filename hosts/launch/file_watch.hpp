@@ -20,7 +20,7 @@ public:
 
 private:
     /// Files, each with its module, or with nothing for an asset.
-    using Changed = std::map<std::filesystem::path, std::string>;
+    using Changed = std::set<std::pair<std::filesystem::path, std::string>>;
 
     enum class Change : std::uint8_t { none, under_way, done };
 
@@ -36,6 +36,7 @@ private:
 
     Session* session_;
     std::chrono::steady_clock::time_point next_look_;
+    FileStamps seen_before_;
     FileStamps seen_;
     FileStamps refused_;
 };

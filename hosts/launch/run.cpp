@@ -69,7 +69,7 @@ Run::Run(RunOptions options, EngineOptions engine_options, const Output& output,
     }
     if (!options_.checks.junit.empty()) {
         crash_report_.on_crash([this](const std::string& crash) {
-            write_junit(options_.checks.junit, std::filesystem::path(engine_.scene().name).stem(),
+            write_junit(options_.checks.junit, title_of(engine_.scene()),
                         {{"runs without a fault", crash}});
         });
     }
@@ -185,8 +185,7 @@ std::vector<CheckResult> Run::finish_checks(const std::optional<Fault>& fault) {
     }
     results.insert(results.begin(), {"runs without a fault", fault ? fault->what() : ""});
     if (!options_.checks.junit.empty()) {
-        write_junit(options_.checks.junit, std::filesystem::path(engine_.scene().name).stem(),
-                    results);
+        write_junit(options_.checks.junit, title_of(engine_.scene()), results);
     }
     return results;
 }

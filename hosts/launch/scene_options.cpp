@@ -52,7 +52,7 @@ EngineOptions ModuleOptions::laid_over(EngineOptions options) const {
 
 void SceneOptions::add_to(CommandLine& line) {
     const std::string about_scene =
-        "A scene file, a save, a recording, or a built-in scene such as balls";
+        "A scene file, a game's folder, a save, a recording, or a built-in scene such as balls";
     if (scene.empty()) {
         line.required("SCENE", scene, about_scene);
     } else {

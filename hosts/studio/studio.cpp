@@ -146,9 +146,8 @@ void Studio::update_title() {
     const Session& session = run_.session();
     const char* pause = session.fault() ? " | paused by a fault" : " | paused";
     window_.set_title(fmt::format("{} | tick {} | {} entities | {}{} | Orrery",
-                                  std::filesystem::path(engine.scene().name).stem().string(),
-                                  engine.tick(), engine.entity_count(), hash_text(engine.hash()),
-                                  session.paused() ? pause : ""));
+                                  title_of(engine.scene()), engine.tick(), engine.entity_count(),
+                                  hash_text(engine.hash()), session.paused() ? pause : ""));
 }
 
 } // namespace orrery::studio

@@ -100,7 +100,7 @@ void Engine::replay(const Journal::Entry& entry) {
         replaying_ && journal_.has_changed_code() ? control_.snapshot() : nullptr;
     try {
         edit_target().apply(entry.command);
-        start(resource_names_.take_loaders());
+        start_loaders();
     } catch (const Error& error) {
         const std::string cause = fmt::format("the {} command for tick {} cannot be applied: {}",
                                               name_of(entry.command), tick() + 1, error.what());
@@ -214,7 +214,7 @@ Applied Engine::apply_and_journal(Command command) {
     Applied applied;
     try {
         applied = edit_target().apply(command);
-        start(resource_names_.take_loaders());
+        start_loaders();
     } catch (const BrokenRule& broken) {
         control_.restore(before);
         throw Error(fmt::format("the edit would have {}", broken.what()));

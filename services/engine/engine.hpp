@@ -170,6 +170,9 @@ public:
     /// Starts the module for a role, such as "renderer", unless it runs already.
     void add_role(const std::string& role);
 
+    /// Starts those of our modules that the world's and the modules' linked files need.
+    void start_linked_modules();
+
     /// Declares and binds the actions of another scene that this one lacks.
     void add_actions(Scene other);
 
@@ -230,6 +233,7 @@ private:
     /// Returns the world of the state subsystem, which is one of them.
     World start_modules(const EngineOptions& options);
     void start(std::vector<Library> libraries);
+    void start_loaders();
     void add_tables_of(const Library& library);
     void swap_builds(const ReloadPlan& plan, const ResourceCache::Files& files);
     void start_again(const std::vector<Library>& stopped);

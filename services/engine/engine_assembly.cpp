@@ -1,6 +1,7 @@
 // How an engine is put together. engine.cpp has how it runs.
 #include "engine.hpp"
 
+#include "linked_files.hpp"
 #include "scene_builder.hpp"
 
 #include <orrery/input.hpp>
@@ -63,7 +64,7 @@ Engine::Engine(EngineOptions options)
         build_scene(scene_, edit_target());
     }
     apply_overrides(options.overrides);
-    start(resource_names_.take_loaders());
+    options.load ? start_loaders() : start_linked_modules();
     tell(&EngineListener::starting);
     if (!options.load) {
         run_startup();
@@ -91,12 +92,13 @@ World Engine::start_modules(const EngineOptions& options) {
 
     ChosenModules chosen =
         options.saved_modules
-            ? modules_for_save(scene_, options.roles, *options.saved_modules, options.modules)
+            ? modules_for_save(scene_, options.roles, *options.saved_modules, options.modules,
+                               kernel_.roots)
             : modules_for_scene(scene_, options.roles, named_tables(scene_, options.overrides),
                                 options.modules);
     roles_ = std::move(chosen.roles);
-    for (const auto& [module, role] : roles_) {
-        kernel_.schedule.set_stand_in(role, module);
+    for (const ModuleRole& filled : roles_) {
+        kernel_.schedule.set_stand_in(filled.role, filled.module);
     }
     start(std::move(chosen.libraries));
 
@@ -108,13 +110,20 @@ World Engine::start_modules(const EngineOptions& options) {
 }
 
 void Engine::start(std::vector<Library> libraries) {
-    for (Library& library : libraries) {
-        if (copies_modules_ && !library.file().empty() && !library.is_copy()) {
-            library = Library::copy_of(library.file());
-        }
-    }
-    modules_.start(std::move(libraries),
+    modules_.start(ready_to_start(std::move(libraries), modules_, copies_modules_),
                    [this](const Library& library) { add_tables_of(library); });
+}
+
+void Engine::start_loaders() {
+    resource_names_.start_loaders(
+        modules_, [this](std::vector<Library> libraries) { start(std::move(libraries)); });
+}
+
+void Engine::start_linked_modules() {
+    Mentions mentions = mentions_in(world(), modules_);
+    resource_names_.add(std::move(mentions.resources));
+    resource_names_.add(std::move(mentions.guesses));
+    start_loaders();
 }
 
 void Engine::add_tables_of(const Library& library) {
@@ -138,7 +147,7 @@ void Engine::add_tables_of(const Library& library) {
 EditTarget Engine::edit_target() {
     return {world_,   control_,
             input_,   [this](std::string_view typed) { return resource_names_.name(typed); },
-            &kernel_, [this] { start(resource_names_.take_loaders()); }};
+            &kernel_, [this] { start_loaders(); }};
 }
 
 void Engine::apply_overrides(const std::vector<Assignment>& overrides) {

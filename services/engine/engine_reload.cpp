@@ -16,6 +16,11 @@ std::vector<std::string> Engine::reload(const Reload& reload) {
     check_between_ticks("reload");
     const ReloadPlan plan = plan_reload(reload, kernel_, modules_, world_, retired_);
     swap_builds(plan, reload.files);
+    try {
+        start_linked_modules();
+    } catch (const Error& error) {
+        kernel_.log.write(LogLevel::error, "", error.what());
+    }
 
     Journal::Reloaded mark{tick(), reload.modules, plan.changes_results};
     for (const std::filesystem::path& file : reload.files) {

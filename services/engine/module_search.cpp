@@ -3,7 +3,7 @@
 #include "module_location.hpp"
 
 #include "kernel/location.hpp"
-#include "kernel/module.hpp"
+#include "kernel/module_set.hpp"
 #include "reflection/suggestion.hpp"
 
 #include <orrery/components.hpp>
@@ -53,6 +53,62 @@ std::vector<fs::path> search_path(const fs::path& folder) {
     return folders;
 }
 
+std::optional<Library> maker_of(const fs::path& file) {
+    return find_own_module(
+        [&](const orr_module& module) { return makes_modules_of(module, file); });
+}
+
+/// The file in `folder` that one of our modules would make this module of; empty if there is none.
+fs::path find_source(const std::string& module, const fs::path& folder) {
+    // These often lie beside a library of their name, and asking every module about them is slow.
+    static const std::set<fs::path> others{"", ".toml", ".orsave", ".orrec"};
+    std::set<fs::path> files;
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+        if (entry.path().stem() == module && !others.contains(entry.path().extension())) {
+            files.insert(entry.path());
+        }
+    }
+    const auto found = std::ranges::find_if(files, has_maker);
+    return found != files.end() ? *found : fs::path();
+}
+
+Library open_file(const fs::path& file, const fs::path& scene_folder) {
+    const std::optional<Library> maker =
+        file.extension() == library_ending ? std::nullopt : maker_of(file);
+    if (!maker) {
+        return Library(file);
+    }
+    const fs::path whole = fs::absolute(file).lexically_normal();
+    const fs::path folder =
+        (fs::absolute(scene_folder / ".") / "").lexically_normal().parent_path();
+    const bool is_inside = *whole.lexically_relative(folder).begin() != "..";
+    return Library::made_by(*maker, whole, is_inside ? folder : whole.parent_path());
+}
+
+/// A save names a library, and says where below a root the file of a made module lay.
+Library open_saved(const ModuleRole& saved, const Scene& scene, const Roots& roots) {
+    if (is_module_path(saved.module)) {
+        throw Error(fmt::format("{}: \"{}\" is not a module's name", scene.name, saved.module));
+    }
+    const std::string where =
+        fmt::format("{} needs the module \"{}\"; give its {} to --plugin", scene.name, saved.module,
+                    saved.file.empty() ? "library" : "file");
+    if (saved.file.empty()) {
+        return open_module({saved.module, where}, scene.folder);
+    }
+    const std::optional<fs::path> file = roots.find(saved.file);
+    if (file && has_maker(*file)) {
+        for (const fs::path& root : roots.folders()) {
+            if (same_file(root / saved.file, *file)) {
+                return open_module({saved.file, scene.name}, root);
+            }
+        }
+    }
+    throw Error(
+        fmt::format("{}: no root holds {}, or nothing makes a module of it", where, saved.file));
+}
+
 void check_roles(const Scene& scene) {
     const std::vector<std::string_view> known{"state",     "input", "physics",
                                               "animation", "audio", "renderer"};
@@ -100,13 +156,38 @@ fs::path scene_folder() {
     return kernel_file().parent_path().parent_path() / "share" / "orrery" / "scenes";
 }
 
+std::vector<std::string> built_in_scenes() {
+    std::set<std::string> names = stems_in(scene_folder(), ".toml");
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(scene_folder(), ignored)) {
+        if (is_file(entry.path() / game_file)) {
+            names.insert(entry.path().filename());
+        }
+    }
+    return {names.begin(), names.end()};
+}
+
+std::string title_of(const Scene& scene) {
+    const fs::path file = scene.name;
+    return file.filename() == game_file
+               ? fs::absolute(file).lexically_normal().parent_path().filename()
+               : file.stem();
+}
+
 fs::path find_scene(const std::string& name) {
     if (is_file(name)) {
         return name;
     }
-    const std::set<std::string> built_in = stems_in(scene_folder(), ".toml");
-    if (built_in.contains(name)) {
-        return scene_folder() / (name + ".toml");
+    if (fs::path game = fs::path(name) / game_file; !name.empty() && is_file(game)) {
+        return game;
+    }
+    const std::vector<std::string> built_in = built_in_scenes();
+    if (std::ranges::count(built_in, name) != 0) {
+        const fs::path scene = scene_folder() / (name + ".toml");
+        return is_file(scene) ? scene : scene_folder() / name / game_file;
+    }
+    if (std::error_code ignored; fs::is_directory(name, ignored)) {
+        throw Error(fmt::format("{} is a folder, and no game: it has no {}", name, game_file));
     }
     if (fs::path(name).has_extension() || fs::path(name).has_parent_path()) {
         throw Error(fmt::format("there is no file {}", name));
@@ -115,17 +196,29 @@ fs::path find_scene(const std::string& name) {
                             suggest(name, {built_in.begin(), built_in.end()})));
 }
 
+bool is_module_path(const std::string& module) {
+    return module.find_first_of("/.") != std::string::npos;
+}
+
+bool has_maker(const fs::path& file) {
+    return file.extension() != library_ending && maker_of(file).has_value();
+}
+
 fs::path locate_module(const std::string& module, const fs::path& folder) {
-    if (module.find('/') != std::string::npos || module.ends_with(library_ending)) {
+    if (is_module_path(module)) {
         if (!is_file(folder / module)) {
-            throw Error(fmt::format("there is no file {}; build the module, or mend its path",
-                                    (folder / module).string()));
+            throw Error(fmt::format("there is no file {}; {}mend its path",
+                                    (folder / module).string(),
+                                    has_maker(module) ? "" : "build the module, or "));
         }
         return folder / module;
     }
     std::set<std::string> known;
     for (const fs::path& place : search_path(folder)) {
         if (fs::path file = place / (module + std::string(library_ending)); is_file(file)) {
+            return file;
+        }
+        if (fs::path file = find_source(module, place); !file.empty()) {
             return file;
         }
         known.merge(stems_in(place, library_ending));
@@ -137,10 +230,37 @@ fs::path locate_module(const std::string& module, const fs::path& folder) {
 
 Library open_module(const Mention& module, const fs::path& folder) {
     try {
-        return Library(locate_module(module.text, folder));
+        return open_file(locate_module(module.text, folder), folder);
     } catch (const Error& error) {
         throw Error(fmt::format("{}: {}", module.where, error.what()));
     }
+}
+
+std::vector<Library> ready_to_start(std::vector<Library> libraries, const ModuleSet& running,
+                                    bool copies) {
+    const auto find = [&](std::string_view name) -> const Library* {
+        if (const Module* module = running.find(name)) {
+            return &module->library();
+        }
+        const auto found = std::ranges::find(libraries, name, &Library::name);
+        return found != libraries.end() ? &*found : nullptr;
+    };
+    for (std::size_t i = 0; i < libraries.size(); ++i) {
+        if (const Library* maker = libraries[i].maker();
+            maker != nullptr && find(maker->name()) == nullptr) {
+            libraries.push_back(*maker);
+        }
+        if (copies && !libraries[i].file().empty() && !libraries[i].is_copy()) {
+            libraries[i] = Library::copy_of(libraries[i].file());
+        }
+    }
+    for (Library& library : libraries) {
+        const Library* maker = library.maker() != nullptr ? find(library.maker()->name()) : nullptr;
+        if (maker != nullptr && !maker->shares_code_with(*library.maker())) {
+            library = Library::made_by(*maker, library.file(), library.folder());
+        }
+    }
+    return libraries;
 }
 
 std::optional<Library> find_own_module(const std::function<bool(const orr_module&)>& wanted) {
@@ -165,7 +285,8 @@ std::optional<Library> module_for_role(const Scene& scene, const std::string& ro
 
 ChosenModules modules_for_save(const Scene& scene, std::vector<std::string> roles,
                                const std::vector<ModuleRole>& saved,
-                               const std::vector<const orr_module*>& of_program) {
+                               const std::vector<const orr_module*>& of_program,
+                               const Roots& roots) {
     for (const auto& [role, module] : scene.uses) {
         if (role != "renderer" && role != "audio") {
             roles.push_back(role);
@@ -178,14 +299,7 @@ ChosenModules modules_for_save(const Scene& scene, std::vector<std::string> role
         }
         if (std::ranges::find(chosen.libraries, wanted.module, &Library::name) ==
             chosen.libraries.end()) {
-            if (wanted.module.find_first_of("/.") != std::string::npos) {
-                throw Error(
-                    fmt::format("{}: \"{}\" is not a module's name", scene.name, wanted.module));
-            }
-            const std::string where =
-                fmt::format("{} needs the module \"{}\"; give its library to --plugin", scene.name,
-                            wanted.module);
-            chosen.libraries.push_back(open_module({wanted.module, where}, scene.folder));
+            chosen.libraries.push_back(open_saved(wanted, scene, roots));
         }
         if (!wanted.role.empty()) {
             chosen.roles.push_back(wanted);

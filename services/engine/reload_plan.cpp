@@ -36,8 +36,15 @@ const Module& reloadable(const std::string& name, const ModuleSet& modules) {
     return *module;
 }
 
-Library new_build_of(const Module& module) {
-    Library build = Library::copy_of(module.library().file());
+/// `builds` has the new build of its maker, if there is one.
+Library new_build_of(const Module& module, const std::vector<Library>& builds) {
+    const Library& old = module.library();
+    if (const Library* maker = old.maker()) {
+        const auto rebuilt = std::ranges::find(builds, maker->name(), &Library::name);
+        return Library::made_by(rebuilt != builds.end() ? *rebuilt : *maker, old.file(),
+                                old.folder());
+    }
+    Library build = Library::copy_of(old.file());
     if (build.name() != module.name()) {
         throw Error(fmt::format("{} now holds the module \"{}\", and not \"{}\"",
                                 build.file().string(), build.name(), module.name()));
@@ -48,6 +55,24 @@ Library new_build_of(const Module& module) {
                                 build.file().string()));
     }
     return build;
+}
+
+/// Those that were asked for, then all that they have made.
+std::vector<std::string> modules_to_build(const Reload& reload, const ModuleSet& modules) {
+    Names libraries;
+    Names made;
+    for (const std::string& name : reload.modules) {
+        (reloadable(name, modules).library().maker() != nullptr ? made : libraries).insert(name);
+    }
+    for (const auto& module : modules.all()) {
+        if (const Library* maker = module->library().maker();
+            maker != nullptr && libraries.contains(maker->name())) {
+            made.emplace(module->name());
+        }
+    }
+    std::vector<std::string> names(libraries.begin(), libraries.end());
+    names.insert(names.end(), made.begin(), made.end());
+    return names;
 }
 
 /// A table that the module no longer declares stays if another will.
@@ -146,9 +171,9 @@ ReloadPlan plan_reload(const Reload& reload, const Kernel& kernel, const ModuleS
 
     Names interfaces;
     std::vector<Library> builds;
-    for (const std::string& name : Names(reload.modules.begin(), reload.modules.end())) {
+    for (const std::string& name : modules_to_build(reload, modules)) {
         const Module& module = reloadable(name, modules);
-        const Library& build = builds.emplace_back(new_build_of(module));
+        const Library& build = builds.emplace_back(new_build_of(module, builds));
         for (const orr_str id : names_in(build.descriptor().provides)) {
             interfaces.emplace(view(id));
         }

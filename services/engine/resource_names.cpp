@@ -1,9 +1,7 @@
 #include "resource_names.hpp"
 
+#include "linked_files.hpp"
 #include "module_search.hpp"
-#include "scene_builder.hpp"
-
-#include "kernel/module.hpp"
 
 #include <orrery/abi/state.h>
 
@@ -12,18 +10,73 @@
 #include <algorithm>
 
 namespace orrery {
+namespace {
+
+using Wanted = std::function<bool(const orr_module&)>;
+
+Wanted loads(const std::string& name) {
+    return [source = source_of(name)](const orr_module& module) {
+        return lists(module.file_types, source);
+    };
+}
+
+/// Returns false if none of our modules is the one.
+bool add_own_module(const Wanted& wanted, std::vector<Library>& libraries) {
+    if (std::ranges::any_of(libraries, wanted, &Library::descriptor)) {
+        return true;
+    }
+    const std::optional<Library> library = find_own_module(wanted);
+    if (library) {
+        libraries.push_back(*library);
+    }
+    return library.has_value();
+}
+
+std::vector<Library> modules_needed(const LinkedFiles& linked, const Kernel& kernel,
+                                    std::set<std::string>& unloadable) {
+    std::vector<Library> needed;
+    for (const auto* names : {&linked.files, &linked.recipes}) {
+        for (const std::string& name : *names) {
+            if (!unloadable.contains(source_of(name)) && !kernel.resources.has_loader_for(name) &&
+                !add_own_module(loads(name), needed)) {
+                unloadable.insert(source_of(name));
+            }
+        }
+    }
+    const auto& state = *static_cast<const orr_state*>(kernel.interfaces.at(ORR_STATE_ID).table);
+    for (const std::string& table : linked.tables) {
+        if (state.find_table(&state, to_abi(table)) == 0) {
+            add_own_module(
+                [&](const orr_module& module) { return declaration_of(table, module) != nullptr; },
+                needed);
+        }
+    }
+    return needed;
+}
+
+} // namespace
 
 std::string ResourceNames::name(std::string_view typed) {
     std::string name = kernel_->roots.name_for(typed, folder_);
-    if (!name.empty() && !find_loader(name)) {
+    if (name.empty() || fresh_.contains(name)) {
+        return name;
+    }
+    const auto is_alike = [&](const std::string& other) {
+        return source_of(other) == source_of(name);
+    };
+    if (!kernel_->resources.has_loader_for(name) && std::ranges::none_of(fresh_, is_alike) &&
+        !find_own_module(loads(name))) {
         throw Error(
             fmt::format("no module loads \"{}\"; convert it, or add a plugin that reads \"{}\"",
                         name, source_of(name)));
     }
     if (source_of(name) == ".toml") {
-        scenes_seen_.clear();
-        find_modules_of_scene(kernel_->roots.locate(name));
+        if (const LinkedFiles linked = follow_links(*kernel_, {.resources = {name}});
+            !linked.problems.empty()) {
+            throw Error(linked.problems.front());
+        }
     }
+    fresh_.insert(name);
     return name;
 }
 
@@ -39,71 +92,25 @@ std::string ResourceNames::name_from_command_line(std::string_view typed) {
     return name(file.string());
 }
 
-bool ResourceNames::find_loader(const std::string& name) {
-    const std::string source = source_of(name);
-    const auto loads_it = [&](const orr_module& module) {
-        return lists(module.file_types, source);
-    };
-    if (kernel_->resources.has_loader_for(name) ||
-        std::ranges::any_of(loaders_, loads_it, &Library::descriptor)) {
-        return true;
-    }
-    const std::optional<Library> library = find_own_module(loads_it);
-    if (library) {
-        loaders_.push_back(*library);
-    }
-    return library.has_value();
-}
-
-void ResourceNames::find_modules_of_scene(const std::filesystem::path& file) {
-    if (!scenes_seen_.insert(file).second) {
-        return;
-    }
-    Scene scene = read_scene(file);
-    scene.settings.clear();
-    const auto& state = *static_cast<const orr_state*>(kernel_->interfaces.at(ORR_STATE_ID).table);
-    for (const std::string& table : named_tables(scene, {})) {
-        const auto has_table = [&](const orr_module& module) {
-            return declaration_of(table, module) != nullptr;
-        };
-        if (state.find_table(&state, to_abi(table)) != 0 ||
-            std::ranges::any_of(loaders_, has_table, &Library::descriptor)) {
-            continue;
+/// A module that has started may tell of more links, and has some of its own.
+void ResourceNames::start_loaders(const ModuleSet& running,
+                                  const std::function<void(std::vector<Library>)>& start) {
+    Mentions mentions{.guesses = std::exchange(fresh_, {})};
+    while (!mentions.guesses.empty()) {
+        std::vector<Library> needed =
+            modules_needed(follow_links(*kernel_, mentions), *kernel_, unloadable_);
+        std::erase_if(needed, [&](const Library& library) {
+            return running.find(library.name()) != nullptr;
+        });
+        if (needed.empty()) {
+            return;
         }
-        if (const std::optional<Library> library = find_own_module(has_table)) {
-            loaders_.push_back(*library);
+        for (const Library& library : needed) {
+            for (const orr_str name : names_in(library.descriptor().linked_files)) {
+                mentions.guesses.emplace(view(name));
+            }
         }
-    }
-    for (const Value& entity : scene.entities) {
-        find_loaders_in(entity, scene.folder);
-    }
-}
-
-/// Which fields are resources is not known before their modules start, so any recipe or file
-/// counts.
-void ResourceNames::find_loaders_in(const Value& value, const std::filesystem::path& folder) {
-    if (const auto* table = value.as<Value::Table>()) {
-        for (const auto& [key, member] : *table) {
-            find_loaders_in(member, folder);
-        }
-    } else if (const auto* list = value.as<Value::List>()) {
-        for (const Value& item : *list) {
-            find_loaders_in(item, folder);
-        }
-    }
-    const auto* text = value.as<std::string>();
-    if (text == nullptr || source_of(*text).empty()) {
-        return;
-    }
-    std::string name;
-    try {
-        name = kernel_->roots.name_for(*text, folder);
-    } catch (const Error&) {
-        return; // It is no file; if it should be one, making the entity says so.
-    }
-    find_loader(name);
-    if (source_of(name) == ".toml") {
-        find_modules_of_scene(kernel_->roots.locate(name));
+        start(std::move(needed));
     }
 }
 

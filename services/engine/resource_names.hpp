@@ -1,10 +1,10 @@
 #pragma once
 
 #include "kernel/kernel.hpp"
-#include "kernel/library.hpp"
-#include "reflection/value.hpp"
+#include "kernel/module_set.hpp"
 
 #include <filesystem>
+#include <functional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -13,7 +13,8 @@
 
 namespace orrery {
 
-/// Names the resources that scenes and edits mention, and finds the modules of ours that load them.
+/// Names the resources that scenes and edits mention, and finds the modules of ours that they need.
+/// No module can start inside a tick, so that includes all that their linked files need.
 class ResourceNames {
 public:
     /// `folder` is what file names are relative to.
@@ -27,21 +28,20 @@ public:
     /// and brings its folder along as a root.
     std::string name_from_command_line(std::string_view typed);
 
-    /// The modules that must start for the names given so far to load.
-    std::vector<Library> take_loaders() { return std::exchange(loaders_, {}); }
+    /// Takes names from a root, any of which may name nothing.
+    void add(std::set<std::string> names) { fresh_.merge(names); }
+
+    /// Calls `start` until all the modules run that the names given since the last call need.
+    void start_loaders(const ModuleSet& running,
+                       const std::function<void(std::vector<Library>)>& start);
 
 private:
-    /// Returns false if no module loads it.
-    bool find_loader(const std::string& name);
-
-    /// No module can start inside a tick, so those that a scene file needs start when it is named.
-    void find_modules_of_scene(const std::filesystem::path& file);
-    void find_loaders_in(const Value& value, const std::filesystem::path& folder);
-
     Kernel* kernel_;
-    std::set<std::filesystem::path> scenes_seen_;
     std::filesystem::path folder_;
-    std::vector<Library> loaders_;
+    std::set<std::string> fresh_;
+
+    /// The file types and generators that none of our modules loads.
+    std::set<std::string> unloadable_;
 };
 
 } // namespace orrery

@@ -1,8 +1,7 @@
 #include "manifest.hpp"
 
+#include "engine/linked_files.hpp"
 #include "kernel/files.hpp"
-
-#include <orrery/abi/linked_files.h>
 
 #include <fmt/core.h>
 #include <xxhash.h>
@@ -14,6 +13,8 @@ namespace orrery {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view built_in_prefix = "built-in:";
 
 std::uint64_t content_hash(const fs::path& file) {
     const std::string content = read_file(file);
@@ -29,48 +30,36 @@ std::uint64_t asset_hash(const Engine& engine, const std::string& name) {
     }
 }
 
-/// Adds the names of the files that an asset links to, if a module can tell them.
-void add_linked_files(const Engine& engine, const std::string& name, std::set<std::string>& names) {
-    ResourceCache& cache = engine.kernel().resources;
-    orr_resource held{};
-    try {
-        held = cache.acquire(name, ORR_LINKED_FILES_ID);
-    } catch (const Error&) {
-        return;
-    }
-    const auto& links = *static_cast<const orr_linked_files*>(held.data);
-    const Roots& roots = engine.kernel().roots;
-    for (const orr_str path : std::span(links.paths, links.count)) {
-        try {
-            names.insert(roots.name_for(view(path), roots.locate(name).parent_path()));
-        } catch (const Error&) {
-            continue; // It has gone since it was loaded.
-        }
-    }
-    cache.release(held.handle);
-}
-
-void list_assets(const Engine& engine, const std::set<std::string>& resources,
-                 stored::Manifest& manifest) {
-    std::set<std::string> files;
-    for (const std::string& name : resources) {
-        if (!name.starts_with(recipe_prefix)) {
-            files.insert(name);
-            add_linked_files(engine, name, files);
-        }
-    }
-    for (const std::string& name : files) {
+void list_assets(const Engine& engine, stored::Manifest& manifest) {
+    const LinkedFiles linked =
+        follow_links(engine.kernel(), mentions_in(engine.world(), engine.modules()));
+    for (const std::string& name : linked.files) {
         stored::Manifest::Asset& asset = *manifest.add_assets();
         asset.set_name(name);
         asset.set_content_hash(asset_hash(engine, name));
     }
 }
 
+/// A root is relative so that a project can move with its saves. Every engine has the built-in one.
+void list_roots(const Engine& engine, const fs::path& folder, stored::Manifest& manifest) {
+    for (const fs::path& root : engine.kernel().roots.folders()) {
+        if (const fs::path game = root.parent_path(); game.parent_path() == scene_folder()) {
+            manifest.add_asset_roots(std::string(built_in_prefix) + game.filename().string());
+        } else if (game != scene_folder()) {
+            manifest.add_asset_roots(
+                folder.empty() ? root
+                               : root.lexically_relative(fs::absolute(folder).lexically_normal()));
+        }
+    }
+}
+
 std::uint64_t module_hash(const Module& module) {
-    std::error_code ignored;
-    return fs::is_regular_file(module.library().file(), ignored)
-               ? content_hash(module.library().file())
-               : 0;
+    std::uint64_t hash = 0;
+    for (const auto& [file, stamp] : module.library().sources()) {
+        std::error_code ignored;
+        hash = hash * 31 + (fs::is_regular_file(file, ignored) ? content_hash(file) : 0);
+    }
+    return hash;
 }
 
 std::string processor() {
@@ -97,6 +86,9 @@ void list_modules(const Engine& engine, stored::Manifest& manifest) {
         entry.set_version(std::string(view(module->descriptor().version)));
         entry.set_behaviour(module->descriptor().behaviour);
         entry.set_content_hash(module_hash(*module));
+        if (const Library& library = module->library(); library.maker() != nullptr) {
+            entry.set_file(library.file().lexically_relative(library.folder()).generic_string());
+        }
         if (const auto role =
                 std::ranges::find(engine.roles(), module->name(), &ModuleRole::module);
             role != engine.roles().end()) {
@@ -119,30 +111,21 @@ void compare_module(const stored::Manifest::Module& then, const Module* now,
                                        view(now->descriptor().version), then.version()),
                            false});
     } else if (module_hash(*now) != then.content_hash()) {
-        changes.push_back({"module", then.name(), "is another build", false});
+        const bool made = now->library().maker() != nullptr;
+        changes.push_back({"module", then.name(), made ? "has changed" : "is another build", made});
     }
 }
 
 } // namespace
 
-stored::Manifest make_manifest(const Engine& engine, const std::set<std::string>& resources,
-                               const fs::path& folder) {
+stored::Manifest make_manifest(const Engine& engine, const fs::path& folder) {
     stored::Manifest manifest;
-    manifest.set_scene(fs::path(engine.scene().name).stem());
+    manifest.set_scene(title_of(engine.scene()));
     manifest.set_build(ORRERY_BUILD);
     manifest.set_processor(processor());
     list_modules(engine, manifest);
-    list_assets(engine, resources, manifest);
-
-    // A root is relative so that a project can move with its saves. Every engine has the built-in
-    // one.
-    for (const fs::path& root : engine.kernel().roots.folders()) {
-        if (root != scene_folder() / "") {
-            manifest.add_asset_roots(
-                folder.empty() ? root
-                               : root.lexically_relative(fs::absolute(folder).lexically_normal()));
-        }
-    }
+    list_assets(engine, manifest);
+    list_roots(engine, folder, manifest);
     for (const auto& [name, bindings] : engine.scene().actions) {
         stored::Manifest::Action& action = *manifest.add_actions();
         action.set_name(name);
@@ -151,6 +134,16 @@ stored::Manifest make_manifest(const Engine& engine, const std::set<std::string>
         }
     }
     return manifest;
+}
+
+std::vector<fs::path> roots_of(const stored::Manifest& manifest, const fs::path& folder) {
+    std::vector<fs::path> roots;
+    for (const std::string& root : manifest.asset_roots()) {
+        roots.push_back(root.starts_with(built_in_prefix)
+                            ? scene_folder() / root.substr(built_in_prefix.size())
+                            : folder / root);
+    }
+    return roots;
 }
 
 std::vector<Drift> changes_since(const stored::Manifest& manifest, const Engine& engine) {

@@ -6,15 +6,17 @@
 #include "engine/engine.hpp"
 
 #include <filesystem>
-#include <set>
 #include <string>
 #include <vector>
 
 namespace orrery {
 
 /// `folder` is where the file will lie; empty if that is not known.
-stored::Manifest make_manifest(const Engine& engine, const std::set<std::string>& resources,
-                               const std::filesystem::path& folder);
+stored::Manifest make_manifest(const Engine& engine, const std::filesystem::path& folder);
+
+/// Its roots, for a file that lies in `folder`.
+std::vector<std::filesystem::path> roots_of(const stored::Manifest& manifest,
+                                            const std::filesystem::path& folder);
 
 struct Drift {
     std::string kind; ///< "module" or "asset".

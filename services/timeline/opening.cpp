@@ -3,6 +3,8 @@
 #include "recording.hpp"
 #include "save.hpp"
 
+#include "engine/module_location.hpp"
+
 #include <fmt/core.h>
 
 namespace orrery {
@@ -11,8 +13,8 @@ namespace {
 namespace fs = std::filesystem;
 
 Mention mention(const std::string& module, const std::string& option) {
-    const bool is_path = module.find('/') != std::string::npos || module.ends_with(".so");
-    return {is_path ? fs::absolute(module).lexically_normal().string() : module, option};
+    return {is_module_path(module) ? fs::absolute(module).lexically_normal().string() : module,
+            option};
 }
 
 } // namespace

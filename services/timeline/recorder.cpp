@@ -26,8 +26,7 @@ Recorder::Recorder(const Engine& engine, std::filesystem::path file,
     CapturedWorld captured = capture_world(engine);
     stored::Record record;
     *record.mutable_manifest() =
-        make_manifest(engine, captured.resources,
-                      home.empty() ? std::filesystem::absolute(file_).parent_path() : home);
+        make_manifest(engine, home.empty() ? std::filesystem::absolute(file_).parent_path() : home);
     writer_.add(record);
     *record.mutable_world() = std::move(captured.world);
     writer_.add(record);

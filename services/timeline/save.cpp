@@ -40,9 +40,7 @@ void log_changes(Engine& engine, const stored::Manifest& manifest) {
 
 Scene scene_of(const stored::Manifest& manifest, const fs::path& file) {
     Scene scene{.name = file.string(), .folder = file.parent_path()};
-    for (const std::string& root : manifest.asset_roots()) {
-        scene.assets.push_back(scene.folder / root);
-    }
+    scene.assets = roots_of(manifest, scene.folder);
     for (const stored::Manifest::Action& action : manifest.actions()) {
         std::vector<Mention>& bindings = scene.actions[action.name()];
         for (const std::string& binding : action.bindings()) {
@@ -56,7 +54,7 @@ Scene scene_of(const stored::Manifest& manifest, const fs::path& file) {
 
 Save make_save(const Engine& engine, const fs::path& folder) {
     CapturedWorld captured = capture_world(engine);
-    Save save{make_manifest(engine, captured.resources, folder), std::move(captured.world)};
+    Save save{make_manifest(engine, folder), std::move(captured.world)};
     for (const Journal::Entry& entry : engine.lasting_script()) {
         if (entry.tick > engine.tick()) {
             to_stored(entry, *save.manifest.add_script());
@@ -117,10 +115,11 @@ EngineOptions options_for_save(std::shared_ptr<const Save> save, const fs::path&
                           .script = about(file.string(), [&] { return script_of(save->manifest); }),
                           .saved_modules = std::vector<ModuleRole>()};
     for (const stored::Manifest::Module& module : save->manifest.modules()) {
-        options.saved_modules->push_back({module.name(), module.role()});
+        options.saved_modules->push_back({module.name(), module.role(), module.file()});
     }
     options.load = [save = std::move(save), file](Engine& engine) {
         about(file.string(), [&] { load_world(engine, save->world); });
+        engine.start_linked_modules();
         log_changes(engine, save->manifest);
     };
     return options;
@@ -137,8 +136,12 @@ void load_save(Engine& engine, const Save& save) {
                 module.name(), module.name()));
         }
     }
-    engine.replace_world([&](Engine& target) { load_world(target, save.world); },
-                         script_of(save.manifest));
+    engine.replace_world(
+        [&](Engine& target) {
+            load_world(target, save.world);
+            target.start_linked_modules();
+        },
+        script_of(save.manifest));
     engine.add_actions(scene_of(save.manifest, "the save"));
     log_changes(engine, save.manifest);
 }

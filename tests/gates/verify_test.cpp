@@ -10,36 +10,32 @@ namespace {
 using testing::HasSubstr;
 
 /// Runs a command on a built-in scene. The large ones are shrunk, to be quick.
-Finished run_built_in(const std::string& command, const std::filesystem::path& scene) {
-    std::vector<std::string> arguments{command, scene.stem(), "--json"};
-    if (read_file(scene).find("[settings.physics_benchmark]") != std::string::npos) {
+Finished run_built_in(const std::string& command, const std::string& scene) {
+    std::vector<std::string> arguments{command, scene, "--json"};
+    if (read_file(find_scene(scene)).find("[settings.physics_benchmark]") != std::string::npos) {
         for (const std::string field : {"columns", "rows", "layers"}) {
             arguments.insert(arguments.end(), {"--set", "physics_benchmark." + field + "=3"});
         }
     }
-    if (scene.stem() == "terrain") {
+    if (scene == "terrain") {
         arguments.insert(arguments.end(), {"--set", "walker/observer.reach=40"});
     }
-    if (scene.stem() == "boids") {
+    if (scene == "boids") {
         arguments.insert(arguments.end(), {"--set", "swarm.count=2000"});
     }
     return run_orrery(arguments);
 }
 
 TEST(Verify, PassesEveryBuiltInSceneWithTheHashOfAPlainRun) {
-    std::size_t scenes = 0;
-    for (const auto& file : std::filesystem::directory_iterator(scene_folder())) {
-        if (file.path().extension() == ".toml") {
-            const Finished verified = run_built_in("verify", file.path());
-            EXPECT_EQ(verified.status, 0) << verified;
-            EXPECT_EQ(verified.text("gates"),
-                      "{ second_run = true, threads = true, save_load = true, rollback = true, "
-                      "derived = true, access = true, finite = true }");
-            EXPECT_EQ(verified.text("hash"), run_built_in("run", file.path()).text("hash"));
-            ++scenes;
-        }
+    ASSERT_THAT(built_in_scenes(), testing::Contains("balls"));
+    for (const std::string& scene : built_in_scenes()) {
+        const Finished verified = run_built_in("verify", scene);
+        EXPECT_EQ(verified.status, 0) << verified;
+        EXPECT_EQ(verified.text("gates"),
+                  "{ second_run = true, threads = true, save_load = true, rollback = true, "
+                  "derived = true, access = true, finite = true }");
+        EXPECT_EQ(verified.text("hash"), run_built_in("run", scene).text("hash"));
     }
-    EXPECT_GT(scenes, 0);
 }
 
 TEST(Verify, PassesSoundPluginsThroughInputSpawnsAndSleep) {

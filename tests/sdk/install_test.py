@@ -13,10 +13,12 @@ def files_in(folder):
 
 def test_it_holds_every_module_scene_and_interface_and_nothing_of_the_tests(prefix):
     installed = files_in(prefix)
-    examples = SOURCE / "examples"
+    scenes = list(SOURCE.glob("examples/*/*.toml"))
+    games = {file.parent for file in scenes if file.name == "game.toml"}
     expected = {
         *(f"lib/orrery/{file}" for file in files_in(BUILD / "lib/orrery")),
-        *(f"share/orrery/scenes/{file.name}" for file in examples.glob("*/*.toml")),
+        *(f"share/orrery/scenes/{file.name}" for file in scenes if file.parent not in games),
+        *(f"share/orrery/scenes/{game.name}/game.toml" for game in games),
         *(f"include/orrery/{file}" for file in files_in(SOURCE / "interfaces/orrery")),
         *(f"share/orrery/proto/{file}" for file in files_in(SOURCE / "interfaces/proto")),
         "lib/orrery/physics.so",

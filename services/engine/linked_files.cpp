@@ -1,0 +1,217 @@
+#include "linked_files.hpp"
+
+#include "scene_builder.hpp"
+
+#include "reflection/field_reader.hpp"
+#include "reflection/world_reader.hpp"
+
+#include <orrery/abi/linked_files.h>
+#include <orrery/query.hpp>
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+
+namespace orrery {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <class Visit> void each_text(const Value& value, const Visit& visit) {
+    if (const auto* table = value.as<Value::Table>()) {
+        for (const auto& [key, member] : *table) {
+            each_text(member, visit);
+        }
+    } else if (const auto* list = value.as<Value::List>()) {
+        for (const Value& item : *list) {
+            each_text(item, visit);
+        }
+    } else if (const auto* text = value.as<std::string>()) {
+        visit(*text);
+    }
+}
+
+/// The resources and the tagged values of a row, however deep in structs and fixed arrays.
+void find_naming_fields(const Place& place, std::vector<Place>& found) {
+    const orr_field& field = place.field;
+    if (field.storage == ORR_STORAGE_FIXED) {
+        for (std::uint32_t i = 0; i < field.count; ++i) {
+            find_naming_fields(element(place, i), found);
+        }
+    } else if (field.storage == ORR_STORAGE_SINGLE && field.type == ORR_TYPE_STRUCT) {
+        for (const Place& member : members(place)) {
+            find_naming_fields(member, found);
+        }
+    } else if (field.storage == ORR_STORAGE_SINGLE &&
+               (field.type == ORR_TYPE_RESOURCE || field.type == ORR_TYPE_TAGGED)) {
+        found.push_back(place);
+    }
+}
+
+class RowSearch {
+public:
+    RowSearch(World world, Mentions& mentions) : reader_(world), mentions_(&mentions) {}
+
+    void search(const TableInfo& table) {
+        std::vector<Place> places;
+        find_naming_fields(whole_row(*table.schema), places);
+        const orr_state& state = reader_.world().abi();
+        const std::size_t size = table.schema->layout->size;
+        orr_query query{.terms = {{table.id, ORR_TERM_READ}}, .term_count = 1, .end = ORR_MAX_ROWS};
+        orr_view view;
+        while (!places.empty() && state.next_view(&state, &query, &view)) {
+            each_match(view, [&](std::size_t index) {
+                for (const Place& place : places) {
+                    note(place, static_cast<const std::byte*>(view.rows[0]) + index * size);
+                }
+            });
+        }
+    }
+
+private:
+    void note(const Place& place, const std::byte* row) {
+        const std::byte* bytes = row + place.field.offset;
+        if (place.field.type == ORR_TYPE_RESOURCE) {
+            if (const auto name = load<Text>(bytes);
+                name.blob != 0 && resources_seen_.insert(name.blob).second) {
+                mentions_->resources.emplace(reader_.world().text(name));
+            }
+        } else if (const auto tagged = load<Tagged>(bytes);
+                   tagged.names_blob() && tagged_seen_.insert(tagged.text().blob).second) {
+            each_text(read_place(reader_.world(), place, row),
+                      [&](const std::string& text) { mentions_->guesses.insert(text); });
+        }
+    }
+
+    WorldReader reader_;
+    Mentions* mentions_;
+    std::set<orr_blob> resources_seen_;
+    std::set<orr_blob> tagged_seen_;
+};
+
+class Follower {
+public:
+    explicit Follower(const Kernel& kernel) : roots_(&kernel.roots), cache_(&kernel.resources) {}
+
+    LinkedFiles run(const Mentions& mentions) {
+        for (const std::string& name : mentions.resources) {
+            add(name);
+        }
+        guessing_ = true;
+        for (const std::string& text : mentions.guesses) {
+            guess_from_roots(text);
+        }
+        while (!waiting_.empty()) {
+            const auto [name, guessed] = std::move(waiting_.front());
+            waiting_.pop_front();
+            if (const std::optional<fs::path> file = roots_->find(name)) {
+                const bool is_scene = source_of(name) == ".toml";
+                guessing_ = guessed || !is_scene;
+                is_scene ? follow_scene(*file) : follow_list(name, file->parent_path());
+            }
+        }
+        return std::move(found_);
+    }
+
+private:
+    void add(const std::string& name) {
+        if (name.starts_with(recipe_prefix)) {
+            found_.recipes.insert(name);
+        } else if (found_.files.insert(name).second) {
+            waiting_.emplace_back(name, guessing_);
+        }
+    }
+
+    bool guess_from_roots(const std::string& text) {
+        const bool is_recipe = text.starts_with(recipe_prefix);
+        if (!is_recipe && !roots_->find(text)) {
+            return false;
+        }
+        add(is_recipe ? text : fs::path(text).lexically_normal().generic_string());
+        return true;
+    }
+
+    bool guess_from(const fs::path& folder, std::string text) {
+        std::ranges::replace(text, '\\', '/');
+        std::error_code ignored;
+        if (!roots_->contains(folder / text) || !fs::is_regular_file(folder / text, ignored)) {
+            return false;
+        }
+        try {
+            add(roots_->name_for(text, folder));
+        } catch (const Error&) {
+            return false; // It is hidden, or is a module's asset, so no resource has that name.
+        }
+        return true;
+    }
+
+    /// Which fields are resources is not known before their modules start, so any text counts.
+    void follow_scene(const fs::path& file) {
+        Scene scene;
+        try {
+            scene = read_scene(file);
+        } catch (const Error& error) {
+            if (!guessing_) {
+                found_.problems.emplace_back(error.what());
+            }
+            return;
+        }
+        scene.settings.clear();
+        for (std::string& table : named_tables(scene, {})) {
+            found_.tables.insert(std::move(table));
+        }
+        for (const Value& entity : scene.entities) {
+            each_text(entity, [&](const std::string& text) {
+                if (!source_of(text).empty() && !guess_from(scene.folder, text)) {
+                    guess_from_roots(text);
+                }
+            });
+        }
+    }
+
+    /// A model's paths are from its folder and a script's from a root, so both are tried.
+    void follow_list(const std::string& name, const fs::path& folder) {
+        orr_resource held{};
+        try {
+            held = cache_->acquire(name, ORR_LINKED_FILES_ID);
+        } catch (const Error&) {
+            return; // Such files have no links, or this one is broken, which its user will report.
+        }
+        const auto& links = *static_cast<const orr_linked_files*>(held.data);
+        for (const orr_str path : std::span(links.paths, links.count)) {
+            guess_from(folder, std::string(view(path)));
+            guess_from_roots(std::string(view(path)));
+        }
+        cache_->release(held.handle);
+    }
+
+    const Roots* roots_;
+    ResourceCache* cache_;
+    LinkedFiles found_;
+    std::deque<std::pair<std::string, bool>> waiting_; ///< Each with whether it was a guess.
+    bool guessing_ = false;
+};
+
+} // namespace
+
+Mentions mentions_in(World world, const ModuleSet& modules) {
+    Mentions mentions;
+    RowSearch rows(world, mentions);
+    for (const TableInfo& table : WorldReader(world).tables()) {
+        if (!table.is_local()) {
+            rows.search(table);
+        }
+    }
+    for (const auto& module : modules.all()) {
+        for (const orr_str name : names_in(module->descriptor().linked_files)) {
+            mentions.guesses.emplace(view(name));
+        }
+    }
+    return mentions;
+}
+
+LinkedFiles follow_links(const Kernel& kernel, const Mentions& mentions) {
+    return Follower(kernel).run(mentions);
+}
+
+} // namespace orrery
