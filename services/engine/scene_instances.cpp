@@ -141,7 +141,7 @@ void SceneInstances::instantiate(const orr_scene_instance* instance, orr_run* sl
     }
 }
 
-std::shared_ptr<const Scene> acquire_scene(Kernel& kernel, std::string_view name) {
+std::shared_ptr<const Scene> acquire_scene(const Kernel& kernel, std::string_view name) {
     const System* user = kernel.running.load(std::memory_order_relaxed);
     const orr_resource held =
         kernel.resources.acquire(name, scene_layout, user != nullptr ? user->module : "");

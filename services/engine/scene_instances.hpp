@@ -15,7 +15,7 @@
 namespace orrery {
 
 /// A scene file by its resource's name, as `orr_scene` would make it. It comes from the cache.
-std::shared_ptr<const Scene> acquire_scene(Kernel& kernel, std::string_view name);
+std::shared_ptr<const Scene> acquire_scene(const Kernel& kernel, std::string_view name);
 
 /// Implements `orr_scene`.
 class SceneInstances {
