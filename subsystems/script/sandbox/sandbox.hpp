@@ -79,6 +79,10 @@ public:
     void charge(std::int64_t instructions);
 
     /// Before any file is loaded. Pops a value, and makes it a global that nothing can change.
+    ///
+    /// A name such as "math.random" adds to a library. Until the first file loads, `lua_getglobal`
+    /// gives the library's tables unfrozen. Scripts get frozen views, so a table that is given here
+    /// still serves as a metatable, though the tables inside it are replaced by views.
     void add_global(const char* name);
 
     /// Pushes the value that a file returns. It is run once, and all that it made is then frozen.
@@ -92,12 +96,18 @@ public:
     [[nodiscard]] bool is_loading() const;
 
     /// Replaces the table at `index`, if it is frozen, by one with its contents, for raw reading.
+    /// That one has the metatable which the table had, and must not reach a script.
     void unwrap(int index) const;
 
     /// Pushes a list of the keys of the unwrapped table at `index`, in the order of `pairs`: false,
     /// true, numbers, strings by their bytes, then light userdata by value. Any other key raises an
     /// error, and so does light userdata whose top bit is set.
     void push_keys(int index) const;
+
+    /// A script's `tostring` and `#`. Lua's `luaL_tolstring`, `lua_len` and `lua_rawlen` show
+    /// addresses and hash seeds.
+    std::string_view push_text(int index) const;
+    [[nodiscard]] std::int64_t length(int index) const;
 
 private:
     struct State;

@@ -1,0 +1,16 @@
+// The text of a script, from the bytes that an editor saved.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace orrery::script {
+
+/// UTF-8, without a byte order mark or a shebang, and with "\n" for every kind of line end. Throws
+/// a `ScriptError` for bytecode and for broken UTF-16.
+std::string source_text(std::string_view content, const std::string& file);
+
+/// Takes codes of up to 31 bits, as Lua does.
+void append_utf8(std::string& text, char32_t code);
+
+} // namespace orrery::script
