@@ -27,7 +27,7 @@ std::vector<Frame> script_frames(lua_State* lua, std::size_t most) {
     std::vector<Frame> frames;
     lua_Debug call{};
     for (int level = 0; frames.size() < most && lua_getstack(lua, level, &call) != 0; ++level) {
-        lua_getinfo(lua, "Sln", &call);
+        lua_getinfo(lua, "Slnu", &call);
         if (call.source[0] != '@') {
             continue;
         }
@@ -35,8 +35,8 @@ std::vector<Frame> script_frames(lua_State* lua, std::size_t most) {
         std::string function = fmt::format("function <{}:{}>", file, call.linedefined);
         if (call.name != nullptr) {
             function = fmt::format("function '{}'", call.name);
-        } else if (call.linedefined == 1) {
-            function = "the top level, or a function on line 1";
+        } else if (call.linedefined == 1 && call.isvararg != 0) {
+            function = "the top level";
         }
         frames.push_back({file, call.short_src, call.currentline, std::move(function)});
     }
@@ -149,7 +149,7 @@ void inspect_error(lua_State* lua) {
         lua_remove(lua, -2);
     }
     const std::string_view message = text_at(lua, -1);
-    if (message.find("stack overflow") != std::string_view::npos) {
+    if (message.ends_with("stack overflow") || message.find("stack overflow (") < message.size()) {
         Machine::of(lua).doom(error_here(lua, message));
     }
 }

@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdlib>
 #include <new>
+#include <utility>
 
 namespace orrery::script {
 namespace {
@@ -70,8 +71,11 @@ void Machine::make_counters() {
 
 void* Machine::allocate(void* self, void* block, std::size_t old_size, std::size_t size) noexcept {
     Machine& machine = *static_cast<Machine*>(self);
+
+    // For a new object, Lua gives its type in place of the old size.
+    const bool is_object = block == nullptr && old_size != 0;
     old_size = block == nullptr ? 0 : old_size;
-    if (size > old_size && !machine.grants(block, size, size - old_size)) {
+    if (size > old_size && !machine.grants(block, size, size - old_size, is_object)) {
         return nullptr;
     }
 
@@ -93,11 +97,12 @@ void* Machine::allocate(void* self, void* block, std::size_t old_size, std::size
 
 /// After a refusal Lua collects all garbage and asks once more. So garbage may take an eighth more
 /// than the limit, which keeps those collections apart, and a refusal dooms the call unless the
-/// same request then fits within the limit.
-bool Machine::grants(void* block, std::size_t size, std::size_t growth) {
+/// same request then fits within the limit. The buffers of Lua's library give up at the first
+/// refusal, and look like its other blocks that are not objects, so all of those get more room.
+bool Machine::grants(void* block, std::size_t size, std::size_t growth, bool is_object) {
     const auto fits = [&](std::size_t slack) {
-        const std::size_t counted = used_bytes_ - std::min(used_bytes_, slack);
-        return counted <= limits_.bytes && growth <= limits_.bytes - counted;
+        const std::size_t room = limits_.bytes + std::min(slack, SIZE_MAX - limits_.bytes);
+        return used_bytes_ <= room && growth <= room - used_bytes_;
     };
     if (refused_) {
         const Request first = *refused_;
@@ -106,11 +111,12 @@ bool Machine::grants(void* block, std::size_t size, std::size_t growth) {
             if (fits(0)) {
                 fault_.reset();
                 set_budget(first.budget);
+                has_skipped_finalisers_ = true;
             }
             return fits(0);
         }
     }
-    if (fits(limits_.bytes / 8) || counters_ == nullptr) {
+    if (fits(limits_.bytes / (is_object ? 8 : 2)) || counters_ == nullptr) {
         return true;
     }
     if (!fault_) {
@@ -138,6 +144,11 @@ void Machine::settle() {
     set_budget(left);
     if (left < 0) {
         stop_for_budget();
+    }
+
+    // Lua's buffers have finalisers, so the collection after a refusal cannot free their remains.
+    if (std::exchange(has_skipped_finalisers_, false)) {
+        lua_gc(lua_, LUA_GCCOLLECT);
     }
 }
 

@@ -114,7 +114,7 @@ private:
     };
 
     static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size) noexcept;
-    bool grants(void* block, std::size_t size, std::size_t growth);
+    bool grants(void* block, std::size_t size, std::size_t growth, bool is_object);
     void make_counters();
     void settle();
     void set_era(std::int64_t era);
@@ -130,6 +130,7 @@ private:
     std::size_t allocations_ = 0;
     void* stack_block_ = nullptr;
     std::optional<Request> refused_;
+    bool has_skipped_finalisers_ = false;
     std::optional<ScriptError> fault_;
     std::int64_t owed_ = 0;
     std::int64_t era_ = 0;

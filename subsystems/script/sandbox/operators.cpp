@@ -53,11 +53,14 @@ bool push_length(lua_State* lua, int index) {
     const int type = lua_type(lua, index);
     if (type == LUA_TSTRING) {
         lua_len(lua, index);
-    } else if (!call_metamethod(lua, "__len", index, index)) {
-        if (type != LUA_TTABLE) {
-            return false;
-        }
+    } else if (luaL_getmetafield(lua, index, "__len") != LUA_TNIL) {
+        lua_pushvalue(lua, index);
+        lua_pushvalue(lua, index);
+        lua_call(lua, 2, 1);
+    } else if (type == LUA_TTABLE) {
         lua_pushinteger(lua, border(lua, index));
+    } else {
+        return false;
     }
     return true;
 }

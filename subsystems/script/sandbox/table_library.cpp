@@ -161,7 +161,7 @@ std::vector<int> sorted_indices(lua_State* lua, std::size_t size) {
 int sort(lua_State* lua) {
     const lua_Integer size = std::max<lua_Integer>(list_length(lua), 0);
     luaL_argcheck(lua, size < INT_MAX, 1, "array too big");
-    if (!lua_isnoneornil(lua, 2)) {
+    if (size > 1 && !lua_isnoneornil(lua, 2)) {
         luaL_checktype(lua, 2, LUA_TFUNCTION);
     }
     const auto rounds = static_cast<lua_Integer>(std::bit_width(static_cast<std::size_t>(size)));
