@@ -32,9 +32,8 @@ struct Options {
 
 plugin_check::Request request_for(const Options& options, const orr_gl& context) {
     const fs::path scene = options.scene.empty() ? fs::path() : find_scene(options.scene);
-    const bool is_path =
-        options.plugin.find('/') != std::string::npos || options.plugin.ends_with(".so");
-    const fs::path plugin = locate_module(options.plugin, is_path ? "" : scene.parent_path());
+    const fs::path plugin =
+        locate_module(options.plugin, is_module_path(options.plugin) ? "" : scene.parent_path());
     return {.plugin = fs::absolute(plugin).lexically_normal(),
             .scene = scene,
             .ticks = options.ticks.value_or(usual_check_ticks),
@@ -147,7 +146,7 @@ Subcommand add_check_plugin_command(CommandLine& program,
                                     const std::vector<std::string>& arguments) {
     const auto options = std::make_shared<Options>(Options{.arguments = arguments});
     CommandLine line = program.subcommand("check-plugin", "Check a plugin against the rules");
-    line.required("PLUGIN", options->plugin, "A library's path, or a module's name");
+    line.required("PLUGIN", options->plugin, "A library's or a script's path, or a module's name");
     line.option("--scene", "SCENE", options->scene,
                 "The scene to run; by default the one of the plugin's name, or one made for it");
     line.option("--ticks", "N", options->ticks, "How many ticks to run; 120 by default", 2,

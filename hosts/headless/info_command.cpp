@@ -3,6 +3,7 @@
 #include "sound_info.hpp"
 #include "subcommands.hpp"
 
+#include "engine/module_location.hpp"
 #include "kernel/files.hpp"
 #include "timeline/recording.hpp"
 #include "timeline/world_load.hpp"
@@ -107,6 +108,12 @@ Outcome show_model(const std::string& file, const ModelOptions& options, const O
     return Outcome::success;
 }
 
+Outcome show_plugin(const std::string& file, const Output& output) {
+    const Value facts = describe_plugin(file);
+    output.print(facts, plugin_text(facts));
+    return Outcome::success;
+}
+
 Outcome show_info(const std::string& file, const ModelOptions& options, const Output& output) {
     const std::string bytes = file.starts_with(recipe_prefix) ? "" : read_file(file);
     if (is_model(file)) {
@@ -116,9 +123,7 @@ Outcome show_info(const std::string& file, const ModelOptions& options, const Ou
         throw Error(fmt::format("--clip and --time need a model, and {} is none", file));
     }
     if (file.ends_with(".so") && !file.starts_with(recipe_prefix)) {
-        const Value facts = describe_plugin(file);
-        output.print(facts, plugin_text(facts));
-        return Outcome::success;
+        return show_plugin(file, output);
     }
     if (is_sound(file)) {
         const Value facts = describe_sound(file);
@@ -126,6 +131,9 @@ Outcome show_info(const std::string& file, const ModelOptions& options, const Ou
         return Outcome::success;
     }
     const std::optional<FileKind> kind = kind_of_file(file);
+    if (!kind && has_maker(file)) {
+        return show_plugin(file, output);
+    }
     if (!kind) {
         throw Error(
             fmt::format("{} is not a model, a sound, a save or a recording, nor a plugin", file));

@@ -1,5 +1,6 @@
 #include "plugin_info.hpp"
 
+#include "engine/module_location.hpp"
 #include "kernel/module.hpp"
 #include "program/program.hpp"
 #include "reflection/field_step.hpp"
@@ -82,7 +83,7 @@ std::string table_text(const Value& table) {
 } // namespace
 
 Value describe_plugin(const std::string& file) {
-    const Library library(file);
+    const Library library = open_module_file(file, project_of(file));
     const orr_module& module = library.descriptor();
     Value::List tables;
     for (const orr_schema* schema : tables_in(module)) {

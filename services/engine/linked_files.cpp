@@ -99,7 +99,7 @@ public:
         }
         guessing_ = true;
         for (const std::string& text : mentions.guesses) {
-            guess_from_roots(text);
+            guess_anywhere(text);
         }
         while (!waiting_.empty()) {
             const auto [name, guessed] = std::move(waiting_.front());
@@ -117,55 +117,73 @@ private:
     void add(const std::string& name) {
         if (name.starts_with(recipe_prefix)) {
             found_.recipes.insert(name);
-        } else if (found_.files.insert(name).second) {
+        } else if (followed_.insert(name).second) {
+            found_.files.insert(name);
             waiting_.emplace_back(name, guessing_);
         }
     }
 
-    bool guess_from_roots(const std::string& text) {
-        const bool is_recipe = text.starts_with(recipe_prefix);
-        if (!is_recipe && !roots_->find(text)) {
-            return false;
+    /// None if there is no such file, or if no resource could name it.
+    [[nodiscard]] std::optional<std::string> name_from(const fs::path& folder,
+                                                       const std::string& path) const {
+        std::error_code ignored;
+        try {
+            return roots_->contains(folder / path) && fs::is_regular_file(folder / path, ignored)
+                       ? std::optional(roots_->name_for(path, folder))
+                       : std::nullopt;
+        } catch (const Error&) {
+            return std::nullopt;
         }
-        add(is_recipe ? text : fs::path(text).lexically_normal().generic_string());
-        return true;
     }
 
-    bool guess_from(const fs::path& folder, std::string text) {
+    /// Tries it as a recipe, as a path from a root, and as a path from each of `folders`.
+    void guess_anywhere(std::string text, const std::set<fs::path>& folders = {}) {
+        if (text.starts_with(recipe_prefix)) {
+            add(text);
+            return;
+        }
         std::ranges::replace(text, '\\', '/');
-        std::error_code ignored;
-        if (!roots_->contains(folder / text) || !fs::is_regular_file(folder / text, ignored)) {
-            return false;
+        if (roots_->find(text)) {
+            add(fs::path(text).lexically_normal().generic_string());
         }
-        try {
-            add(roots_->name_for(text, folder));
-        } catch (const Error&) {
-            return false; // It is hidden, or is a module's asset, so no resource has that name.
+        for (const fs::path& folder : folders) {
+            if (const std::optional<std::string> name = name_from(folder, text)) {
+                add(*name);
+            }
         }
-        return true;
     }
 
     /// Which fields are resources is not known before their modules start, so any text counts.
     void follow_scene(const fs::path& file) {
         Scene scene;
         try {
-            scene = read_scene(file);
+            scene = read_scene(file, roots_->folders());
         } catch (const Error& error) {
             if (!guessing_) {
                 found_.problems.emplace_back(error.what());
             }
             return;
         }
-        scene.settings.clear();
+        std::set<fs::path> folders{scene.folder};
+        for (const fs::path& part : scene.files) {
+            folders.insert(part.parent_path());
+            // Its prefabs and includes are expanded in it, so they need no following of their own.
+            if (std::optional<std::string> name = name_from(part.parent_path(), part.filename())) {
+                found_.files.insert(std::move(*name));
+            }
+        }
+        std::set<std::string> tried;
+        const auto guess = [&](const std::string& text) {
+            if (!source_of(text).empty() && tried.insert(text).second) {
+                guess_anywhere(text, folders);
+            }
+        };
+        each_text(std::exchange(scene.settings, {}), guess);
+        for (const Value& entity : scene.entities) {
+            each_text(entity, guess);
+        }
         for (std::string& table : named_tables(scene, {})) {
             found_.tables.insert(std::move(table));
-        }
-        for (const Value& entity : scene.entities) {
-            each_text(entity, [&](const std::string& text) {
-                if (!source_of(text).empty() && !guess_from(scene.folder, text)) {
-                    guess_from_roots(text);
-                }
-            });
         }
     }
 
@@ -179,8 +197,7 @@ private:
         }
         const auto& links = *static_cast<const orr_linked_files*>(held.data);
         for (const orr_str path : std::span(links.paths, links.count)) {
-            guess_from(folder, std::string(view(path)));
-            guess_from_roots(std::string(view(path)));
+            guess_anywhere(std::string(view(path)), {folder});
         }
         cache_->release(held.handle);
     }
@@ -188,6 +205,7 @@ private:
     const Roots* roots_;
     ResourceCache* cache_;
     LinkedFiles found_;
+    std::set<std::string> followed_;
     std::deque<std::pair<std::string, bool>> waiting_; ///< Each with whether it was a guess.
     bool guessing_ = false;
 };

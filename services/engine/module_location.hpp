@@ -5,6 +5,8 @@
 
 namespace orrery {
 
+class Library;
+
 /// Whether a module is given by its file, and not by its name.
 bool is_module_path(const std::string& module);
 
@@ -13,5 +15,11 @@ bool has_maker(const std::filesystem::path& file);
 
 /// The file that `open_module` would load, which this leaves unloaded. Throws if there is none.
 std::filesystem::path locate_module(const std::string& module, const std::filesystem::path& folder);
+
+/// A library, or the module that one of ours makes of the file, for a scene in `folder`.
+Library open_module_file(const std::filesystem::path& file, const std::filesystem::path& folder);
+
+/// For a file that comes with no scene: the nearest folder above it that is a game, else its own.
+std::filesystem::path project_of(const std::filesystem::path& file);
 
 } // namespace orrery

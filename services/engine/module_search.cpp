@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <set>
+#include <span>
 
 namespace orrery {
 namespace {
@@ -53,13 +54,20 @@ std::vector<fs::path> search_path(const fs::path& folder) {
     return folders;
 }
 
-std::optional<Library> maker_of(const fs::path& file) {
-    return find_own_module(
-        [&](const orr_module& module) { return makes_modules_of(module, file); });
+/// The modules that have been chosen so far, whose makers come before ours.
+using Chosen = std::span<const Library>;
+
+std::optional<Library> maker_of(const fs::path& file, Chosen chosen) {
+    const auto makes = [&](const orr_module& module) { return makes_modules_of(module, file); };
+    if (file.extension() == library_ending) {
+        return std::nullopt;
+    }
+    const auto found = std::ranges::find_if(chosen, makes, &Library::descriptor);
+    return found != chosen.end() ? *found : find_own_module(makes);
 }
 
-/// The file in `folder` that one of our modules would make this module of; empty if there is none.
-fs::path find_source(const std::string& module, const fs::path& folder) {
+/// The file in `folder` that this module could be made of; empty if there is none.
+fs::path find_source(const std::string& module, const fs::path& folder, Chosen chosen) {
     // These often lie beside a library of their name, and asking every module about them is slow.
     static const std::set<fs::path> others{"", ".toml", ".orsave", ".orrec"};
     std::set<fs::path> files;
@@ -69,13 +77,37 @@ fs::path find_source(const std::string& module, const fs::path& folder) {
             files.insert(entry.path());
         }
     }
-    const auto found = std::ranges::find_if(files, has_maker);
+    const auto found = std::ranges::find_if(
+        files, [&](const fs::path& file) { return maker_of(file, chosen).has_value(); });
     return found != files.end() ? *found : fs::path();
 }
 
-Library open_file(const fs::path& file, const fs::path& scene_folder) {
-    const std::optional<Library> maker =
-        file.extension() == library_ending ? std::nullopt : maker_of(file);
+fs::path locate(const std::string& module, const fs::path& folder, Chosen chosen) {
+    if (is_module_path(module)) {
+        if (!is_file(folder / module)) {
+            throw Error(fmt::format("there is no file {}; {}mend its path",
+                                    (folder / module).string(),
+                                    maker_of(module, chosen) ? "" : "build the module, or "));
+        }
+        return folder / module;
+    }
+    std::set<std::string> known;
+    for (const fs::path& place : search_path(folder)) {
+        if (fs::path file = place / (module + std::string(library_ending)); is_file(file)) {
+            return file;
+        }
+        if (fs::path file = find_source(module, place, chosen); !file.empty()) {
+            return file;
+        }
+        known.merge(stems_in(place, library_ending));
+    }
+    throw Error(fmt::format(
+        "there is no module \"{}\" beside the scene, in ORRERY_PLUGIN_PATH or in {}{}", module,
+        module_folder().string(), suggest(module, {known.begin(), known.end()})));
+}
+
+Library open_file(const fs::path& file, const fs::path& scene_folder, Chosen chosen) {
+    const std::optional<Library> maker = maker_of(file, chosen);
     if (!maker) {
         return Library(file);
     }
@@ -86,8 +118,16 @@ Library open_file(const fs::path& file, const fs::path& scene_folder) {
     return Library::made_by(*maker, whole, is_inside ? folder : whole.parent_path());
 }
 
+Library open(const Mention& module, const fs::path& folder, Chosen chosen) {
+    try {
+        return open_file(locate(module.text, folder, chosen), folder, chosen);
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}: {}", module.where, error.what()));
+    }
+}
+
 /// A save names a library, and says where below a root the file of a made module lay.
-Library open_saved(const ModuleRole& saved, const Scene& scene, const Roots& roots) {
+Library open_saved(const ModuleRole& saved, const Scene& scene, const Roots& roots, Chosen chosen) {
     if (is_module_path(saved.module)) {
         throw Error(fmt::format("{}: \"{}\" is not a module's name", scene.name, saved.module));
     }
@@ -98,10 +138,10 @@ Library open_saved(const ModuleRole& saved, const Scene& scene, const Roots& roo
         return open_module({saved.module, where}, scene.folder);
     }
     const std::optional<fs::path> file = roots.find(saved.file);
-    if (file && has_maker(*file)) {
+    if (file && maker_of(*file, chosen)) {
         for (const fs::path& root : roots.folders()) {
             if (same_file(root / saved.file, *file)) {
-                return open_module({saved.file, scene.name}, root);
+                return open({saved.file, scene.name}, root, chosen);
             }
         }
     }
@@ -138,7 +178,7 @@ ChosenModules choose(const Scene& scene, const std::vector<std::string>& roles,
         }
     }
     for (const Mention& plugin : scene.plugins) {
-        chosen.libraries.push_back(open_module(plugin, scene.folder));
+        chosen.libraries.push_back(open(plugin, scene.folder, chosen.libraries));
     }
     for (const orr_module* module : of_program) {
         chosen.libraries.emplace_back(*module);
@@ -201,39 +241,28 @@ bool is_module_path(const std::string& module) {
 }
 
 bool has_maker(const fs::path& file) {
-    return file.extension() != library_ending && maker_of(file).has_value();
+    return maker_of(file, {}).has_value();
 }
 
 fs::path locate_module(const std::string& module, const fs::path& folder) {
-    if (is_module_path(module)) {
-        if (!is_file(folder / module)) {
-            throw Error(fmt::format("there is no file {}; {}mend its path",
-                                    (folder / module).string(),
-                                    has_maker(module) ? "" : "build the module, or "));
-        }
-        return folder / module;
+    return locate(module, folder, {});
+}
+
+Library open_module_file(const fs::path& file, const fs::path& folder) {
+    return open_file(file, folder, {});
+}
+
+fs::path project_of(const fs::path& file) {
+    const fs::path own = fs::absolute(file).lexically_normal().parent_path();
+    fs::path folder = own;
+    while (folder.has_relative_path() && !is_file(folder / game_file)) {
+        folder = folder.parent_path();
     }
-    std::set<std::string> known;
-    for (const fs::path& place : search_path(folder)) {
-        if (fs::path file = place / (module + std::string(library_ending)); is_file(file)) {
-            return file;
-        }
-        if (fs::path file = find_source(module, place); !file.empty()) {
-            return file;
-        }
-        known.merge(stems_in(place, library_ending));
-    }
-    throw Error(fmt::format(
-        "there is no module \"{}\" beside the scene, in ORRERY_PLUGIN_PATH or in {}{}", module,
-        module_folder().string(), suggest(module, {known.begin(), known.end()})));
+    return folder.has_relative_path() ? folder : own;
 }
 
 Library open_module(const Mention& module, const fs::path& folder) {
-    try {
-        return open_file(locate_module(module.text, folder), folder);
-    } catch (const Error& error) {
-        throw Error(fmt::format("{}: {}", module.where, error.what()));
-    }
+    return open(module, folder, {});
 }
 
 std::vector<Library> ready_to_start(std::vector<Library> libraries, const ModuleSet& running,
@@ -293,13 +322,16 @@ ChosenModules modules_for_save(const Scene& scene, std::vector<std::string> role
         }
     }
     ChosenModules chosen = choose(scene, roles, of_program);
-    for (const ModuleRole& wanted : saved) {
+    std::vector<ModuleRole> makers_first = saved;
+    std::ranges::stable_partition(makers_first,
+                                  [](const ModuleRole& module) { return module.file.empty(); });
+    for (const ModuleRole& wanted : makers_first) {
         if (scene.uses.contains(wanted.role)) {
             continue;
         }
         if (std::ranges::find(chosen.libraries, wanted.module, &Library::name) ==
             chosen.libraries.end()) {
-            chosen.libraries.push_back(open_saved(wanted, scene, roots));
+            chosen.libraries.push_back(open_saved(wanted, scene, roots, chosen.libraries));
         }
         if (!wanted.role.empty()) {
             chosen.roles.push_back(wanted);

@@ -42,7 +42,7 @@ Finding put_suite(const conformance::Suite& suite, const Subject& subject) {
 Findings perform(const std::string& task, const Request& request, Progress& progress) {
     progress.say("while it loaded");
     if (task == check::descriptor) {
-        return check_descriptor(request.plugin);
+        return check_descriptor(request);
     }
     Subject subject(request, progress);
     const std::map<std::string_view, std::function<Findings(Subject&)>> functions{

@@ -17,13 +17,16 @@ namespace orrery::plugin_check {
 inline constexpr std::string_view task_prefix = "check:";
 inline constexpr std::string_view gates_task = "gates";
 
+/// Why the checks of a library's file are not made of a script.
+inline constexpr const char* no_library = "it is made of a file, and is no library";
+
 /// Names the folder that all workers share, those of the gates included.
 inline constexpr const char* folder_variable = "ORRERY_CHECK_FOLDER";
 
 /// "conformance.physics".
 std::string check_name(const conformance::Suite& suite);
 
-Findings check_descriptor(const std::filesystem::path& file);
+Findings check_descriptor(const Request& request);
 Findings check_exports(const Subject& subject);
 Findings check_imports(const Subject& subject);
 

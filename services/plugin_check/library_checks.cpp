@@ -118,7 +118,8 @@ void check_members(const orr_module& module) {
 
 } // namespace
 
-Findings check_descriptor(const std::filesystem::path& file) {
+Findings check_descriptor(const Request& request) {
+    const std::filesystem::path& file = request.plugin;
     check_library_is_whole(file);
 
     // The kernel would refuse this too, but as one more reason not to load it.
@@ -131,7 +132,7 @@ Findings check_descriptor(const std::filesystem::path& file) {
                 Finding{Status::failed, error.what()}.of(check::float_mode)};
     }
 
-    const Library library(file);
+    const Library library = open_plugin(request);
     const orr_module& module = library.descriptor();
     check_members(module);
     Value::List provides;
@@ -143,6 +144,9 @@ Findings check_descriptor(const std::filesystem::path& file) {
 }
 
 Findings check_exports(const Subject& subject) {
+    if (subject.is_made()) {
+        return {{.status = Status::waived, .detail = no_library}};
+    }
     std::set<std::string> exported = read_elf_symbols(subject.request().plugin).exported;
     // Beside the entry, these are what some linkers add to every library.
     for (const char* name : {ORR_MODULE_ENTRY, "_init", "_fini", "_edata", "_end", "__bss_start"}) {
@@ -160,6 +164,9 @@ Findings check_exports(const Subject& subject) {
 }
 
 Findings check_imports(const Subject& subject) {
+    if (subject.is_made()) {
+        return {{.status = Status::waived, .detail = no_library}};
+    }
     if (subject.descriptor().kind != ORR_MODULE_EXACT) {
         return {{.status = Status::waived, .detail = subject.waiver_of_exactness()}};
     }

@@ -128,6 +128,9 @@ Findings check_float_mode(const Subject& subject) {
 }
 
 Findings check_unload(Subject& subject) {
+    if (subject.is_made()) {
+        return {{.status = Status::waived, .detail = no_library}};
+    }
     hash_of_a_short_run(subject);
     const auto* code = reinterpret_cast<const void*>(subject.descriptor().start);
     subject.progress().say("while it unloaded");

@@ -2,6 +2,7 @@
 
 #include "checks.hpp"
 
+#include "engine/module_location.hpp"
 #include "kernel/files.hpp"
 
 #include <orrery/abi/animation.h>
@@ -83,8 +84,14 @@ void Progress::after_system(Engine& engine, const System& system) {
     announce(nullptr, engine.tick());
 }
 
+Library open_plugin(const Request& request) {
+    return open_module_file(request.plugin, request.scene.empty() ? project_of(request.plugin)
+                                                                  : request.scene.parent_path());
+}
+
 Subject::Subject(const Request& request, Progress& progress)
-    : request_(&request), progress_(&progress), library_(request.plugin), name_(library_->name()) {}
+    : request_(&request), progress_(&progress), library_(open_plugin(request)),
+      name_(library_->name()), project_(library_->folder()) {}
 
 std::string_view Subject::role() const {
     for (const auto& [role, interface] : interfaces_of_roles) {
@@ -108,6 +115,9 @@ EngineOptions Subject::options_for(Scene scene) const {
     // The scene may name the plugin too, and that could find another build of it.
     std::erase_if(scene.plugins,
                   [this](const Mention& plugin) { return fs::path(plugin.text).stem() == name_; });
+    if (is_made() && scene_file().empty()) {
+        scene.folder = project_;
+    }
     EngineOptions options = request_->lay_over({.scene = std::move(scene)});
     options.threads = 1;
     options.log = standard_error_sink(LogLevel::error);
@@ -145,8 +155,10 @@ fs::path Subject::scene_file() const {
     if (!request_->scene.empty()) {
         return request_->scene;
     }
-    for (const fs::path& folder : {request_->plugin.parent_path(), scene_folder()}) {
-        if (fs::path file = folder / (name_ + ".toml"); fs::is_regular_file(file)) {
+    const std::string own = name_ + ".toml";
+    for (const fs::path& file : {request_->plugin.parent_path() / own,
+                                 is_made() ? project_ / game_file : scene_folder() / own}) {
+        if (fs::is_regular_file(file)) {
             return file;
         }
     }

@@ -30,6 +30,9 @@ private:
     const Link* link_ = nullptr;
 };
 
+/// Loads the plugin under test, or has it made.
+Library open_plugin(const Request& request);
+
 /// The plugin under test, in a worker, and the ways to make an engine that has it.
 class Subject {
 public:
@@ -38,6 +41,9 @@ public:
     [[nodiscard]] const Request& request() const { return *request_; }
     [[nodiscard]] const Progress& progress() const { return *progress_; }
     [[nodiscard]] const std::string& name() const { return name_; }
+
+    /// Whether it is made of a file, and is no library.
+    [[nodiscard]] bool is_made() const { return !project_.empty(); }
 
     /// Only until `let_go`.
     [[nodiscard]] const orr_module& descriptor() const { return library_->descriptor(); }
@@ -51,7 +57,8 @@ public:
     [[nodiscard]] EngineOptions options() const;
     [[nodiscard]] EngineOptions options_for_gates() const;
 
-    /// The scene that was asked for, or is named after the plugin. Empty if there is none.
+    /// The scene that was asked for, is named after the plugin, or is its game. Empty if there is
+    /// none.
     [[nodiscard]] std::filesystem::path scene_file() const;
 
     /// Where the `run` check leaves the scene that it made, for the checks after it.
@@ -78,6 +85,7 @@ private:
     Progress* progress_;
     std::optional<Library> library_;
     std::string name_;
+    std::filesystem::path project_; ///< The folder that its maker was given.
 };
 
 /// Runs ticks, each followed by a frame.
