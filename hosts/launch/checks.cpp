@@ -1,5 +1,7 @@
 #include "checks.hpp"
 
+#include "reflection/tagged_value.hpp"
+
 #include "kernel/files.hpp"
 
 #include <fmt/core.h>
@@ -57,10 +59,16 @@ Checks::Checks(const CheckOptions& options, const Engine& engine) : engine_(&eng
 
 // An entity that was there at the start and has gone fails the check. One that is missing both then
 // and now is more likely misspelt, which is bad input.
-void Checks::evaluate(Condition& condition) const {
+void Checks::evaluate(Condition& condition, bool may_wait) const {
     const WorldReader reader = engine_->reader();
     try {
-        if (condition.expression.holds(reader)) {
+        const bool holds = condition.expression.holds(reader);
+        condition.could_be_read = true;
+        if (holds) {
+            return;
+        }
+    } catch (const Unset&) {
+        if (may_wait && !condition.could_be_read) {
             return;
         }
     } catch (const Error& error) {
@@ -74,7 +82,7 @@ void Checks::evaluate(Condition& condition) const {
 
 bool Checks::check_tick() {
     for (Condition& condition : asserts_) {
-        evaluate(condition);
+        evaluate(condition, true);
     }
     return std::ranges::all_of(asserts_, &std::string::empty, &Condition::failure);
 }
@@ -94,12 +102,17 @@ std::vector<CheckResult> Checks::finish(bool ended_early) {
         results.push_back({fmt::format("{} {}", condition.option, condition.expression.text()),
                            condition.failure});
     };
-    std::ranges::for_each(asserts_, add);
+    for (Condition& condition : asserts_) {
+        if (!ended_early && !condition.could_be_read) {
+            evaluate(condition, false);
+        }
+        add(condition);
+    }
     for (Condition& condition : expects_) {
         if (ended_early) {
             condition.failure = unseen;
         } else {
-            evaluate(condition);
+            evaluate(condition, false);
         }
         add(condition);
     }

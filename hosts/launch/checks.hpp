@@ -33,7 +33,8 @@ private:
         bool could_be_read = false;
     };
 
-    void evaluate(Condition& condition) const;
+    /// With `may_wait`, it passes while it names a script's variable that has never been set.
+    void evaluate(Condition& condition, bool may_wait) const;
     [[nodiscard]] std::string hash_failure() const;
 
     const Engine* engine_;

@@ -3,6 +3,7 @@
 #include "inspection/server.hpp"
 #include "kernel/files.hpp"
 #include "program/stop_signal.hpp"
+#include "reflection/tagged_value.hpp"
 #include "timeline/history.hpp"
 #include "timeline/recorder.hpp"
 #include "timeline/save.hpp"
@@ -40,6 +41,15 @@ std::optional<std::size_t> history_budget(const RunOptions& options, Run::Pace p
         return std::nullopt;
     }
     return options.history_mebibytes ? *options.history_mebibytes << 20U : History::default_budget;
+}
+
+/// Null for a script's variable that is not set.
+Value final_value(const Engine& engine, const std::string& path) {
+    try {
+        return engine.get(path);
+    } catch (const Unset&) {
+        return {};
+    }
 }
 
 } // namespace
@@ -215,7 +225,7 @@ Outcome Run::report(const std::optional<Fault>& fault) {
         options_.hash_every && engine_.tick() != 0 && engine_.tick() % *options_.hash_every == 0;
     std::string text = fault || just_printed ? "" : status_line();
     for (const std::string& path : fault ? std::vector<std::string>{} : options_.gets) {
-        values.set(path, about("--get", [&] { return engine_.get(path); }));
+        values.set(path, about("--get", [&] { return final_value(engine_, path); }));
         text += fmt::format("{} = {}\n", path, to_text(*values.find(path)));
     }
     object.set("ok", ok);

@@ -284,20 +284,20 @@ Value read_tagged(World world, const Tagged& tagged, std::string label, Steps st
         item = find_entry(item.content, key_of(steps.front()).view());
         label += step_text(steps.front());
         if (item.tag == ORR_TAG_NIL) {
-            throw Absent(fmt::format("{} is not set", label));
+            throw Unset(fmt::format("{} is not set", label));
         }
     }
     if (steps.empty()) {
         return value_of(world, item);
     }
     if (item.tag != ORR_TAG_VECTOR && word_for(item.tag).empty()) {
-        throw Absent(fmt::format("{} is {}, so it has no {}", label,
-                                 describe(value_of(world, item)), step_text(steps.front())));
+        throw Unset(fmt::format("{} is {}, so it has no {}", label, describe(value_of(world, item)),
+                                step_text(steps.front())));
     }
     try {
         return read_as_field(world, item, label, past_word(item.tag, steps));
     } catch (const Error& error) {
-        throw Absent(error.what());
+        throw Unset(error.what());
     }
 }
 

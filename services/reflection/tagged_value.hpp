@@ -5,7 +5,13 @@
 
 namespace orrery {
 
-/// Throws `Absent` where the steps lead to nothing. `label` is what a message calls the value.
+/// A path into a tagged value that has no such part, as before a script has set it.
+class Unset : public Absent {
+public:
+    using Absent::Absent;
+};
+
+/// Throws `Unset` where the steps lead to nothing. `label` is what a message calls the value.
 Value read_tagged(World world, const Tagged& tagged, std::string label, Steps steps);
 
 /// The tagged value with `value` where the steps lead, and with every other entry as it was.

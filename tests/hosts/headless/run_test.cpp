@@ -104,6 +104,21 @@ TEST_F(OrreryRun, ABrokenAssertionStopsTheRunOnItsTick) {
                 HasSubstr("tick &#60; 900\">\n      <failure message=\"failed at tick"));
 }
 
+TEST_F(OrreryRun, AnAssertionWaitsForAKeyOfATaggedValueToBeSet) {
+    // The first signal is the flow's at tick 0, and the timer's from then on.
+    const std::string scene = folder.write(
+        "beat.toml", "entity = [{ timer = { signal = 'beat', repeat = true, data.count = 1 } }]");
+    const auto run = [&](const std::string& assertion) {
+        const Finished finished = run_orrery({"run", scene, "--json", "--ticks", "5", "--assert",
+                                              assertion, "--get", "signal[0].data.other"});
+        return to_text(
+            Value::List{finished.status, finished.json("tick"), finished.json("values")});
+    };
+    EXPECT_EQ(run("signal[0].data.count == 1"), "[0, 5, { signal[0].data.other = none }]");
+    EXPECT_EQ(run("signal[0].data.count == 2"), "[1, 1, { signal[0].data.other = none }]");
+    EXPECT_EQ(run("signal[0].data.cuont == 1"), "[1, 5, { signal[0].data.other = none }]");
+}
+
 TEST_F(OrreryRun, AWrongExpectationOrHashGivesStatusOne) {
     EXPECT_EQ(run_drop({"--expect", "entities == 2"}).status, 1);
     const Finished finished = run_drop({"--expect-hash", "0x1"});

@@ -194,6 +194,24 @@ TEST(KeptChanges, LeadReferencesToTheEntitiesThatAreMadeAgain) {
               engine.world().find("eye"));
 }
 
+TEST(KeptChanges, LeadReferencesInTheKeysAndValuesOfATableToo) {
+    const Birds<first::Nest> birds;
+    Country country(bare_hills + "[[entity]]\nchunk_scene.file = 'yard.toml'",
+                    {birds.descriptor.abi()});
+    Engine& engine = country.engine;
+    const auto id = [&](const char* name) { return to_string(engine.world().find(name)); };
+    const std::string old_floor = id("floor");
+    set(engine, "post/nest.note={ seen = [{ entity = 'floor' }], " + old_floor + " = 1, " +
+                    id("eye") + " = 2, turn = { rotation = [0, 1, 0, 0] } }");
+    country.leave_and_return();
+    ASSERT_NE(id("floor"), old_floor);
+    EXPECT_EQ(to_text(engine.get("post/nest.note.seen[0].entity")), '"' + id("floor") + '"');
+    EXPECT_EQ(number_at(engine, "post/nest.note." + id("floor")), 1);
+    EXPECT_EQ(number_at(engine, "post/nest.note." + id("eye")), 2);
+    EXPECT_EQ(number_at(engine, "post/nest.note.turn.y"), 1);
+    EXPECT_EQ(engine.get("post/nest.note").as<Value::Table>()->size(), 4);
+}
+
 TEST(KeptChanges, IncludeADetachedComponentAndEndWhenTheChangeIsUndone) {
     Country country(wooded_hills);
     const Write<Collider> colliders(country.engine.world());

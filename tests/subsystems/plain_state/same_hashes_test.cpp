@@ -85,7 +85,8 @@ void change_at_random(const Bench& bench, std::mt19937& random) {
     const Entity other = bench.world.entity_at(below(150));
     const std::uint32_t count = below(12);
     const auto points = static_cast<std::int32_t>(below(1000));
-    const std::array<std::function<void()>, 10> changes{
+    const std::array<std::function<void()>, 11> changes{
+        [&] { bench.world.settle(); },
         [&] { bench.scores.attach(bench.world.spawn(count / 3), {points}); },
         [&] { bench.world.despawn(entity); },
         [&] { bench.scores.attach(entity, {points}); },
