@@ -1,0 +1,1 @@
+orrery_add_test(gameplay SOURCES gameplay_test.cpp)
