@@ -3,4 +3,5 @@ orrery_add_library(engine
             engine.cpp engine_assembly.cpp engine_reload.cpp fault.cpp journal.cpp linked_files.cpp
             module_call.cpp module_search.cpp reload_plan.cpp resource_names.cpp retired_tables.cpp
             row_migration.cpp scene_builder.cpp state_control.cpp table_filler.cpp
+            scene_names.cpp scene_placement.cpp scene_rows.cpp
     PUBLIC orrery_kernel orrery_reflection orrery_scene)

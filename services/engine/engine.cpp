@@ -304,6 +304,7 @@ void Engine::replace_world(const std::function<void(Engine&)>& load, Script scri
 
 void Engine::drop_derived() {
     write_back();
+    scene_instances_.drop_derived();
     for (const auto& module : modules_.all()) {
         module->drop_derived();
     }

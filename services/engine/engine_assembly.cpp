@@ -4,6 +4,8 @@
 #include "linked_files.hpp"
 #include "scene_builder.hpp"
 
+#include "scene/scene_origins.hpp"
+
 #include <orrery/input.hpp>
 
 #include <fmt/core.h>
@@ -26,7 +28,7 @@ void take_options(Scene& scene, OptionSet& options) {
     try {
         options.take_from(scene.settings);
     } catch (const ValueError& error) {
-        throw Error(fmt::format("{}: {}", scene.where(error.line()), error.what()));
+        throw scene_error(scene, error);
     }
 }
 

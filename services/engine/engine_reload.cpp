@@ -46,6 +46,7 @@ void Engine::swap_builds(const ReloadPlan& plan, const ResourceCache::Files& fil
     const std::size_t retired_before = retired_.size();
     const orr_table last_table = world_.abi().table_count(&world_.abi());
 
+    scene_instances_.drop_derived();
     modules_.stop(plan.old_builds);
     const std::function<void()> remember = kernel_.resources.forget(files, plan.rebuilt);
     try {

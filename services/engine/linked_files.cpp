@@ -1,9 +1,10 @@
 #include "linked_files.hpp"
 
-#include "scene_builder.hpp"
+#include "scene_instances.hpp"
 
 #include "reflection/field_reader.hpp"
 #include "reflection/world_reader.hpp"
+#include "scene/scene_origins.hpp"
 
 #include <orrery/abi/linked_files.h>
 #include <orrery/query.hpp>
@@ -91,7 +92,8 @@ private:
 
 class Follower {
 public:
-    explicit Follower(const Kernel& kernel) : roots_(&kernel.roots), cache_(&kernel.resources) {}
+    explicit Follower(const Kernel& kernel)
+        : kernel_(&kernel), roots_(&kernel.roots), cache_(&kernel.resources) {}
 
     LinkedFiles run(const Mentions& mentions) {
         for (const std::string& name : mentions.resources) {
@@ -107,7 +109,7 @@ public:
             if (const std::optional<fs::path> file = roots_->find(name)) {
                 const bool is_scene = source_of(name) == ".toml";
                 guessing_ = guessed || !is_scene;
-                is_scene ? follow_scene(*file) : follow_list(name, file->parent_path());
+                is_scene ? follow_scene(name) : follow_list(name, file->parent_path());
             }
         }
         return std::move(found_);
@@ -124,20 +126,22 @@ private:
     }
 
     /// None if there is no such file, or if no resource could name it.
-    [[nodiscard]] std::optional<std::string> name_from(const fs::path& folder,
+    [[nodiscard]] std::optional<std::string> name_from(const SourceFile& from,
                                                        const std::string& path) const {
         std::error_code ignored;
         try {
-            return roots_->contains(folder / path) && fs::is_regular_file(folder / path, ignored)
-                       ? std::optional(roots_->name_for(path, folder))
+            return roots_->contains(from.folder / path) &&
+                           fs::is_regular_file(from.folder / path, ignored)
+                       ? std::optional(resource_name(*roots_, path, from))
                        : std::nullopt;
         } catch (const Error&) {
             return std::nullopt;
         }
     }
 
-    /// Tries it as a recipe, as a path from a root, and as a path from each of `folders`.
-    void guess_anywhere(std::string text, const std::set<fs::path>& folders = {}) {
+    /// Tries it as a recipe, as a path from a root, and as a path from the folder of each of
+    /// `files`.
+    void guess_anywhere(std::string text, const std::vector<SourceFile>& files = {}) {
         if (text.starts_with(recipe_prefix)) {
             add(text);
             return;
@@ -146,44 +150,40 @@ private:
         if (roots_->find(text)) {
             add(fs::path(text).lexically_normal().generic_string());
         }
-        for (const fs::path& folder : folders) {
-            if (const std::optional<std::string> name = name_from(folder, text)) {
+        for (const SourceFile& file : files) {
+            if (const std::optional<std::string> name = name_from(file, text)) {
                 add(*name);
             }
         }
     }
 
     /// Which fields are resources is not known before their modules start, so any text counts.
-    void follow_scene(const fs::path& file) {
-        Scene scene;
+    void follow_scene(const std::string& name) {
+        std::shared_ptr<const Scene> scene;
         try {
-            scene = read_scene(file, roots_->folders());
+            scene = acquire_scene(*kernel_, name);
         } catch (const Error& error) {
             if (!guessing_) {
                 found_.problems.emplace_back(error.what());
             }
             return;
         }
-        std::set<fs::path> folders{scene.folder};
-        for (const fs::path& part : scene.files) {
-            folders.insert(part.parent_path());
-            // Its prefabs and includes are expanded in it, so they need no following of their own.
-            if (std::optional<std::string> name = name_from(part.parent_path(), part.filename())) {
-                found_.files.insert(std::move(*name));
-            }
+        // Its prefabs and includes are expanded in it, so they need no following of their own.
+        for (const SourceFile& part : scene->origins->files) {
+            found_.files.insert(part.resource);
         }
         std::set<std::string> tried;
         const auto guess = [&](const std::string& text) {
             if (!source_of(text).empty() && tried.insert(text).second) {
-                guess_anywhere(text, folders);
+                guess_anywhere(text, scene->origins->files);
             }
         };
-        each_text(std::exchange(scene.settings, {}), guess);
-        for (const Value& entity : scene.entities) {
+        each_text(scene->settings, guess);
+        for (const Value& entity : scene->entities) {
             each_text(entity, guess);
-        }
-        for (std::string& table : named_tables(scene, {})) {
-            found_.tables.insert(std::move(table));
+            for (const auto& [component, fields] : *entity.as<Value::Table>()) {
+                found_.tables.insert(component);
+            }
         }
     }
 
@@ -197,11 +197,12 @@ private:
         }
         const auto& links = *static_cast<const orr_linked_files*>(held.data);
         for (const orr_str path : std::span(links.paths, links.count)) {
-            guess_anywhere(std::string(view(path)), {folder});
+            guess_anywhere(std::string(view(path)), {{.folder = folder, .resource = name}});
         }
         cache_->release(held.handle);
     }
 
+    const Kernel* kernel_;
     const Roots* roots_;
     ResourceCache* cache_;
     LinkedFiles found_;

@@ -1,119 +1,17 @@
 #include "scene_builder.hpp"
 
+#include "scene_rows.hpp"
+
+#include "kernel/kernel.hpp"
+#include "scene/scene_origins.hpp"
+
 #include <orrery/table.hpp>
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <map>
 #include <set>
 
 namespace orrery {
-namespace {
-
-class SceneBuilder {
-public:
-    SceneBuilder(const Scene& scene, const EditTarget& target)
-        : scene_(&scene), target_(&target), reader_(target.world) {}
-
-    void build() {
-        try {
-            target_->control.in_scope(ORR_SCOPE_LOAD, [&] { set_clock(); });
-            // Names come first, so that any entity can refer to any other.
-            target_->control.in_scope(ORR_SCOPE_EDIT, [&] { spawn_and_name(); });
-            target_->edit([&](Editor& editor) { fill(editor); });
-        } catch (const ValueError& error) {
-            throw Error(fmt::format("{}: {}{}", scene_->where(error.line()),
-                                    subject_at(error.line()), error.what()));
-        } catch (const BrokenRule& broken) {
-            const std::uint32_t line =
-                scene_->entities.at(broken.violation().row).find("parent")->line();
-            throw Error(fmt::format("{}: {}it is its own ancestor; remove one parent of the cycle",
-                                    scene_->where(line), subject_at(line)));
-        }
-    }
-
-private:
-    void set_clock() const {
-        Write<WorldClock>(target_->world)
-            .put(0, {.seed = scene_->seed, .tick_rate = scene_->tick_rate});
-    }
-
-    void spawn_and_name() {
-        entities_ =
-            Entities(target_->world).spawn(static_cast<std::uint32_t>(scene_->entities.size()));
-        const Write<Name> names(target_->world);
-        std::map<std::string_view, std::uint32_t> lines;
-        for (std::size_t i = 0; i < entities_.size(); ++i) {
-            const Value* name = scene_->entities[i].find("name");
-            if (name == nullptr) {
-                continue;
-            }
-            const auto [first, added] = lines.emplace(check_entity_name(*name), name->line());
-            if (!added) {
-                throw ValueError(*name,
-                                 fmt::format("line {} has an entity of the same name; rename one",
-                                             first->second));
-            }
-            names.attach(entities_[i], {target_->world.store(first->first)});
-        }
-    }
-
-    void fill(Editor& editor) const {
-        for (const auto& [name, value] : scene_->settings) {
-            editor.set({.table = table_for(&WorldReader::singleton, name, value)}, value);
-        }
-        for (std::size_t i = 0; i < entities_.size(); ++i) {
-            for (const auto& [name, value] : *scene_->entities[i].as<Value::Table>()) {
-                editor.set({table_for(&WorldReader::component, name, value), entities_[i].slot,
-                            entities_[i]},
-                           value);
-            }
-        }
-    }
-
-    /// Gives a failed look-up the line of `value`.
-    [[nodiscard]] TableInfo table_for(TableInfo (WorldReader::*find)(std::string_view) const,
-                                      std::string_view name, const Value& value) const {
-        try {
-            return (reader_.*find)(name);
-        } catch (const Error& error) {
-            throw ValueError(value, error.what());
-        }
-    }
-
-    static bool has_line(const Value& value, std::uint32_t line) {
-        const auto* table = value.as<Value::Table>();
-        const auto* list = value.as<Value::List>();
-        return value.line() == line ||
-               (table != nullptr &&
-                std::ranges::any_of(
-                    *table, [&](const auto& member) { return has_line(member.second, line); })) ||
-               (list != nullptr && std::ranges::any_of(*list, [&](const Value& item) {
-                    return has_line(item, line);
-                }));
-    }
-
-    /// `entity "ball": ` if the line belongs to an entity.
-    [[nodiscard]] std::string subject_at(std::uint32_t line) const {
-        for (std::size_t i = 0; i < scene_->entities.size(); ++i) {
-            if (has_line(scene_->entities[i], line)) {
-                const Value* name = scene_->entities[i].find("name");
-                const bool named = name != nullptr && name->as<std::string>() != nullptr;
-                return named ? fmt::format("entity {}: ", to_text(*name))
-                             : fmt::format("entity number {}: ", i + 1);
-            }
-        }
-        return "";
-    }
-
-    const Scene* scene_;
-    const EditTarget* target_;
-    WorldReader reader_;
-    std::vector<Entity> entities_;
-};
-
-} // namespace
 
 std::vector<std::string> named_tables(const Scene& scene,
                                       const std::vector<Assignment>& overrides) {
@@ -133,7 +31,33 @@ std::vector<std::string> named_tables(const Scene& scene,
 }
 
 void build_scene(const Scene& scene, const EditTarget& target) {
-    SceneBuilder(scene, target).build();
+    const auto name_file = [&](std::string_view typed, const SourceFile& from) {
+        return target.name_resource(
+            from.resource.empty() ? typed : resource_name(target.kernel->roots, typed, from));
+    };
+    SceneRows rows(scene, target.world, name_file, false);
+    std::vector<Entity> entities;
+
+    target.control.in_scope(ORR_SCOPE_LOAD, [&] {
+        Write<WorldClock>(target.world).put(0, {.seed = scene.seed, .tick_rate = scene.tick_rate});
+    });
+    // Names come first, so that the error for a misspelt one can suggest another.
+    target.control.in_scope(ORR_SCOPE_EDIT, [&] {
+        entities = Entities(target.world).spawn(static_cast<std::uint32_t>(scene.entities.size()));
+        rows.attach_names(entities);
+    });
+    try {
+        target.control.in_scope(ORR_SCOPE_EDIT, [&] { rows.attach(entities); });
+    } catch (const BrokenRule& broken) {
+        // Only a cycle of parents that are given by id gets this far.
+        const std::uint32_t entity = broken.violation().row;
+        throw entity_error(scene, entity, scene.entities.at(entity).find("parent")->line(),
+                           "it is its own ancestor; remove one parent of the cycle");
+    }
+    target.control.in_scope(ORR_SCOPE_EDIT, [&] {
+        rows.give_settings(entities);
+        rows.give_owned_rows(entities);
+    });
 }
 
 void bind_actions(const Scene& scene, const orr_input& input) {

@@ -1,6 +1,10 @@
 #include "scene.hpp"
 
+#include "prefab_expansion.hpp"
+#include "scene_files.hpp"
 #include "toml.hpp"
+#include "value_merge.hpp"
+#include "value_shape.hpp"
 
 #include "kernel/files.hpp"
 #include "reflection/suggestion.hpp"
@@ -16,19 +20,9 @@
 namespace orrery {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr std::uint64_t last_tick = std::uint64_t{1} << 53U;
-
-[[noreturn]] void refuse(std::string_view what, std::string_view wanted, const Value& value) {
-    throw ValueError(value, fmt::format("{} must be {}, not {}", what, wanted, describe(value)));
-}
-
-template <class T>
-const T& expect(const Value& value, std::string_view what, std::string_view wanted) {
-    if (value.as<T>() == nullptr) {
-        refuse(what, wanted, value);
-    }
-    return *value.as<T>();
-}
 
 std::uint64_t whole_number(const Value& value, std::string_view what, std::uint64_t low,
                            std::uint64_t high) {
@@ -39,23 +33,11 @@ std::uint64_t whole_number(const Value& value, std::string_view what, std::uint6
     return *number;
 }
 
-void check_keys(const Value& table, std::string_view owner,
-                const std::vector<std::string_view>& known) {
-    for (const auto& [key, member] : expect<Value::Table>(table, owner, "a table")) {
-        if (std::ranges::find(known, key) == known.end()) {
-            throw ValueError(
-                member, fmt::format("{} has no key \"{}\"{}", owner, key, suggest(key, known)));
-        }
-    }
-}
-
-/// A list of strings, or one string alone.
-std::vector<Mention> mentions(const Value& value, std::string_view what, std::string_view file) {
-    const auto* list = value.as<Value::List>();
+/// `place` is what names the file of a line.
+std::vector<Mention> mentions(const Value& value, std::string_view what, const Scene& place) {
     std::vector<Mention> result;
-    for (const Value& item : list != nullptr ? *list : Value::List{value}) {
-        result.push_back({expect<std::string>(item, what, "a list of strings"),
-                          fmt::format("{}:{}", file, item.line())});
+    for (const Value* item : strings_in(&value, what)) {
+        result.push_back({*item->as<std::string>(), place.where(item->line())});
     }
     return result;
 }
@@ -102,11 +84,7 @@ Press read_press(const Scene& scene, const Value& entry) {
 }
 
 /// A press ends when its hold does, unless the next press of that action has begun by then.
-void read_inputs(Scene& scene, const Value& value) {
-    std::vector<Press> presses;
-    for (const Value& entry : expect<Value::List>(value, "input", "written as [[input]]")) {
-        presses.push_back(read_press(scene, entry));
-    }
+void add_inputs(Scene& scene, std::vector<Press> presses) {
     std::ranges::stable_sort(presses, {}, [](const Press& press) {
         return std::tie(press.start.action, press.start.player, press.start.tick);
     });
@@ -124,49 +102,101 @@ void read_inputs(Scene& scene, const Value& value) {
     std::ranges::stable_sort(scene.inputs, {}, &ScriptedInput::tick);
 }
 
-void read_assets(Scene& scene, const Value& value) {
-    for (Mention& folder : mentions(value, "assets", scene.name)) {
-        std::ranges::replace(folder.text, '\\', '/');
-        scene.assets.push_back(scene.folder / folder.text);
+/// A module that lies beside an included file is named from the scene's folder.
+Mention module_named(const Scene& scene, const Value& name, std::string_view key) {
+    Mention mention{expect<std::string>(name, key, "a module's name or path"),
+                    scene.where(name.line())};
+    const std::uint32_t file = scene.origins->file_of(name.line());
+    for (const char* ending : {"", ".so"}) {
+        const fs::path beside = scene.origins->files[file].folder / (mention.text + ending);
         std::error_code ignored;
-        if (!std::filesystem::is_directory(scene.assets.back(), ignored)) {
-            throw ValueError(
-                value, fmt::format("assets: there is no folder \"{}\"; it is relative to the scene",
-                                   folder.text));
+        if (file != 0 && fs::is_regular_file(beside, ignored)) {
+            mention.text = beside.lexically_normal().lexically_proximate(
+                fs::absolute(scene.folder / ".").lexically_normal());
+            break;
         }
     }
+    return mention;
 }
 
 void read_section(Scene& scene, const std::string& key, const Value& value) {
     if (key == "plugins") {
-        scene.plugins = mentions(value, key, scene.name);
-    } else if (key == "assets") {
-        read_assets(scene, value);
+        for (const Value* name : strings_in(&value, key)) {
+            Mention plugin = module_named(scene, *name, key);
+            if (std::ranges::count(scene.plugins, plugin.text, &Mention::text) == 0) {
+                scene.plugins.push_back(std::move(plugin));
+            }
+        }
     } else if (key == "use") {
         for (const auto& [role, module] : expect<Value::Table>(value, key, "written as [use]")) {
-            scene.uses[role] = {expect<std::string>(module, role, "a module's name or path"),
-                                scene.where(module.line())};
+            scene.uses[role] = module_named(scene, module, role);
         }
     } else if (key == "actions") {
         for (const auto& [action, bindings] :
              expect<Value::Table>(value, key, "written as [actions]")) {
-            scene.actions[action] = mentions(bindings, action, scene.name);
+            scene.actions[action] = mentions(bindings, action, scene);
         }
     } else if (key == "settings") {
-        scene.settings = expect<Value::Table>(value, key, "written as [settings.NAME]");
-    } else if (key == "entity") {
-        scene.entities = expect<Value::List>(value, key, "written as [[entity]]");
-        for (const Value& entity : scene.entities) {
-            expect<Value::Table>(entity, key, "written as [[entity]]");
+        for (const auto& [singleton, fields] :
+             expect<Value::Table>(value, key, "written as [settings.NAME]")) {
+            merge_member(scene.settings, singleton, fields);
         }
     } else {
         set_scene_constant(scene, key, value);
     }
 }
 
+/// All but the entities. Inputs come last, as any file may declare their actions.
+void read_sections(Scene& scene, const SceneFileSet& files, const Unit& unit) {
+    scene.assets = files.assets();
+    for (const std::uint32_t file : unit.files) {
+        for (const auto& [key, value] : *files.document(file).as<Value::Table>()) {
+            read_section(scene, key, value);
+        }
+    }
+    std::vector<Press> presses;
+    for (const std::uint32_t file : unit.files) {
+        if (const Value* inputs = files.document(file).find("input")) {
+            for (const Value& entry :
+                 expect<Value::List>(*inputs, "input", "written as [[input]]")) {
+                presses.push_back(read_press(scene, entry));
+            }
+        }
+    }
+    add_inputs(scene, std::move(presses));
+}
+
+void read_settings(Scene& scene, const SceneFileSet& files, const Unit& unit) {
+    for (const std::uint32_t file : unit.files) {
+        if (const Value* settings = files.document(file).find("settings")) {
+            read_section(scene, "settings", *settings);
+        }
+    }
+}
+
+/// `sources` are what a `SceneFileSet` finds files with.
+template <class... Sources>
+Scene expand(const SceneText& text, bool is_whole, const Sources&... sources) {
+    const auto origins = std::make_shared<SceneOrigins>();
+    Scene scene{.name = text.name, .folder = text.folder, .origins = origins};
+    SceneFileSet files(*origins, sources...);
+    try {
+        const Unit& unit = files.read(text);
+        is_whole ? read_sections(scene, files, unit) : read_settings(scene, files, unit);
+        scene.entities = expand_prefabs(unit, *origins);
+    } catch (const ValueError& error) {
+        throw scene_error(scene, error);
+    }
+    scene.files = files.paths();
+    return scene;
+}
+
 } // namespace
 
 std::string Scene::where(std::uint32_t line) const {
+    if (origins != nullptr && origins->file_of(line) != 0) {
+        return origins->where(line);
+    }
     return line == 0 ? name : fmt::format("{}:{}", name, line);
 }
 
@@ -190,32 +220,21 @@ bool set_scene_constant(Scene& scene, std::string_view key, const Value& value) 
     return key == "seed" || key == "tick_rate";
 }
 
-Scene read_scene(const std::filesystem::path& file,
-                 const std::vector<std::filesystem::path>& more_roots) {
-    Scene scene = parse_scene(read_file(file), file.string(), file.parent_path(), more_roots);
-    scene.files.insert(scene.files.begin(), std::filesystem::absolute(file).lexically_normal());
-    return scene;
+Scene read_scene(const fs::path& file, const std::vector<fs::path>& more_roots) {
+    return parse_scene({read_file(file), file.string(), file.parent_path(), file}, more_roots);
 }
 
-Scene parse_scene(std::string_view content, const std::string& name,
-                  const std::filesystem::path& folder,
-                  const std::vector<std::filesystem::path>& /*more_roots*/) {
-    const Value document = parse_toml(content, name);
-    Scene scene{.name = name, .folder = folder};
-    try {
-        check_keys(document, "a scene",
-                   {"seed", "tick_rate", "plugins", "assets", "use", "settings", "actions",
-                    "entity", "input"});
-        for (const auto& [key, value] : *document.as<Value::Table>()) {
-            read_section(scene, key, value);
-        }
-        if (const Value* inputs = document.find("input")) {
-            read_inputs(scene, *inputs);
-        }
-    } catch (const ValueError& error) {
-        throw Error(fmt::format("{}: {}", scene.where(error.line()), error.what()));
-    }
-    return scene;
+Scene parse_scene(std::string_view content, const std::string& name, const fs::path& folder,
+                  const std::vector<fs::path>& more_roots) {
+    return parse_scene({content, name, folder}, more_roots);
+}
+
+Scene parse_scene(const SceneText& scene, const std::vector<fs::path>& more_roots) {
+    return expand(scene, true, more_roots);
+}
+
+Scene parse_prefab(const SceneText& scene, const Roots& roots, const FileReader& read_file) {
+    return expand(scene, false, roots, read_file);
 }
 
 void rebind(Scene& scene, const std::filesystem::path& file) {
@@ -226,7 +245,7 @@ void rebind(Scene& scene, const std::filesystem::path& file) {
             for (const auto& [action, bindings] :
                  expect<Value::Table>(actions, key, "written as [actions]")) {
                 check_action(scene, action, bindings);
-                scene.actions[action] = mentions(bindings, action, file.string());
+                scene.actions[action] = mentions(bindings, action, {.name = file.string()});
             }
         }
     } catch (const ValueError& error) {

@@ -1,5 +1,7 @@
 #include "toml.hpp"
 
+#include "toml_source.hpp"
+
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
@@ -44,18 +46,19 @@ std::string to_utf8(std::string_view content) {
     return text;
 }
 
-Value convert(const toml::node& node, bool with_lines) {
+/// Without `lines_before`, the values have no lines.
+Value convert(const toml::node& node, std::optional<std::uint32_t> lines_before) {
     Value value;
     if (const auto* table = node.as_table()) {
         Value::Table members;
         for (const auto& [key, member] : *table) {
-            members.emplace_back(key.str(), convert(member, with_lines));
+            members.emplace_back(key.str(), convert(member, lines_before));
         }
         value = std::move(members);
     } else if (const auto* array = node.as_array()) {
         Value::List items;
         for (const toml::node& item : *array) {
-            items.push_back(convert(item, with_lines));
+            items.push_back(convert(item, lines_before));
         }
         value = std::move(items);
     } else if (const auto* text = node.as_string()) {
@@ -70,19 +73,27 @@ Value convert(const toml::node& node, bool with_lines) {
         throw toml::parse_error("a date or a time means nothing here; put it in quotes",
                                 node.source());
     }
-    value.set_line(with_lines ? node.source().begin.line : 0);
+    value.set_line(lines_before ? *lines_before + node.source().begin.line : 0);
     return value;
 }
 
 } // namespace
 
-Value parse_toml(std::string_view content, std::string_view name) {
+std::string toml_text(std::string_view content) {
     std::string text = to_utf8(content);
     if (text.find('\n') == std::string::npos) {
         std::ranges::replace(text, '\r', '\n');
     }
+    return text;
+}
+
+Value parse_toml(std::string_view content, std::string_view name) {
+    return parse_toml_text(toml_text(content), name, 0);
+}
+
+Value parse_toml_text(std::string_view text, std::string_view name, std::uint32_t lines_before) {
     try {
-        return convert(toml::parse(text), true);
+        return convert(toml::parse(text), lines_before);
     } catch (const toml::parse_error& error) {
         throw Error(fmt::format("{}:{}: this is not valid TOML: {}", name,
                                 error.source().begin.line, error.description()));
@@ -99,7 +110,7 @@ Assignment parse_assignment(std::string_view text) {
     Assignment assignment{std::string(path.substr(0, path.find_last_not_of(' ') + 1)), typed};
     try {
         const toml::table document = toml::parse(fmt::format("value = {}", typed));
-        assignment.value = convert(*document.get("value"), false);
+        assignment.value = convert(*document.get("value"), std::nullopt);
     } catch (const toml::parse_error& error) {
         if (typed.starts_with('[') || typed.starts_with('{')) {
             throw Error(fmt::format("\"{}\" is not a TOML value: {}", typed, error.description()));

@@ -232,7 +232,7 @@ TEST_F(SceneInstancing, GivesTheFileAndLineOfAMistake) {
                 HasSubstr("hut.toml:2: "));
     Engine engine(with_hut("[[entity]]\ncollider.raduis = 1"));
     EXPECT_THAT(error_of([&] { engine.step(); }),
-                HasSubstr("parts/hut.toml:2: collider has no field \"raduis\""));
+                HasSubstr("parts/hut.toml:2: entity number 1: collider has no field \"raduis\""));
 }
 
 } // namespace

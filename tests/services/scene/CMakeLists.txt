@@ -1,1 +1,1 @@
-orrery_add_test(scene SOURCES paths_test.cpp scene_test.cpp)
+orrery_add_test(scene SOURCES paths_test.cpp prefab_test.cpp scene_test.cpp)
