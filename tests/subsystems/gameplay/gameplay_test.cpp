@@ -280,8 +280,45 @@ TEST(Gameplay, NamesTheCauseOfAMistake) {
              {"entity = [{ timer.seconds = -1 }]", "timer.seconds must be at least 0"},
              {"entity = [{ shown_in = ['wan'] }]", "did you mean \"won\""},
              {"settings.flow = { level = 1, levels = ['one.toml'] }", "flow.level is 1"},
-             {"settings.flow.levels = ['three.toml']", "three.toml"}}) {
+             {"settings.flow.levels = ['three.toml']", "three.toml"},
+             {"settings.flow.levels = ['one.toml']\nentity = [{ name = 'crate' }]", "crate"}}) {
         EXPECT_THAT(error_of([&] { Game(scene).engine.step(); }), HasSubstr(cause));
+    }
+}
+
+EngineOptions quest() {
+    EngineOptions options = options_for("");
+    options.scene = read_scene(find_scene("quest"));
+    return options;
+}
+
+std::vector<std::string> stages_of(Engine& engine, std::uint64_t ticks) {
+    std::vector<std::string> stages;
+    while (engine.tick() < ticks) {
+        engine.step();
+        if (engine.get("flow.since").unsigned_integer() == engine.tick()) {
+            stages.push_back(
+                to_text(Value::List{engine.get("flow.phase"), engine.get("flow.level")}));
+        }
+    }
+    return stages;
+}
+
+TEST(Quest, IsWonByItsInput) {
+    Engine engine(quest());
+    EXPECT_THAT(stages_of(engine, 600), ElementsAre(R"(["playing", 0])", R"(["won", 0])",
+                                                    R"(["playing", 1])", R"(["won", 1])"));
+}
+
+TEST(Quest, IsLostInTheSeaAndByTheClock) {
+    for (const char* dropped : {"jump", "move_x"}) {
+        EngineOptions options = quest();
+        std::erase_if(options.scene.inputs, [&](const ScriptedInput& input) {
+            return input.tick > 380 && input.action == dropped;
+        });
+        Engine engine(std::move(options));
+        EXPECT_EQ(stages_of(engine, 1000).back(), R"(["lost", 1])");
+        EXPECT_EQ(number_at(engine, "flow.since") == 380 + 10 * 60, dropped[0] == 'm') << dropped;
     }
 }
 
