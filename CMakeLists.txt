@@ -31,9 +31,9 @@ orrery_add_subdirectory(kernel)
 
 if(ORRERY_CORE_ONLY)
     foreach(folder subsystems/animation subsystems/character subsystems/gameplay subsystems/glsl
-                   subsystems/input subsystems/physics subsystems/state subsystems/streaming
-                   subsystems/swarm subsystems/synth services/engine services/protocol
-                   services/reflection services/scene services/timeline)
+                   subsystems/input subsystems/physics subsystems/script subsystems/state
+                   subsystems/streaming subsystems/swarm subsystems/synth services/engine
+                   services/protocol services/reflection services/scene services/timeline)
         add_subdirectory(${folder})
     endforeach()
     orrery_add_subdirectories(examples)

@@ -102,6 +102,7 @@ def main(arguments: list[str]) -> int:
             "clang-format-19", *format_mode, *project_files("*.c", "*.h", "*.cpp", "*.hpp")
         ),
         "shellcheck": passes("shellcheck", "dev", ".ci/run", *project_files("*.sh")),
+        "luacheck": passes("luacheck", "--quiet", "--no-color", *project_files("*.lua")),
         "flake8": passes(sys.executable, "-m", "flake8", "--max-line-length=100", *python),
         "mypy": passes(sys.executable, "-m", "mypy", *MYPY_OPTIONS, *typed),
         "clang-tidy": tidy([name for name in arguments if name != "--fix"] or [""]),

@@ -174,8 +174,8 @@ void Engine::run_startup() {
     try {
         run_phase(ORR_PHASE_STARTUP);
     } catch (const Fault& fault) {
-        // A startup system that gives up has found a mistake in the scene.
-        if (fault.kind() == ORR_VIOLATION_NONE) {
+        // A startup system that gives up has found a mistake in the scene, unless it is a script.
+        if (fault.kind() == ORR_VIOLATION_NONE && fault.blame().source.empty()) {
             throw Error(fmt::format("{}: {}", scene_.name, fault.what()));
         }
         throw;

@@ -22,4 +22,7 @@ target_link_libraries(orrery-bench PRIVATE OpenAL::OpenAL)
 
 target_sources(orrery-bench PRIVATE life_benchmark.cpp swarm_benchmark.cpp)
 
+target_sources(orrery-bench PRIVATE script_benchmark.cpp)
+target_link_libraries(orrery-bench PRIVATE PkgConfig::lua)
+
 add_subdirectory(physics)

@@ -306,6 +306,10 @@ void Sandbox::charge(std::int64_t instructions) {
     state_->machine.charge(instructions);
 }
 
+void Sandbox::stop(std::string_view message) {
+    state_->machine.stop(error_here(lua(), message));
+}
+
 void Sandbox::add_global(const char* name) {
     if (!state_->machine.files.empty()) {
         throw Error(fmt::format("the global \"{}\" was added after a file had loaded", name));

@@ -78,6 +78,9 @@ public:
     /// `pcall` cannot catch.
     void charge(std::int64_t instructions);
 
+    /// Raises such an error for another cause, such as one that depends on the disk.
+    [[noreturn]] void stop(std::string_view message);
+
     /// Before any file is loaded. Pops a value, and makes it a global that nothing can change.
     ///
     /// A name such as "math.random" adds to a library. Until the first file loads, `lua_getglobal`

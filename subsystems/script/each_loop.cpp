@@ -1,0 +1,266 @@
+#include "each_loop.hpp"
+
+#include "api.hpp"
+#include "fields.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+namespace orrery::script {
+namespace {
+
+/// The loop has two local variables for each, and Lua allows 200.
+constexpr std::size_t most_numbers = 64;
+
+bool same_bits(double a, double b) {
+    return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
+}
+
+} // namespace
+
+EachLoop::EachLoop(Runtime& runtime, const QueryNames& names,
+                   const std::set<std::string>& field_names)
+    : runtime_(&runtime), lua_(runtime.lua()) {
+    const auto add_term = [&](const std::string& name, std::uint32_t mode) -> Table& {
+        Table& table = runtime.catalogue().table(name, ORR_TABLE_COMPONENT);
+        runtime.rows().check_readable(table);
+        query_.terms[query_.term_count++] = {table.id, mode};
+        return table;
+    };
+    for (const std::string& name : names.with) {
+        terms_.push_back(&add_term(name, ORR_TERM_READ));
+        add_mirrors(query_.term_count - 1, field_names);
+    }
+    for (const std::string& name : names.without) {
+        add_term(name, ORR_TERM_WITHOUT);
+    }
+    query_.end = ORR_MAX_ROWS;
+    runtime.sandbox().push_trusted(source());
+    loop_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
+}
+
+void EachLoop::add_mirrors(std::uint32_t term, const std::set<std::string>& field_names) {
+    const auto add_number = [&](const Place& place, std::uint32_t offset) {
+        numbers_.push_back({&place, term, offset, place.is(ORR_TYPE_F64)});
+    };
+    for (const Place::Member& member : terms_[term]->row->members) {
+        const Place& place = *member.place;
+        if (!field_names.contains(std::string(member.name)) ||
+            !(place.is_real() || place.is_vector()) || numbers_.size() + 4 > most_numbers) {
+            continue;
+        }
+        mirrors_.push_back({term, &member, numbers_.size()});
+        if (place.is_real()) {
+            add_number(place, member.offset);
+        }
+        for (const Place::Member& part : place.members) {
+            add_number(*part.place, member.offset + part.offset);
+        }
+    }
+}
+
+std::string EachLoop::source() const {
+    std::string rows;
+    for (std::size_t term = 0; term < terms_.size(); ++term) {
+        rows += fmt::format(", row{}", term);
+    }
+    std::string vectors;
+    std::string numbers;
+    std::string fill;
+    std::string check;
+    std::string taken;
+    for (std::size_t index = 0; index < mirrors_.size(); ++index) {
+        const auto& [term, member, first] = mirrors_[index];
+        const std::string field = fmt::format("row{}[\"{}\"]", term, member->name);
+        std::vector<std::string> parts;
+        for (const Place::Member& part : member->place->members) {
+            parts.push_back(fmt::format("vector{}.{}", index, part.name));
+        }
+        if (parts.empty()) {
+            parts.push_back(field);
+        } else {
+            vectors += fmt::format(", vector{}", index);
+            check +=
+                fmt::format("if {0} ~= vector{1} then absorb({1}, row{2}, vector{1}, {0}) end\n",
+                            field, index, term);
+        }
+        for (std::size_t part = 0; part < parts.size(); ++part) {
+            numbers += fmt::format(", number{}", first + part);
+            fill += fmt::format("{} = number{}\n", parts[part], first + part);
+            taken += (taken.empty() ? "" : ", ") + parts[part];
+        }
+    }
+    return fmt::format("local each, dt, exchange, absorb{0}{1} = ...\n"
+                       "local entity{2} = exchange()\n"
+                       "while entity do\n"
+                       "{3}each(entity{0}, dt)\n"
+                       "{4}entity{2} = exchange({5})\n"
+                       "end",
+                       rows, vectors, numbers, fill, check, taken);
+}
+
+/// They are new for each run, since a script can leave keys of its own in them.
+void EachLoop::push_tables() {
+    const int first_row = lua_gettop(lua_) + 1;
+    for (std::uint32_t term = 0; term < terms_.size(); ++term) {
+        lua_newtable(lua_);
+        lua_createtable(lua_, 0, 3);
+        for (const char* event : {"__index", "__newindex"}) {
+            push(lua_, Handle::of(Handle::Kind::place, term, terms_[term]->row->id));
+            lua_setfield(lua_, -2, event);
+        }
+        lua_pushboolean(lua_, 0);
+        lua_setfield(lua_, -2, "__metatable");
+        lua_setmetatable(lua_, -2);
+    }
+    for (const Mirror& mirror : mirrors_) {
+        const auto* defaults =
+            static_cast<const std::byte*>(terms_[mirror.term]->schema->layout->defaults);
+        push_plain(*runtime_, *mirror.member->place, defaults + mirror.member->offset);
+        push(lua_, mirror.member->name);
+        lua_pushvalue(lua_, -2);
+        lua_rawset(lua_, first_row + static_cast<int>(mirror.term));
+        if (mirror.member->place->is_real()) {
+            lua_pop(lua_, 1);
+        }
+    }
+}
+
+void EachLoop::find_matches() {
+    const orr_state& state = runtime_->world().abi();
+    matches_.clear();
+    match_rows_.clear();
+    next_ = 0;
+    found_in_epoch_ = runtime_->rows().epoch();
+    orr_query query = query_;
+    for (orr_view view; state.next_view(&state, &query, &view);) {
+        each_match(view, [&](std::size_t index) {
+            matches_.push_back(
+                runtime_->world().entity_at(view.first + static_cast<std::uint32_t>(index)));
+            for (std::size_t term = 0; term < terms_.size(); ++term) {
+                const std::size_t size = terms_[term]->schema->layout->size;
+                // A tag has no bytes, and still needs an address.
+                match_rows_.push_back(size != 0 ? static_cast<const std::byte*>(view.rows[term]) +
+                                                      index * size
+                                                : static_cast<const void*>(this));
+            }
+        });
+    }
+}
+
+void EachLoop::run(float seconds) {
+    find_matches();
+    runtime_->rows().keep(terms_.size());
+    luaL_checkstack(lua_, static_cast<int>(terms_.size() + mirrors_.size()) + 16, nullptr);
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, loop_);
+    lua_insert(lua_, -2);
+    const int function = lua_gettop(lua_) - 1;
+    lua_pushnumber(lua_, seconds);
+    for (const lua_CFunction member : {lua_function<call_member<&EachLoop::exchange>>,
+                                       lua_function<call_member<&EachLoop::absorb>>}) {
+        lua_pushlightuserdata(lua_, this);
+        lua_pushcclosure(lua_, member, 1);
+    }
+    push_tables();
+    lua_call(lua_, lua_gettop(lua_) - function, 0);
+}
+
+void EachLoop::take_rotation(std::size_t first) {
+    const Number& x = numbers_[first];
+    std::array<float, 4> parts{};
+    bool is_changed = false;
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        const Number& number = numbers_[first + part];
+        const double value =
+            need_number(lua_, static_cast<int>(first + part + 1), number.place->label);
+        is_changed = is_changed || !same_bits(value, number.value);
+        parts[part] = static_cast<float>(value);
+    }
+    if (Rows& rows = runtime_->rows(); is_changed && rows.find(x.term) != nullptr) {
+        const std::string_view label = x.place->label;
+        store(rows.write(x.term) + x.offset,
+              unit_rotation(std::bit_cast<Quat>(parts), label.substr(0, label.size() - 2)));
+    }
+}
+
+void EachLoop::take_numbers() {
+    Rows& rows = runtime_->rows();
+    for (std::size_t index = 0; index < numbers_.size(); ++index) {
+        const Number& number = numbers_[index];
+        if (number.place->is_part_of_rotation) {
+            take_rotation(index);
+            index += 3;
+            continue;
+        }
+        int is_number = 0;
+        const double value = lua_tonumberx(lua_, static_cast<int>(index + 1), &is_number);
+        if (is_number == 0) {
+            refuse(lua_, static_cast<int>(index + 1), number.place->label, "a number");
+        }
+        if (!same_bits(value, number.value) && rows.find(number.term) != nullptr) {
+            store_real(*number.place, rows.write(number.term) + number.offset, value);
+        }
+    }
+}
+
+bool EachLoop::open_rows(std::size_t match) {
+    Rows& rows = runtime_->rows();
+    bool is_whole = !runtime_->is_despawned(matches_[match]);
+    for (std::uint32_t term = 0; term < terms_.size(); ++term) {
+        rows.put(term, *terms_[term], matches_[match].slot,
+                 match_rows_[match * terms_.size() + term], found_in_epoch_);
+        is_whole = is_whole && rows.find(term) != nullptr;
+    }
+    return is_whole;
+}
+
+/// Takes the last entity's numbers, and returns the next entity and its own.
+int EachLoop::exchange() {
+    if (next_ != 0) {
+        take_numbers();
+        runtime_->end_call(terms_.size());
+    }
+    do {
+        if (next_ == matches_.size()) {
+            return 0;
+        }
+    } while (!open_rows(next_++));
+
+    runtime_->begin_call(matches_[next_ - 1], 0);
+    if (numbers_.size() >= LUA_MINSTACK) {
+        luaL_checkstack(lua_, static_cast<int>(numbers_.size()) + 1, nullptr);
+    }
+    push(lua_, Handle::of(matches_[next_ - 1]));
+    for (Number& number : numbers_) {
+        const std::byte* bytes = runtime_->rows()[number.term].bytes + number.offset;
+        number.value = number.is_double ? load<double>(bytes) : load<float>(bytes);
+        lua_pushnumber(lua_, number.value);
+    }
+    return static_cast<int>(numbers_.size()) + 1;
+}
+
+/// A script has put another value in a vector's place. This copies it into the mirror, and puts
+/// that back. The arguments are the mirror's number, its row, the mirror, and the value.
+int EachLoop::absorb() {
+    const Mirror& mirror = mirrors_[static_cast<std::size_t>(lua_tointeger(lua_, 1))];
+    const Place& vector = *mirror.member->place;
+    alignas(8) std::array<std::byte, sizeof(DVec3)> bytes{};
+    for (std::size_t index = mirror.first_number; const Place::Member& part : vector.members) {
+        const Number& number = numbers_[index++];
+        number.is_double ? store(&bytes[part.offset], number.value)
+                         : store(&bytes[part.offset], static_cast<float>(number.value));
+    }
+    write_field(*runtime_, vector, {.memory = bytes.data()}, 4);
+    for (const Place::Member& part : vector.members) {
+        push(lua_, part.name);
+        push_plain(*runtime_, *part.place, &bytes[part.offset]);
+        lua_rawset(lua_, 3);
+    }
+    push(lua_, mirror.member->name);
+    lua_pushvalue(lua_, 3);
+    lua_rawset(lua_, 2);
+    return 0;
+}
+
+} // namespace orrery::script

@@ -1,0 +1,73 @@
+// Runs a system's `each` over a query, at nearly the speed of plain Lua.
+//
+// Reading a field through a reference is a call into C. So the numbers that the script's source
+// names are mirrored in plain tables. A generated Lua loop trades them for the next entity's in one
+// call, and any other field falls through to a reference.
+#pragma once
+
+#include "runtime.hpp"
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace orrery::script {
+
+struct QueryNames {
+    std::vector<std::string> with;
+    std::vector<std::string> without;
+};
+
+class EachLoop {
+public:
+    /// Inside the sandbox. Only the fields in `field_names` are mirrored.
+    EachLoop(Runtime& runtime, const QueryNames& names, const std::set<std::string>& field_names);
+
+    /// Inside `Runtime::run`, with the function on top of the stack.
+    void run(float seconds);
+
+private:
+    /// A number or a vector at the top of a component.
+    struct Mirror {
+        std::uint32_t term;
+        const Place::Member* member;
+        std::size_t first_number;
+    };
+
+    struct Number {
+        const Place* place;
+        std::uint32_t term;
+        std::uint32_t offset;
+        bool is_double;
+        double value = 0; ///< As the script got it.
+    };
+
+    void add_mirrors(std::uint32_t term, const std::set<std::string>& field_names);
+    [[nodiscard]] std::string source() const;
+    void push_tables();
+    void find_matches();
+    void take_numbers();
+    void take_rotation(std::size_t first);
+    bool open_rows(std::size_t match);
+    int exchange();
+    int absorb();
+
+    template <int (EachLoop::*Member)()> static int call_member(lua_State* lua) {
+        return (static_cast<EachLoop*>(lua_touserdata(lua, lua_upvalueindex(1)))->*Member)();
+    }
+
+    Runtime* runtime_;
+    lua_State* lua_;
+    orr_query query_{};
+    std::vector<Table*> terms_;
+    std::vector<Mirror> mirrors_;
+    std::vector<Number> numbers_;
+    int loop_ = LUA_NOREF;
+
+    std::vector<Entity> matches_;
+    std::vector<const void*> match_rows_; ///< For each match, one for each term.
+    std::uint32_t found_in_epoch_ = 0;
+    std::size_t next_ = 0;
+};
+
+} // namespace orrery::script

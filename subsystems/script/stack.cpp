@@ -1,0 +1,114 @@
+#include "stack.hpp"
+
+#include <orrery/error.hpp>
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <cmath>
+
+namespace orrery::script {
+namespace {
+
+bool is_utf8(std::string_view text) {
+    for (std::size_t at = 0; at < text.size();) {
+        const auto lead = static_cast<std::uint8_t>(text[at]);
+        const auto size = static_cast<std::size_t>(std::countl_one(lead));
+        if (size == 0) {
+            ++at;
+            continue;
+        }
+        if (size == 1 || size > 4 || at + size > text.size()) {
+            return false;
+        }
+        std::uint32_t code = lead & (0x7fU >> size);
+        for (const char next : text.substr(at + 1, size - 1)) {
+            if (std::countl_one(static_cast<std::uint8_t>(next)) != 1) {
+                return false;
+            }
+            code = code << 6U | (static_cast<std::uint8_t>(next) & 0x3fU);
+        }
+        constexpr std::array<std::uint32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+        if (code < least[size] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) {
+            return false;
+        }
+        at += size;
+    }
+    return true;
+}
+
+} // namespace
+
+std::string describe(lua_State* lua, int index) {
+    switch (lua_type(lua, index)) {
+    case LUA_TNONE:
+    case LUA_TNIL:
+        return "nil";
+    case LUA_TBOOLEAN:
+        return lua_toboolean(lua, index) != 0 ? "true" : "false";
+    case LUA_TNUMBER:
+        if (lua_isinteger(lua, index) != 0) {
+            return std::to_string(lua_tointeger(lua, index));
+        }
+        return std::isnan(lua_tonumber(lua, index)) ? "nan"
+                                                    : fmt::format("{}", lua_tonumber(lua, index));
+    case LUA_TSTRING:
+        return string_at(lua, index).size() <= 60 && is_utf8(string_at(lua, index))
+                   ? fmt::format("\"{}\"", string_at(lua, index))
+                   : "that string";
+    case LUA_TLIGHTUSERDATA:
+        return is_entity(lua, index) ? "an entity" : "a reference";
+    default:
+        return fmt::format("a {}", luaL_typename(lua, index));
+    }
+}
+
+void refuse(lua_State* lua, int index, std::string_view what, std::string_view wanted) {
+    throw Error(fmt::format("{} must be {}, not {}", what, wanted, describe(lua, index)));
+}
+
+std::string_view need_text(lua_State* lua, int index, std::string_view what) {
+    if (lua_type(lua, index) != LUA_TSTRING) {
+        refuse(lua, index, what, "a string");
+    }
+    const std::string_view text = string_at(lua, index);
+    if (!is_utf8(text)) {
+        throw Error(fmt::format("{} must be text in UTF-8; was a character cut in two?", what));
+    }
+    return text;
+}
+
+double need_number(lua_State* lua, int index, std::string_view what) {
+    const double number = lua_tonumber(lua, index);
+    if (lua_type(lua, index) != LUA_TNUMBER || !std::isfinite(number)) {
+        refuse(lua, index, what, "a finite number");
+    }
+    return number;
+}
+
+std::int64_t need_integer(lua_State* lua, int index, std::string_view what, std::int64_t low,
+                          std::int64_t high) {
+    int is_whole = 0;
+    const std::int64_t number = lua_tointegerx(lua, index, &is_whole);
+    if (lua_type(lua, index) != LUA_TNUMBER || is_whole == 0 || number < low || number > high) {
+        refuse(lua, index, what,
+               low == INT64_MIN ? "a whole number"
+                                : fmt::format("a whole number from {} to {}", low, high));
+    }
+    return number;
+}
+
+Entity need_entity(lua_State* lua, int index, std::string_view what) {
+    if (!is_entity(lua, index)) {
+        refuse(lua, index, what, "an entity");
+    }
+    return Handle::at(lua, index).entity();
+}
+
+int push_raw_field(lua_State* lua, int table, std::string_view name) {
+    table = lua_absindex(lua, table);
+    push(lua, name);
+    return lua_rawget(lua, table);
+}
+
+} // namespace orrery::script

@@ -1,0 +1,474 @@
+#include "game.hpp"
+
+#include "support/process.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace orrery::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+using Script = Game;
+using ScriptVars = Game;
+using ScriptFault = Game;
+using ScriptPresent = Game;
+
+TEST_F(Script, CountsInItsVarsAndMovesItsEntity) {
+    run(R"(self.vars.count = (self.vars.count or 0) + 1
+           self.transform.position.y = math.sin(self.vars.count * dt))",
+        60);
+    EXPECT_EQ(text("hero/script.vars.count"), "60");
+    EXPECT_NEAR(number("hero/transform.position.y"), std::sin(0.5), 1e-6);
+}
+
+TEST_F(Script, StartsOnceBeforeTickZeroAndNotAfterARestore) {
+    script("hero.lua", "function M.start(self) self.vars.starts = (self.vars.starts or 0) + 1 end");
+    const Engine::Snapshot first = start(hero).snapshot();
+    EXPECT_EQ(number("hero/script.vars.starts"), 1);
+    step(*engine, 3);
+    engine->restore(first);
+    engine->drop_derived();
+    step(*engine, 3);
+    EXPECT_EQ(number("hero/script.vars.starts"), 1);
+}
+
+TEST_F(Script, ReadsAndWritesEveryKindOfField) {
+    run(R"(self.collider = { shape = "box", half_extents = { 1, 2, 3 }, layer = 4, sensor = true }
+           self.model = { color = { 1, 0.5, 0 } }
+           self.hud = { text = "Größe " .. self.collider.shape, offset = { y = 7 } }
+           self.sprite = { region = { 1, 2, 3, 4 } }
+           self.sprite.region[2] = self.sprite.region[4] + #self.sprite.region
+           self.joint = { a = self }
+           assert(self.joint.a == self and self.joint.b == nil and self.body == nil)
+           self.joint = nil
+           self.transform.rotation = orrery.around(vec3(0, 1, 0), math.pi / 2)
+           self.transform.position = self.transform.rotation * vec3(0, 0, -2) + self.collider.half_extents
+           orrery.world.physics.gravity.y = -1)");
+    EXPECT_EQ(text("hero/collider.half_extents"), "[1, 2, 3]");
+    EXPECT_EQ(number("hero/collider.layer"), 4);
+    EXPECT_EQ(text("hero/collider.sensor"), "true");
+    EXPECT_EQ(text("hero/model.color"), "[1, 0.5, 0, 1]");
+    EXPECT_EQ(text("hero/hud.text"), "\"Größe box\"");
+    EXPECT_EQ(text("hero/hud.offset"), "[0, 7]");
+    EXPECT_EQ(text("hero/sprite.region"), "[1, 8, 3, 4]");
+    EXPECT_NEAR(number("hero/transform.position.x"), -1, 1e-6);
+    EXPECT_NEAR(number("hero/transform.position.z"), 3, 1e-6);
+    EXPECT_EQ(number("physics.gravity.y"), -1);
+    EXPECT_THAT(error_of([&] { (void)text("hero/joint"); }), HasSubstr("joint"));
+}
+
+TEST_F(Script, ReachesAPluginsComponentAndOwnedRows) {
+    run(R"(self.spin = { radians_per_second = 3 }
+           self.animation_parameters = { { name = "a", value = 1 } }
+           local list = self.animation_parameters.list
+           local first = list[1]
+           orrery.spawn { animation_parameters = { { name = "in the way" } } }
+           list[#list + 1] = { name = "b", value = 2 }
+           table.insert(list, { name = "c", value = 3 })
+           first.value = 10
+           for index, row in ipairs(list) do self.vars[row.name] = index * row.value end
+           table.remove(list))",
+        1, "plugins = ['spinner']\n");
+    EXPECT_EQ(number("hero/spin.radians_per_second"), 3);
+    EXPECT_EQ(number("hero/script.vars.a"), 10);
+    EXPECT_EQ(number("hero/script.vars.c"), 9);
+    EXPECT_EQ(engine->get("hero/animation_parameters.list").as<Value::List>()->size(), 2U);
+}
+
+TEST_F(Script, VectorsAndRotationsAgreeWithGeometry) {
+    run(R"(local function near(a, b) assert(a:distance(b) < 1e-9, tostring(a)) end
+           local v = vec3(3, 0, 4)
+           assert(v:length() == 5 and v:dot(v) == 25 and #v == 3 and v[3] == 4)
+           near(v:normalized() * 10, vec3(6, 0, 8))
+           near(2 * v - v / 2 + -v, v:clamped(2.5))
+           near(vec3(1, 0, 0):cross(vec3(0, 1, 0)), vec3 { 0, 0, 1 })
+           for _, way in ipairs { v, -v, vec3(0, 0, 1), vec3(0, 0, -1), vec3(1, 2, 3), vec3(0, -1, 0) } do
+             near(orrery.facing(way) * vec3(0, 0, -1), way:normalized())
+             assert(math.abs((orrery.facing(way) * vec3(1, 0, 0)).y) < 1e-9)
+           end
+           local turn = orrery.around(vec3(0, 0, 2), 1)
+           near(quat():lerp(turn, 0.5) * vec3(1, 0, 0), vec3(math.cos(0.5), math.sin(0.5), 0))
+           near(turn:inverse() * turn * v, v)
+           self.vars.text = tostring(self) .. tostring(self.transform.scale))");
+    EXPECT_EQ(text("hero/script.vars.text"), "\"herovec3(1, 1, 1)\"");
+}
+
+TEST_F(Script, SpawnsAPrefabWholeWithOverridesAndStartsItInTheSameTick) {
+    folder.write("coin.toml", R"(
+        [[entity]]
+        name = "coin"
+        script = { file = "coin.lua", vars = { worth = 1, kind = "gold" } }
+        [[entity]]
+        parent = "coin"
+        transform = { position = [0, 1, 0] }
+        character = {}
+        collider = { shape = "capsule" }
+    )");
+    script("coin.lua", R"(function M.start(self) self.vars.twice = 2 * self.vars.worth end
+                          function M.tick(self) self.vars.ticked = true end)");
+    run(R"(local coin = orrery.spawn("coin.toml", { name = "prize", transform = { position = vec3(5, 0, 0) },
+                                                    script = { vars = { worth = 4 } } })
+           self.vars.child = coin:children()[1]:world_position()
+           assert(orrery.find("prize") == coin and coin:children()[1].parent == coin)
+           coin:children()[1]:despawn())");
+    EXPECT_EQ(text("prize/script.vars"), R"({ kind = "gold", twice = 8, worth = 4 })");
+    EXPECT_EQ(text("hero/script.vars.child"), "[5, 1, 0]");
+}
+
+TEST_F(Script, ADespawnedEntityIsDeadAtOnceAndGetsNoMoreCalls) {
+    script("victim.lua", "function M.tick(self) orrery.find('hero').vars.called = true end");
+    script("hero.lua", R"(function M.tick(self)
+        self.vars.victim = self.vars.victim or orrery.find("victim")
+        local child = orrery.find("child")
+        self.vars.victim:despawn()
+        assert(not self.vars.victim.alive and not (child and child.alive) and not orrery.find("victim"))
+        self.vars.scripts = 0
+        for _ in orrery.query("script") do self.vars.scripts = self.vars.scripts + 1 end
+    end)");
+    step(start(std::string(hero) + R"(
+        [[entity]]
+        name = "victim"
+        script = { file = "victim.lua" }
+        [[entity]]
+        name = "child"
+        parent = "victim"
+        script = { file = "victim.lua" })"),
+         2);
+    EXPECT_EQ(engine->entity_count(), 1U);
+    EXPECT_EQ(number("hero/script.vars.scripts"), 1);
+    EXPECT_THAT(text("hero/script.vars"), testing::Not(HasSubstr("called")));
+}
+
+TEST_F(Script, SignalsArriveOnceInTheNextTickAndTimersOnTime) {
+    script("hero.lua", R"(
+        function M.start(self)
+          self.vars.log = {}
+          self:after(1, "never")
+          self:cancel("never")
+          self:after(0.01, "once")
+          self:after(0.05, "once", { 7 })
+          self:every(0.04, "again")
+        end
+        function M.tick(self)
+          if orrery.tick() == 2 then self:send("hello", { to = self }) orrery.send("all") end
+        end
+        function M.on_event(self, event)
+          assert(event.type == "signal" and event.sender == self)
+          assert(event.name ~= "hello" or event.data.to == self)
+          assert(event.name ~= "once" or event.data[1] == 7)
+          table.insert(self.vars.log, event.name .. orrery.tick())
+        end)");
+    step(start("tick_rate = 100\n" + std::string(hero)), 10);
+    EXPECT_EQ(text("hero/script.vars.log"), R"(["hello3", "all3", "again4", "once5", "again8"])");
+}
+
+TEST_F(Script, CastsRaysPushesBodiesAndHearsContacts) {
+    script("hero.lua", R"(
+        function M.start(self)
+          local hit = orrery.cast_ray(self.transform.position, vec3(0, -1, 0), 10, { ignore = self })
+          self.vars.drop, self.vars.under = hit.distance, hit.entity.name
+          self.vars.swept = orrery.cast_shape({ radius = 1 }, vec3(3, 5, 0), vec3(0, -1, 0)).distance
+          self.vars.near = #orrery.overlap({ radius = 3 }, vec3(0, 1, 0))
+          assert(orrery.cast_ray(vec3(0, 9, 0), vec3(0, 1, 0)) == nil)
+          local ball = orrery.spawn { name = "ball", transform = { position = { 0, 50, 0 } },
+                                      body = { mass = 2 }, collider = {} }
+          ball:apply_impulse(vec3(6, 0, 0))
+        end
+        function M.on_event(self, event)
+          if event.type == "contact" and event.kind == "begin" then self.vars.met = event.other.name end
+        end)");
+    step(start(R"(
+        [[entity]]
+        name = "floor"
+        transform = { position = [0, -0.5, 0] }
+        collider = { shape = "box", half_extents = [9, 0.5, 9] }
+        [[entity]]
+        name = "hero"
+        transform = { position = [0, 2, 0] }
+        body = {}
+        collider = {}
+        script = { file = "hero.lua" })"),
+         90);
+    EXPECT_NEAR(number("hero/script.vars.drop"), 2, 1e-4);
+    EXPECT_NEAR(number("hero/script.vars.swept"), 4, 1e-2);
+    EXPECT_EQ(number("hero/script.vars.near"), 2);
+    EXPECT_EQ(text("hero/script.vars.under"), "\"floor\"");
+    EXPECT_EQ(text("hero/script.vars.met"), "\"floor\"");
+    EXPECT_NEAR(number("ball/velocity.linear.x"), 3, 1e-5);
+}
+
+TEST_F(Script, ReadsEachPlayersActions) {
+    run(R"(if orrery.pressed("jump", 1) then self.vars.pressed = orrery.tick() end
+           if orrery.released("jump", 1) then self.vars.released = orrery.tick() end
+           self.vars.sum = (self.vars.sum or 0) + orrery.input("jump", 1)
+           assert(not orrery.down("jump")))",
+        9, "actions.jump = []\ninput = [{ tick = 3, action = 'jump', player = 1, hold = 4 }]\n");
+    EXPECT_EQ(text("hero/script.vars"), "{ pressed = 3, released = 7, sum = 4 }");
+}
+
+TEST_F(Script, PlaysSoundsAndClips) {
+    run(R"(self:play_sound("recipe:synth?pitch=440", { volume = 0.5 })
+           orrery.play_sound("recipe:synth?pitch=220")
+           local other = orrery.spawn()
+           other:play_clip("Run", { loop = false })
+           self.vars.clip = orrery.copy(other.animator)
+           other:despawn())");
+    EXPECT_EQ(number("play_sound[0].volume"), 0.5);
+    EXPECT_EQ(text("play_sound[0].spatial"), "true");
+    EXPECT_EQ(text("play_sound[1].spatial"), "false");
+    EXPECT_EQ(text("hero/script.vars.clip.clip"), "\"Run\"");
+    EXPECT_EQ(text("hero/script.vars.clip.loop"), "false");
+}
+
+TEST_F(Script, RandomNumbersAreEvenAndFollowTheSeed) {
+    const std::string body = R"(
+        local counts, sum = { 0, 0, 0 }, 0
+        for _ = 1, 30000 do
+          local face = math.random(3)
+          counts[face], sum = counts[face] + 1, sum + math.random() + math.random(-1, 1)
+        end
+        self.vars.first, self.vars.mean = counts[1], sum / 30000)";
+    run(body, 1, "seed = 1\n");
+    const double mean = number("hero/script.vars.mean");
+    EXPECT_NEAR(number("hero/script.vars.first"), 10000, 400);
+    EXPECT_NEAR(mean, 0.5, 0.02);
+    step(*engine, 1);
+    EXPECT_NE(number("hero/script.vars.mean"), mean);
+    run(body, 1, "seed = 2\n");
+    EXPECT_NE(number("hero/script.vars.mean"), mean);
+    run(body, 1, "seed = 1\n");
+    EXPECT_EQ(number("hero/script.vars.mean"), mean);
+}
+
+TEST_F(Script, ReloadsAFileThatItRequiresAndKeepsItsVars) {
+    const std::string library = script("lib/pace.lua", "M.step = 1");
+    run("self.vars.count = (self.vars.count or 0) + require('lib.pace').step", 3);
+    script("lib/pace.lua", "M.step = 100");
+    engine->reload({.files = {library}});
+    step(*engine, 1);
+    EXPECT_EQ(number("hero/script.vars.count"), 103);
+
+    script("lib/pace.lua", "M.step = = 5");
+    EXPECT_THAT(error_of([&] { engine->reload({.files = {library}}); }),
+                HasSubstr("lib/pace.lua:1"));
+    step(*engine, 1);
+    EXPECT_EQ(number("hero/script.vars.count"), 203);
+}
+
+TEST_F(Script, DespawningInPairsOrderReplaysInANewProcess) {
+    script("hero.lua", R"(
+        function M.tick(self)
+          local all = {}
+          for index = 1, 12 do
+            all["key" .. math.random(1000) .. index] = orrery.spawn { transform = { position = { index, 0, 0 } } }
+          end
+          local left = 6
+          for _, entity in pairs(all) do
+            left = left - 1
+            if left >= 0 then entity:despawn() end
+          end
+        end)");
+    const std::string scene = folder.write("game.toml", hero);
+    const std::string recording = folder / "run.orrec";
+    ASSERT_EQ(run_orrery({"run", scene, "--ticks", "40", "--record", recording}).status, 0);
+    for (const Finished& check :
+         {run_orrery({"replay", recording}), run_orrery({"verify", scene, "--ticks", "40"})}) {
+        EXPECT_EQ(check.status, 0) << check;
+    }
+}
+
+TEST_F(ScriptVars, TablesBehaveAsInLuaUntilTheCallReturns) {
+    run(R"(if orrery.tick() == 1 then
+             local list = {}
+             self.vars.list = list
+             list[1], list[2] = "a", { deep = self }
+             self.vars.home = self.transform.position
+             self.transform.position.x = 5
+             self.vars.turn = orrery.around(vec3(0, 1, 0), 1)
+             self.vars.gone = 1
+             self.vars[self] = 2^53 + 2.0
+           else
+             table.insert(self.vars.list, 1, math.maxinteger)
+             self.vars.home.y = self.vars.list[3].deep.transform.position.x
+             self.vars.gone = nil
+             assert(math.type(self.vars[self]) == "float" and self.vars.turn:inverse().y < 0)
+             local keys = {}
+             for key in pairs(self.vars) do keys[#keys + 1] = tostring(key) end
+             self.vars.keys = table.concat(keys, " ")
+           end)",
+        2);
+    EXPECT_EQ(engine->get("hero/script.vars.list[0]").signed_integer(), INT64_MAX);
+    EXPECT_EQ(text("hero/script.vars.list[1]"), "\"a\"");
+    EXPECT_EQ(text("hero/script.vars.home"), "[0, 5, 0]");
+    EXPECT_EQ(text("hero/script.vars.keys"), "\"home list turn hero\"");
+}
+
+TEST_F(ScriptVars, AFrozenTableIsCopiedIntoThem) {
+    script("hero.lua", R"(local start = { lives = 3, at = vec3(1, 2, 3) }
+                          function M.tick(self)
+                            self.vars.state = start
+                            self.vars.state.lives = self.vars.state.lives - 1
+                            self.transform.position = start.at + self.vars.state.at
+                          end)");
+    step(start(hero), 2);
+    EXPECT_EQ(number("hero/script.vars.state.lives"), 2);
+    EXPECT_EQ(text("hero/transform.position"), "[2, 4, 6]");
+}
+
+TEST_F(ScriptVars, AreReplacedWholeOrMergedThroughTheComponent) {
+    run(R"(self.vars.a = 1
+           self.vars = { b = 2 }
+           self.vars.c = { 3 }
+           self.script = { vars = { d = 4 } }
+           self.script.vars.e = self.vars.d + orrery.copy(self.script).vars.c[1])");
+    EXPECT_EQ(text("hero/script.vars"), "{ b = 2, c = [3], d = 4, e = 7 }");
+}
+
+TEST_F(ScriptVars, ComeFromTheSceneTakeEditsAndRewind) {
+    script("hero.lua", "function M.tick(self) self.vars.sum = self.vars.sum + self.vars.by.x end");
+    start("[[entity]]\nname = 'hero'\nscript = { file = 'hero.lua', vars = { sum = 0, by = [2, 0, "
+          "0] } }");
+    step(*engine, 2);
+    const Engine::Snapshot early = engine->snapshot();
+    set(*engine, "hero/script.vars.by.x=10");
+    step(*engine, 2);
+    const std::uint64_t hash = engine->hash();
+    EXPECT_EQ(number("hero/script.vars.sum"), 24);
+    engine->restore(early);
+    EXPECT_EQ(number("hero/script.vars.sum"), 4);
+    step(*engine, 2);
+    EXPECT_EQ(engine->hash(), hash);
+}
+
+TEST_F(ScriptFault, GivesFileLineEntityTickAndTracebackAndExitsWithThree) {
+    script("lib.lua", "\nfunction M.fall()\n  error('over the edge')\nend");
+    script("hero.lua",
+           "function M.tick(self)\n if orrery.tick() == 7 then require('lib').fall() end\nend");
+    const Finished result = run_orrery({"run", folder.write("game.toml", hero), "--json"});
+    EXPECT_EQ(result.status, 3);
+    EXPECT_THAT(result.errors, AllOf(HasSubstr("tick 7"), HasSubstr("lib.lua:3: over the edge"),
+                                     HasSubstr("entity \"hero\""), HasSubstr("hero.lua:2")));
+    const Value fault = result.json("fault");
+    EXPECT_EQ(to_text(*fault.find("source")), "\"lib.lua\"");
+    EXPECT_EQ(to_text(*fault.find("entity")), "\"hero\"");
+
+    script("hero.lua", "function M.start(self) error('at once') end");
+    EXPECT_EQ(run_orrery({"run", folder / "game.toml"}).status, 3);
+}
+
+TEST_F(ScriptFault, CountingInAGlobalOrAnUpvaluePointsToVars) {
+    EXPECT_THAT(failure("score = (score or 0) + 1"),
+                AllOf(HasSubstr("score"), HasSubstr("self.vars")));
+    script("hero.lua", "local hits = 0\nfunction M.tick() hits = hits + 1 end");
+    EXPECT_THAT(error_of([&] { step(start(hero), 1); }),
+                AllOf(HasSubstr("hero.lua:2"), HasSubstr("hits"), HasSubstr("self.vars")));
+}
+
+TEST_F(ScriptFault, RunawaysAreStoppedWhateverCatchesThem) {
+    for (const char* body :
+         {"while true do end", "local t = {} while true do t[#t + 1] = ('x'):rep(1e6) .. #t end",
+          "while true do orrery.spawn() end", "while true do orrery.send('x') end",
+          "local t = {} for _ = 1, 30 do t = { t, t } end self.vars.t = t error()",
+          "orrery.spawn('missing' .. '.toml')"}) {
+        EXPECT_THAT(failure(fmt::format("while true do pcall(function() {} end) end", body)),
+                    HasSubstr("hero.lua:1"))
+            << body;
+    }
+}
+
+TEST_F(ScriptFault, TheSameCodeRunsOnAfterARestore) {
+    run("self.vars.list = { orrery.tick() } assert(not self.vars.broken)");
+    const Engine::Snapshot before = engine->snapshot();
+    set(*engine, "hero/script.vars.broken=true");
+    EXPECT_THAT(error_of([&] { engine->step(); }), HasSubstr("assertion failed"));
+    engine->restore(before);
+    engine->drop_future();
+    step(*engine, 2);
+    EXPECT_EQ(text("hero/script.vars"), "{ list = [3] }");
+}
+
+TEST_F(ScriptFault, NamesTheCauseOfEachMistake) {
+    const std::vector<std::pair<const char*, const char*>> cases{
+        {"return self.transfrom", "no component \"transfrom\"; did you mean \"transform\"?"},
+        {"self.transform.positoin = 1", "did you mean \"position\"?"},
+        {"self.transform.position.x = 'far'",
+         "transform.position.x must be a finite number, not \"far\""},
+        {"self.transform.position.x = 0 / 0", "transform.position.x must be a finite number"},
+        {"self.transform.scale.x = 1e39", "small enough for a float"},
+        {"self.transform.rotation.w = 2", "set the whole rotation"},
+        {"self.transform.rotation = { 0, 0, 0, 0 }", "must be a rotation"},
+        {"self.collider = { radius = 0 }", "collider.radius must be above 0"},
+        {"self.collider = { shape = 'spere' }", "did you mean \"sphere\"?"},
+        {"self.collider = { layer = -1 }", "a whole number from 0 to 4294967295"},
+        {"self.sprite = { region = { 1 } }", "a list of 4"},
+        {"self.hud = { text = ('é'):sub(1, 1) }", "UTF-8"},
+        {"orrery.world.clock.tick = 5", "clock is kept by the engine"},
+        {"self.entity = nil", "entity is kept by the engine"},
+        {"self.parent = self", "its own ancestor"},
+        {"orrery.spawn { name = 'hero' }", "already named"},
+        {"self.name = '3v1'", "a name must be"},
+        {"self.despawn()", "with a colon"},
+        {"self.vars.f = print", "vars.f cannot be stored: it is a function"},
+        {"self.vars.t = {} self.vars.t.list = { 1, print }", "vars.t.list[2] cannot be stored"},
+        {"local t = {} t.t = t self.vars.t = t", "does one hold itself?"},
+        {"self.vars.t = {} self.vars.t.all = self.vars", "without end"},
+        {"self.vars[1.5] = 1", "a stored key must be"},
+        {"self.vars.best = math.huge", "finite"},
+        {"return self.local_hud", "only present may use it"},
+        {"return orrery.local_player()", "only present can"},
+        {"orrery.input('jump', 16)", "from 0 to 15"},
+        {"orrery.cast_ray(1, 2)", "the origin must be a vector"},
+    };
+    for (const auto& [body, cause] : cases) {
+        EXPECT_THAT(failure(body), AllOf(HasSubstr("hero.lua"), HasSubstr(cause))) << body;
+    }
+    folder.write("hero.lua", "function tick() end");
+    EXPECT_THAT(error_of([&] { start(hero); }), HasSubstr("return M"));
+    script("hero.lua", "M.chance = math.random()");
+    EXPECT_THAT(error_of([&] { start(hero); }), HasSubstr("while a file loads"));
+}
+
+TEST_F(ScriptPresent, WritesLocalTablesAndChangesNoHash) {
+    script("hero.lua", R"(function M.present(self, dt)
+        self.locals.seconds = (self.locals.seconds or 0) + dt
+        self.locals.presses = (self.locals.presses or 0) + (orrery.pressed("jump") and 1 or 0)
+        self.local_hud = { text = "Player " .. orrery.local_player() .. " " .. orrery.net.status().state }
+        orrery.world.local_camera.entity = self
+        orrery.set_row("local_hud_row", 4, { text = select(2, orrery.shell.quit()) })
+    end)");
+    const std::string scene =
+        "actions.jump = []\ninput = [{ tick = 2, action = 'jump' }]\n" + std::string(hero);
+    step(start(scene), 4);
+    const std::uint64_t unseen = engine->hash();
+
+    start(scene).present(1, 0.25F);
+    step(*engine, 4);
+    engine->present(1, 0.25F);
+    engine->present(1, 0.25F);
+    EXPECT_EQ(engine->hash(), unseen);
+    EXPECT_EQ(text("hero/local_script.vars"), "{ presses = 1, seconds = 0.75 }");
+    EXPECT_EQ(text("hero/local_hud.text"), "\"Player 0 offline\"");
+    EXPECT_EQ(text("local_camera.entity"), "\"0v1\"");
+    EXPECT_THAT(text("local_hud_row[4].text"), HasSubstr("cannot"));
+}
+
+TEST_F(ScriptPresent, CannotChangeTheWorld) {
+    for (const char* body :
+         {"self.transform.position.x = 1", "self.vars.a = 1", "self.vars.list[1] = 2",
+          "self:despawn()", "orrery.spawn()", "orrery.send('a')", "self.body = {}",
+          "self:after(1, 'a')", "self.name = 'b'", "orrery.emit('signal')"}) {
+        script("hero.lua", fmt::format("function M.start(self) self.vars.list = {{}} end\n"
+                                       "function M.present(self) {} end",
+                                       body));
+        const std::uint64_t hash = start(hero).hash();
+        EXPECT_THAT(error_of([&] { engine->present(1, 0); }), HasSubstr("present cannot")) << body;
+        EXPECT_EQ(engine->hash(), hash) << body;
+    }
+}
+
+} // namespace
+} // namespace orrery::test
