@@ -5,3 +5,10 @@ orrery_add_library(scene
             value_merge.cpp value_shape.cpp
     PUBLIC orrery_reflection
     PRIVATE orrery_kernel tomlplusplus::tomlplusplus)
+
+# Only an editor needs this.
+orrery_add_library(scene_document
+    SOURCES scene_blocks.cpp scene_document.cpp scene_document_entities.cpp scene_vocabulary.cpp
+            toml_outline.cpp toml_patch.cpp toml_writer.cpp
+    PUBLIC orrery_scene
+    PRIVATE orrery_kernel)

@@ -1,1 +1,2 @@
-orrery_add_test(scene SOURCES paths_test.cpp prefab_test.cpp scene_test.cpp)
+orrery_add_test(scene SOURCES document_test.cpp paths_test.cpp prefab_test.cpp scene_test.cpp
+                LINKS orrery_scene_document)
