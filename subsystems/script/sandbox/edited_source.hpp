@@ -28,14 +28,14 @@ public:
 
     [[nodiscard]] std::string text() const {
         std::string result;
-        const char* copied = source_.data();
+        std::string_view::iterator copied = source_.begin();
         for (const auto& [index, edit] : edits_) {
             const std::string_view token = (*this)[index].text;
-            result.append(copied, token.data()).append(edit.before);
+            result.append(copied, token.begin()).append(edit.before);
             result.append(edit.instead.empty() ? token : edit.instead).append(edit.after);
-            copied = token.data() + token.size();
+            copied = token.end();
         }
-        return result.append(copied, source_.data() + source_.size());
+        return result.append(copied, source_.end());
     }
 
 private:

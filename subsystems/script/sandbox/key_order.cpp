@@ -85,8 +85,8 @@ std::int64_t push_sorted_keys(lua_State* lua, int table) {
     std::vector<Key> keys;
     keys.reserve(8);
     const std::int64_t cost = scan(lua, table, [&](const Key& key) { keys.push_back(key); });
-    if (!std::is_sorted(keys.begin(), keys.end())) {
-        std::sort(keys.begin(), keys.end());
+    if (!std::ranges::is_sorted(keys)) {
+        std::ranges::sort(keys);
     }
     lua_createtable(lua, static_cast<int>(keys.size()), 1);
     lua_Integer count = 0;

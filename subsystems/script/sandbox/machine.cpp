@@ -209,7 +209,8 @@ Machine::Era::~Era() {
 void Machine::join_counters() {
     lua_pushvalue(counters_, 1);
     lua_xmove(counters_, lua_, 1);
-    for (int index = 1; const char* name = lua_getupvalue(lua_, -2, index); ++index) {
+    for (int index = 1; lua_upvalueid(lua_, -2, index) != nullptr; ++index) {
+        const char* name = lua_getupvalue(lua_, -2, index);
         lua_pop(lua_, 1);
         if (name == budget_name || name == era_name) {
             lua_upvaluejoin(lua_, -2, index, -1, name == budget_name ? 1 : 2);

@@ -36,16 +36,17 @@ std::string_view type_name(lua_State* lua, int index) {
 /// Pushes the result of the metamethod of either operand, if there is one. Strings have none of
 /// ours.
 bool call_metamethod(lua_State* lua, const char* event, int left, int right) {
-    for (const int operand : {left, right}) {
-        if (lua_type(lua, operand) != LUA_TSTRING &&
-            luaL_getmetafield(lua, operand, event) != LUA_TNIL) {
-            lua_pushvalue(lua, left);
-            lua_pushvalue(lua, right);
-            lua_call(lua, 2, 1);
-            return true;
-        }
+    const auto push_handler = [&](int operand) {
+        return lua_type(lua, operand) != LUA_TSTRING &&
+               luaL_getmetafield(lua, operand, event) != LUA_TNIL;
+    };
+    if (!push_handler(left) && !push_handler(right)) {
+        return false;
     }
-    return false;
+    lua_pushvalue(lua, left);
+    lua_pushvalue(lua, right);
+    lua_call(lua, 2, 1);
+    return true;
 }
 
 /// Pushes `#` of the value, unless it has none.

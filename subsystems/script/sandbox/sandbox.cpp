@@ -331,11 +331,12 @@ void Sandbox::push_file(const std::string& file) {
 }
 
 void Sandbox::push_trusted(std::string_view code) {
-    if (luaL_loadbufferx(lua(), code.data(), code.size(), trusted_chunk, "t") != LUA_OK) {
-        throw Error(lua_tostring(lua(), -1));
+    lua_State* state = state_->machine.lua();
+    if (luaL_loadbufferx(state, code.data(), code.size(), trusted_chunk, "t") != LUA_OK) {
+        throw Error(lua_tostring(state, -1));
     }
-    lua_pushnil(lua());
-    lua_setupvalue(lua(), -2, 1);
+    lua_pushnil(state);
+    lua_setupvalue(state, -2, 1);
 }
 
 bool Sandbox::is_loading() const {

@@ -25,8 +25,8 @@ const std::vector<std::string> evasions{
     "pcall(f)",
     "while true do pcall(pcall, f) end",
     "xpcall(f, function() while true do end end)",
-    "pcall(function() local c <close> = setmetatable({}, {__close = function() error('other') "
-    "end}) f() end)",
+    R"(pcall(function() local c <close> = setmetatable({}, {__close = function() error() end})
+       f() end))",
     "pcall(table.sort, {1, 2}, f)",
 };
 
