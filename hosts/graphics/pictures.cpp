@@ -173,6 +173,10 @@ std::filesystem::path Pictures::screenshot_of(std::uint64_t tick) const {
                                                    screenshot_.extension().string());
 }
 
+bool Pictures::are_due() const {
+    return ticks_.empty() ? !frames_.empty() : ticks_.contains(engine_->tick());
+}
+
 void Pictures::take() const {
     const std::uint64_t tick = engine_->tick();
     const bool as_screenshot = !screenshot_.empty() && ticks_.contains(tick);

@@ -55,6 +55,9 @@ public:
     /// The entity that `--camera` names, if any.
     [[nodiscard]] Entity camera() const { return camera_; }
 
+    /// Whether `take` would write any.
+    [[nodiscard]] bool are_due() const;
+
     /// Writes the pictures of the engine's tick, if any were asked for. For the first tick and
     /// after each one.
     void take() const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 namespace orrery {
 namespace {
@@ -32,15 +33,38 @@ HeadlessRun::HeadlessRun(const RunOptions& options, const PictureOptions& pictur
                          const SoundOptions& sound, EngineOptions engine, const Output& output)
     : attended_(options.is_attended()),
       run_(options, with_graphics(with_sound(std::move(engine), sound), pictures), output,
-           attended_ ? Run::Pace::real_time : Run::Pace::flat_out, photograph) {
+           attended_ ? Run::Pace::real_time : Run::Pace::flat_out,
+           [this](Engine& world, std::uint32_t width, std::uint32_t height) {
+               present();
+               return photograph(world, width, height);
+           }) {
     if (pictures.asks_for_any()) {
         pictures_.emplace(pictures, run_.engine(), options.ticks);
-        pictures_->take();
-        run_.session().on_tick([this] { pictures_->take(); });
     }
     if (!sound.file.empty()) {
         soundtrack_.emplace(sound, run_.session());
     }
+    if (pictures_ || soundtrack_) {
+        // Every tick is presented, so that no picture depends on which others were asked for.
+        const auto show = [this] {
+            present();
+            if (pictures_) {
+                pictures_->take();
+            }
+        };
+        show();
+        run_.session().on_tick(show);
+    }
+}
+
+/// The frame lasts the game's time since the last one, as far as a clock would catch up.
+void HeadlessRun::present() {
+    const WorldClock now = run_.engine().clock();
+    const std::uint64_t before = std::exchange(presented_tick_, now.tick).value_or(now.tick);
+    const auto ticks = static_cast<float>(std::max(now.tick, before) - std::min(now.tick, before));
+    run_.engine().present(1,
+                          std::min(ticks / static_cast<float>(now.tick_rate),
+                                   std::chrono::duration<float>(Clock::longest_catch_up).count()));
 }
 
 EngineOptions HeadlessRun::with_graphics(EngineOptions engine, const PictureOptions& pictures) {

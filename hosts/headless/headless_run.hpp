@@ -21,8 +21,10 @@ public:
 
 private:
     EngineOptions with_graphics(EngineOptions engine, const PictureOptions& pictures);
+    void present();
 
     bool attended_;
+    std::optional<std::uint64_t> presented_tick_;
     OffscreenContext context_;
     Run run_;
     std::optional<Pictures> pictures_;

@@ -13,6 +13,7 @@ int main(int count, char** arguments) {
             add_replay_command(line),
             add_diff_command(line),
             add_info_command(line),
+            add_pack_command(line),
             add_check_plugin_command(line, {arguments, arguments + count})};
         if (!line.parse(count, arguments)) {
             return Outcome::success;

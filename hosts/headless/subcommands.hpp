@@ -22,6 +22,7 @@ struct Subcommand {
 };
 
 Subcommand add_new_command(CommandLine& program);
+Subcommand add_pack_command(CommandLine& program);
 Subcommand add_run_command(CommandLine& program);
 Subcommand add_replay_command(CommandLine& program);
 Subcommand add_diff_command(CommandLine& program);

@@ -8,7 +8,7 @@ int main(int count, char** arguments) {
         options.add_to(line);
         line.footer(
             "Drag to orbit, right-drag to pan, and turn the wheel to zoom; Home goes back.\n"
-            "P pauses, . or N steps one tick, and Escape quits.");
+            "P pauses, . or N steps one tick, and Escape quits; not with --play.");
         if (!line.parse(count, arguments)) {
             return Outcome::success;
         }

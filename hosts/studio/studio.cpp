@@ -24,27 +24,46 @@ void StudioOptions::add_to(CommandLine& line) {
     run.add_to(line);
     pictures.add_to(line);
     sound.add_to(line);
+    play.add_to(line);
     line.option("--fps", "N", frames_per_second,
                 "Advance the clock by exactly 1/N s a frame, whatever the wall time", 1, 10000);
 }
 
 /// The scene is read first, so that a mistake in it is reported even where no window can open.
 Studio::Studio(const StudioOptions& options, const Output& output)
-    : Studio(options, options.sound.laid_over(options.scene.start().engine), output) {}
+    : Studio(options, options.sound.laid_over(options.play.start(options.scene)), output) {}
 
 Studio::Studio(const StudioOptions& options, EngineOptions engine_options, const Output& output)
-    : frames_per_second_(options.frames_per_second), speakers_(options.sound.chosen_speakers()),
-      window_(options.pictures.pixels(), !(frames_per_second_ && options.run.ticks)),
-      run_(options.run, with_renderer(std::move(engine_options), window_.abi()), output,
+    : frames_per_second_(options.frames_per_second), play_(options.play),
+      ends_at_fault_(play_.alone && !options.run.is_attended()),
+      speakers_(options.sound.chosen_speakers()),
+      window_(options.pictures.pixels(), title_of(engine_options.scene),
+              !play_.no_vsync && !(frames_per_second_ && options.run.ticks)),
+      shell_(window_, user_folder(title_of(engine_options.scene))),
+      run_(play_.laid_over(options.run), with_window(std::move(engine_options)), output,
            Run::Pace::real_time, photograph),
       pictures_(options.pictures, run_.engine(), options.run.ticks),
       controls_(run_.session(), window_, pictures_) {
     connect_devices();
     connect_speakers();
-    pictures_.take();
-    run_.session().on_tick([this] { pictures_.take(); });
+    window_.set_full_screen(play_.full_screen);
+    take_pictures();
+    run_.session().on_tick([this] { take_pictures(); });
     if (!options.sound.file.empty()) {
         soundtrack_.emplace(options.sound, run_.session());
+    }
+}
+
+EngineOptions Studio::with_window(EngineOptions options) {
+    options.interfaces.emplace(ORR_SHELL_ID, &shell_.abi());
+    return with_renderer(std::move(options), window_.abi());
+}
+
+/// The last frame may have shown an earlier tick, so a frame of no length comes first.
+void Studio::take_pictures() {
+    if (pictures_.are_due()) {
+        run_.engine().present(1, 0);
+        pictures_.take();
     }
 }
 
@@ -75,6 +94,7 @@ void Studio::modules_restarted(Engine& /*engine*/, const std::vector<Library>& m
 Outcome Studio::play() {
     return run_.play([this] { frame(); },
                      [this] {
+                         run_.engine().present(1, 0);
                          pictures_.finish();
                          if (soundtrack_) {
                              soundtrack_->finish();
@@ -91,7 +111,13 @@ void Studio::frame() {
     const Clock::Duration elapsed = now - std::exchange(last_frame_, now);
     advance(was_paused ? Clock::Duration{} : elapsed);
     present(elapsed);
-    update_title();
+    shell_.serve(run_.session());
+    if (ends_at_fault_ && run_.session().fault()) {
+        run_.session().quit();
+    }
+    if (!play_.alone) {
+        update_title();
+    }
 }
 
 void Studio::wait_and_serve() {
@@ -102,7 +128,13 @@ void Studio::wait_and_serve() {
 
 void Studio::handle_input() {
     for (const WindowEvent& event : window_.poll_events()) {
-        std::visit(controls_, event);
+        if (play_.toggles_full_screen(event)) {
+            window_.set_full_screen(!window_.is_full_screen());
+            continue;
+        }
+        if (!play_.alone) {
+            std::visit(controls_, event);
+        }
         if (devices_) {
             std::visit(*devices_, event);
         }

@@ -2,6 +2,8 @@
 
 #include "controls.hpp"
 #include "device_feed.hpp"
+#include "play_options.hpp"
+#include "shell.hpp"
 #include "window.hpp"
 
 #include "graphics/pictures.hpp"
@@ -21,6 +23,7 @@ struct StudioOptions {
     RunOptions run;
     PictureOptions pictures;
     SoundOptions sound;
+    PlayOptions play;
     std::optional<std::uint64_t> frames_per_second;
 
     void add_to(CommandLine& line);
@@ -41,6 +44,8 @@ private:
 
     Studio(const StudioOptions& options, EngineOptions engine_options, const Output& output);
 
+    EngineOptions with_window(EngineOptions options);
+    void take_pictures();
     void connect_devices();
     void connect_speakers();
     void frame();
@@ -51,8 +56,11 @@ private:
     void update_title();
 
     std::optional<std::uint64_t> frames_per_second_;
+    PlayOptions play_;
+    bool ends_at_fault_; ///< Nobody could look into it, or resume.
     Speakers speakers_;
     Window window_;
+    Shell shell_;
     Run run_;
     Pictures pictures_;
     std::optional<Soundtrack> soundtrack_;

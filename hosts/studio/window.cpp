@@ -5,6 +5,7 @@
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace orrery::studio {
@@ -16,7 +17,7 @@ std::string last_failure() {
     return description != nullptr ? description : "no cause was given";
 }
 
-GLFWwindow* open_window(orr_size size) {
+GLFWwindow* open_window(orr_size size, const std::string& title) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -24,12 +25,30 @@ GLFWwindow* open_window(orr_size size) {
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "orrery-studio");
 
-    GLFWwindow* window = glfwCreateWindow(
-        static_cast<int>(size.width), static_cast<int>(size.height), "Orrery", nullptr, nullptr);
+    GLFWwindow* window =
+        glfwCreateWindow(static_cast<int>(size.width), static_cast<int>(size.height), title.c_str(),
+                         nullptr, nullptr);
     if (window == nullptr) {
         throw Error("cannot open a window (" + last_failure() + "); " + std::string(opengl_advice));
     }
     return window;
+}
+
+/// The primary one, if no screen holds the point. Null if there is no screen.
+GLFWmonitor* screen_at(int x, int y) {
+    int count = 0;
+    GLFWmonitor** screens = glfwGetMonitors(&count);
+    for (GLFWmonitor* screen : std::span(screens, count)) {
+        int left = 0;
+        int top = 0;
+        glfwGetMonitorPos(screen, &left, &top);
+        if (const GLFWvidmode* mode = glfwGetVideoMode(screen);
+            mode != nullptr && x >= left && x < left + mode->width && y >= top &&
+            y < top + mode->height) {
+            return screen;
+        }
+    }
+    return glfwGetPrimaryMonitor();
 }
 
 Window& owner_of(GLFWwindow* window) {
@@ -49,8 +68,9 @@ Window::Library::~Library() {
     glfwTerminate();
 }
 
-Window::Window(orr_size size, bool wait_for_screen)
-    : window_(open_window(size), glfwDestroyWindow) {
+Window::Window(orr_size size, const std::string& title, bool wait_for_screen)
+    : window_(open_window(size, title), glfwDestroyWindow), title_(title),
+      waits_for_screen_(wait_for_screen) {
     make_current();
     glfwSwapInterval(wait_for_screen ? 1 : 0);
     listen();
@@ -67,9 +87,9 @@ Window::~Window() = default;
 void Window::listen() {
     GLFWwindow* window = window_.get();
     glfwSetWindowUserPointer(window, this);
-    glfwSetKeyCallback(window, [](GLFWwindow* from, int key, int, int action, int) {
-        owner_of(from).events_.emplace_back(
-            KeyEvent{key, action != GLFW_RELEASE, action == GLFW_REPEAT});
+    glfwSetKeyCallback(window, [](GLFWwindow* from, int key, int, int action, int modifiers) {
+        owner_of(from).events_.emplace_back(KeyEvent{
+            key, action != GLFW_RELEASE, action == GLFW_REPEAT, (modifiers & GLFW_MOD_ALT) != 0});
     });
     glfwSetMouseButtonCallback(window, [](GLFWwindow* from, int button, int action, int) {
         owner_of(from).events_.emplace_back(ButtonEvent{button, action == GLFW_PRESS});
@@ -121,6 +141,34 @@ bool Window::focused() const {
 
 bool Window::close_requested() const {
     return glfwWindowShouldClose(window_.get()) == GLFW_TRUE;
+}
+
+void Window::set_full_screen(bool full) {
+    if (full == is_full_screen()) {
+        return;
+    }
+    GLFWwindow* window = window_.get();
+    auto& [x, y, width, height] = windowed_;
+    if (full) {
+        glfwGetWindowPos(window, &x, &y);
+        glfwGetWindowSize(window, &width, &height);
+        GLFWmonitor* screen = screen_at(x + width / 2, y + height / 2);
+        if (const GLFWvidmode* mode = screen != nullptr ? glfwGetVideoMode(screen) : nullptr) {
+            glfwSetWindowMonitor(window, screen, 0, 0, mode->width, mode->height,
+                                 mode->refreshRate);
+        }
+    } else {
+        glfwSetWindowMonitor(window, nullptr, x, y, width, height, GLFW_DONT_CARE);
+    }
+
+    // Some drivers forget the interval here, and the pointer has not moved although its place has.
+    make_current();
+    glfwSwapInterval(waits_for_screen_ ? 1 : 0);
+    pointer_.reset();
+}
+
+bool Window::is_full_screen() const {
+    return glfwGetWindowMonitor(window_.get()) != nullptr;
 }
 
 void Window::set_title(const std::string& title) {

@@ -17,6 +17,7 @@ struct KeyEvent {
     int key;
     bool down;
     bool repeated;
+    bool with_alt;
 };
 
 struct ButtonEvent {
@@ -43,7 +44,7 @@ using WindowEvent = std::variant<KeyEvent, ButtonEvent, PointerMove, WheelTurn, 
 class Window {
 public:
     /// With `wait_for_screen`, showing a frame waits for the screen's next refresh.
-    Window(orr_size size, bool wait_for_screen);
+    Window(orr_size size, const std::string& title, bool wait_for_screen);
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
     ~Window();
@@ -62,6 +63,10 @@ public:
     [[nodiscard]] bool focused() const;
     [[nodiscard]] bool close_requested() const;
 
+    /// On the screen that holds the window's middle, in that screen's own mode.
+    void set_full_screen(bool full);
+    [[nodiscard]] bool is_full_screen() const;
+
     void set_title(const std::string& title);
     void show_frame();
 
@@ -73,6 +78,14 @@ private:
         ~Library();
     };
 
+    /// In screen coordinates.
+    struct Place {
+        int x = 0;
+        int y = 0;
+        int width = 0;
+        int height = 0;
+    };
+
     void listen();
     void make_current();
 
@@ -81,6 +94,8 @@ private:
     std::vector<WindowEvent> events_;
     std::optional<PointerMove> pointer_;
     std::string title_;
+    bool waits_for_screen_;
+    Place windowed_; ///< Where it goes back to from the full screen.
     orr_gl table_ = table_for<orr_gl>(*this);
 };
 

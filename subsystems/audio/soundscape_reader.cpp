@@ -44,13 +44,14 @@ template <class T> Entity first_with(const Read<T>& table) {
 
 SoundscapeReader::SoundscapeReader(World world, Clips& clips)
     : world_(world), playheads_(world, clips), one_shots_(world, clips), settings_(world),
-      local_(world), listeners_(world), cameras_(world), zones_(world), transforms_(world),
-      velocities_(world), parents_(world) {}
+      local_(world), listeners_(world), cameras_(world), local_camera_(world), zones_(world),
+      transforms_(world), velocities_(world), parents_(world) {}
 
 void SoundscapeReader::declare(Access& access) const {
-    [&](const auto&... part) { (part.declare(access), ...); }(playheads_, one_shots_, settings_,
-                                                              local_, listeners_, cameras_, zones_,
-                                                              transforms_, velocities_, parents_);
+    [&](const auto&... part) {
+        (part.declare(access), ...);
+    }(playheads_, one_shots_, settings_, local_, listeners_, cameras_, local_camera_, zones_,
+      transforms_, velocities_, parents_);
 }
 
 void SoundscapeReader::observe(const Tick& tick) {
@@ -89,14 +90,18 @@ const Soundscape& SoundscapeReader::read() {
 }
 
 Ears SoundscapeReader::find_ears() const {
-    Entity entity = local_.get().listener;
-    if (!world_.alive(entity)) {
-        entity = listeners_.size() != 0 ? first_with(listeners_) : first_with(cameras_);
+    LocalCamera place = local_camera_.get();
+    if (world_.alive(local_.get().listener)) {
+        place = {local_.get().listener};
+    } else if (listeners_.size() != 0) {
+        place = {first_with(listeners_)};
     }
-    if (!entity) {
-        return {};
+    const Entity entity = world_.alive(place.entity) ? place.entity : first_with(cameras_);
+    Motion motion = entity ? motion_of(entity).value_or(Motion{}) : Motion{};
+    if (place.posed) {
+        motion.position = place.position;
+        motion.rotation = normalize(place.rotation);
     }
-    const Motion motion = motion_of(entity).value_or(Motion{});
     const Listener* listener = listeners_.find(entity);
     return {entity, motion.position, motion.rotation, motion.velocity,
             listener != nullptr ? listener->volume : 1};

@@ -53,6 +53,7 @@ private:
     Read<LocalAudio> local_;
     Read<Listener> listeners_;
     Read<Camera> cameras_;
+    Read<LocalCamera> local_camera_;
     Read<ReverbZone> zones_;
     Read<Transform> transforms_;
     Read<Velocity> velocities_;

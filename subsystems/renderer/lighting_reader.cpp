@@ -85,11 +85,13 @@ template <class T> Entity first_with(const Read<T>& table) {
 } // namespace
 
 LightingReader::LightingReader(const Gl& gl, Host host, World world, Motion& motion)
-    : gl_(&gl), host_(host), world_(world), motion_(&motion), cameras_(world), lights_(world),
-      materials_(world), shaders_(world), sky_(world), settings_(world), clock_(world) {}
+    : gl_(&gl), host_(host), world_(world), motion_(&motion), cameras_(world), local_camera_(world),
+      lights_(world), materials_(world), shaders_(world), sky_(world), settings_(world),
+      clock_(world) {}
 
 void LightingReader::declare(Access& access) const {
     cameras_.declare(access);
+    local_camera_.declare(access);
     lights_.declare(access);
     materials_.declare(access);
     shaders_.declare(access);
@@ -165,13 +167,16 @@ void LightingReader::read_lamps(Scene& scene, float lag) const {
 }
 
 std::optional<View> LightingReader::read_camera(Entity chosen, float lag) const {
-    const Entity entity = world_.alive(chosen) ? chosen : first_with(cameras_);
-    if (!entity) {
+    const LocalCamera local = world_.alive(chosen) ? LocalCamera{chosen} : local_camera_.get();
+    const Entity entity = world_.alive(local.entity) ? local.entity : first_with(cameras_);
+    if (!entity && !local.posed) {
         return std::nullopt;
     }
-    const Camera* own = cameras_.at(entity.slot);
+    const Camera* own = entity ? cameras_.at(entity.slot) : nullptr;
     const Camera lens = own != nullptr ? *own : Camera{};
-    const Transform transform = motion_->world_transform(entity, lag);
+    const Transform transform =
+        local.posed ? Transform{.position = local.position, .rotation = local.rotation}
+                    : motion_->world_transform(entity, lag);
     return View{.eye = position_of(transform),
                 .rotation = rotation_of(transform),
                 .field_of_view = lens.field_of_view,

@@ -40,6 +40,7 @@ private:
     World world_;
     Motion* motion_;
     Read<Camera> cameras_;
+    Read<LocalCamera> local_camera_;
     Read<Light> lights_;
     Read<Material> materials_;
     Read<SurfaceShader> shaders_;

@@ -27,7 +27,7 @@ public:
     void declare(Access& access) const;
 
     /// The world as it was `lag` ticks ago, until the next call. The view is from `camera` if that
-    /// is alive, else from the first entity with a camera component.
+    /// is alive, else that of `local_camera`, else from the first entity with a camera component.
     const Scene& read(Entity camera, float lag);
 
     /// Shrinks every animated object's bounds to its pose, for a view that frames the scene.

@@ -6,6 +6,7 @@ function(orrery_add_test_module name source)
     add_dependencies(orrery_test_modules ${name}_module)
 endfunction()
 
+orrery_add_test_module(menu menu.cpp)
 orrery_add_test_module(tally_maker tally_maker.cpp)
 orrery_add_test_module(updraft updraft.c)
 orrery_add_test_module(throws_at_start throws_at_start.cpp)
