@@ -195,7 +195,7 @@ void Pictures::take() const {
 }
 
 void Pictures::finish() const {
-    if (!screenshot_.empty() && ticks_.empty()) {
+    if (has_last()) {
         replace_file(screenshot_, encode_png(renderer().capture(size_)));
     }
 }

@@ -55,8 +55,9 @@ public:
     /// The entity that `--camera` names, if any.
     [[nodiscard]] Entity camera() const { return camera_; }
 
-    /// Whether `take` would write any.
+    /// Whether `take` would write any, and whether `finish` would.
     [[nodiscard]] bool are_due() const;
+    [[nodiscard]] bool has_last() const { return !screenshot_.empty() && ticks_.empty(); }
 
     /// Writes the pictures of the engine's tick, if any were asked for. For the first tick and
     /// after each one.

@@ -35,7 +35,7 @@ Studio::Studio(const StudioOptions& options, const Output& output)
 
 Studio::Studio(const StudioOptions& options, EngineOptions engine_options, const Output& output)
     : frames_per_second_(options.frames_per_second), play_(options.play),
-      ends_at_fault_(play_.alone && !options.run.is_attended()),
+      ends_at_fault_(options.run.ticks || (play_.alone && !options.run.is_attended())),
       speakers_(options.sound.chosen_speakers()),
       window_(options.pictures.pixels(), title_of(engine_options.scene),
               !play_.no_vsync && !(frames_per_second_ && options.run.ticks)),
@@ -94,8 +94,10 @@ void Studio::modules_restarted(Engine& /*engine*/, const std::vector<Library>& m
 Outcome Studio::play() {
     return run_.play([this] { frame(); },
                      [this] {
-                         run_.engine().present(1, 0);
-                         pictures_.finish();
+                         if (pictures_.has_last()) {
+                             run_.engine().present(1, 0);
+                             pictures_.finish();
+                         }
                          if (soundtrack_) {
                              soundtrack_->finish();
                          }
@@ -162,10 +164,26 @@ void Studio::present(Clock::Duration elapsed) {
         const Clock& clock = run_.session().clock();
         Audio(*audio).set_speed(clock.paused() ? 0 : static_cast<float>(clock.speed()));
     }
-    run_.engine().present(run_.session().clock().fraction(), seconds);
-    if (window_.size().height != 0) {
+    if (try_to_present(seconds) && window_.size().height != 0) {
         window_.show_frame();
     }
+}
+
+/// Presentation cannot harm the world, so a mistake in it can be mended while the studio waits.
+bool Studio::try_to_present(float seconds) {
+    try {
+        run_.engine().present(run_.session().clock().fraction(), seconds);
+        present_fault_.clear();
+    } catch (const Fault& fault) {
+        if (ends_at_fault_) {
+            throw;
+        }
+        if (std::exchange(present_fault_, fault.what()).empty()) {
+            run_.engine().kernel().log.write(LogLevel::error, "", present_fault_ + "; paused");
+            run_.session().pause();
+        }
+    }
+    return present_fault_.empty();
 }
 
 void Studio::update_title() {
@@ -176,7 +194,8 @@ void Studio::update_title() {
 
     const Engine& engine = run_.engine();
     const Session& session = run_.session();
-    const char* pause = session.fault() ? " | paused by a fault" : " | paused";
+    const char* pause =
+        session.fault() || !present_fault_.empty() ? " | paused by a fault" : " | paused";
     window_.set_title(fmt::format("{} | tick {} | {} entities | {}{} | Orrery",
                                   title_of(engine.scene()), engine.tick(), engine.entity_count(),
                                   hash_text(engine.hash()), session.paused() ? pause : ""));

@@ -53,11 +53,12 @@ private:
     void wait_and_serve();
     void advance(Clock::Duration elapsed);
     void present(Clock::Duration elapsed);
+    [[nodiscard]] bool try_to_present(float seconds);
     void update_title();
 
     std::optional<std::uint64_t> frames_per_second_;
     PlayOptions play_;
-    bool ends_at_fault_; ///< Nobody could look into it, or resume.
+    bool ends_at_fault_; ///< The run has a fixed length, or nobody could resume it.
     Speakers speakers_;
     Window window_;
     Shell shell_;
@@ -70,6 +71,7 @@ private:
 
     WallClock::time_point last_frame_ = WallClock::now();
     WallClock::time_point last_title_;
+    std::string present_fault_; ///< Of the last frame; empty if it had none.
 };
 
 } // namespace orrery::studio

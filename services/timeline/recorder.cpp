@@ -23,12 +23,12 @@ Recorder::Recorder(const Engine& engine, std::filesystem::path file,
                    const std::filesystem::path& home)
     : file_(std::move(file)), first_entry_(engine.journal().applied()), next_entry_(first_entry_),
       last_tick_(engine.tick()) {
-    CapturedWorld captured = capture_world(engine);
+    stored::World world = capture_world(engine);
     stored::Record record;
     *record.mutable_manifest() =
         make_manifest(engine, home.empty() ? std::filesystem::absolute(file_).parent_path() : home);
     writer_.add(record);
-    *record.mutable_world() = std::move(captured.world);
+    *record.mutable_world() = std::move(world);
     writer_.add(record);
 
     stream_.reset(std::fopen(file_.c_str(), "wbe"));
@@ -148,7 +148,7 @@ void Recorder::add_hashes(const Engine& engine) {
 
 void Recorder::add_keyframe(const Engine& engine) {
     stored::Record record;
-    *record.mutable_world() = capture_world(engine).world;
+    *record.mutable_world() = capture_world(engine);
     writer_.add(record);
 }
 

@@ -53,8 +53,8 @@ Scene scene_of(const stored::Manifest& manifest, const fs::path& file) {
 } // namespace
 
 Save make_save(const Engine& engine, const fs::path& folder) {
-    CapturedWorld captured = capture_world(engine);
-    Save save{make_manifest(engine, folder), std::move(captured.world)};
+    stored::World world = capture_world(engine);
+    Save save{make_manifest(engine, folder), std::move(world)};
     for (const Journal::Entry& entry : engine.lasting_script()) {
         if (entry.tick > engine.tick()) {
             to_stored(entry, *save.manifest.add_script());

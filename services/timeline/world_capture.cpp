@@ -3,6 +3,7 @@
 #include "stored_schema.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace orrery {
 namespace {
@@ -46,8 +47,8 @@ class Capture {
 public:
     explicit Capture(const Engine& engine) : engine_(&engine), world_(engine.world()) {}
 
-    CapturedWorld run() {
-        stored::World& world = captured_.world;
+    stored::World run() {
+        stored::World world;
         world.set_tick(engine_->tick());
         world.set_hash(engine_->hash());
         for (const TableInfo& table : engine_->reader().tables()) {
@@ -59,8 +60,7 @@ public:
         for (const orr_blob blob : blobs_) {
             world.add_blobs(std::string(world_.text({blob})));
         }
-        captured_.resources.erase("");
-        return std::move(captured_);
+        return world;
     }
 
 private:
@@ -102,22 +102,17 @@ private:
         for (const orr_field& field : fields) {
             const orr_blob blob = blob_in(field, row);
             blobs_.insert(blob);
-            if (field.type == ORR_TYPE_RESOURCE && resource_blobs_.insert(blob).second) {
-                captured_.resources.emplace(world_.text({blob}));
-            }
         }
     }
 
     const Engine* engine_;
     World world_;
-    CapturedWorld captured_;
     std::set<orr_blob> blobs_;
-    std::set<orr_blob> resource_blobs_;
 };
 
 } // namespace
 
-CapturedWorld capture_world(const Engine& engine) {
+stored::World capture_world(const Engine& engine) {
     engine.check_between_ticks("save");
     return Capture(engine).run();
 }

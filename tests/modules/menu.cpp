@@ -4,9 +4,10 @@
 #include <orrery/shell.hpp>
 
 struct Menu {
-    float glide = 0; ///< The metres a second at which this player's camera moves along X.
+    std::uint32_t breaks = 0; ///< Unless it is zero, `present` fails.
+    float glide = 0;          ///< The metres a second at which this player's camera moves along X.
 };
-ORRERY_LOCAL_SINGLETON(Menu, "menu", glide);
+ORRERY_LOCAL_SINGLETON(Menu, "menu", breaks, glide);
 
 namespace {
 
@@ -20,6 +21,9 @@ public:
     explicit Menus(Setup& setup) {
         setup.system("glide", Phase::present,
                      [](const Tick& tick, Read<Menu> menu, Write<LocalCamera> camera) {
+                         if (menu.get().breaks != 0) {
+                             throw Error("the menu broke");
+                         }
                          camera.edit().position.x += menu.get().glide * tick.frame_seconds;
                      },
                      {.before = "renderer.draw"});

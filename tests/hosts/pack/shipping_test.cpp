@@ -253,6 +253,21 @@ TEST_F(Played, EndsAtAFaultThatNobodyCouldLookInto) {
     EXPECT_EQ(finished.status, 3) << finished;
 }
 
+TEST_F(Played, PausesAtAFaultInPresentWhileSomeoneCanMendIt) {
+    play({program("orrery-studio"), folder / "pond", "--set", "menu.breaks=1"});
+    ASSERT_TRUE(eventually([&] { return ctl({"status"}).text("paused") == "true"; }));
+    ctl({"step", "3"});
+    ctl({"quit"});
+    const std::string errors = player->wait().errors;
+    EXPECT_THAT(errors, HasSubstr("the menu broke"));
+    EXPECT_EQ(errors.find("the menu broke"), errors.rfind("the menu broke"));
+
+    EXPECT_EQ(run(command({program("orrery-studio"), "--play", folder / "pond", "--set",
+                           "menu.breaks=1"}))
+                  .status,
+              3);
+}
+
 class Packed : public Played {
 protected:
     Packed() {

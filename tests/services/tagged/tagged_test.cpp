@@ -205,7 +205,7 @@ TEST_F(TaggedTables, AreSavedAndADamagedOneIsRefused) {
         std::string damaged = sound;
         damaged[at] = '\x7f';
         put_bytes(damaged);
-        save.world = capture_world(engine).world;
+        save.world = capture_world(engine);
         if (const std::string error = error_of([&] { load_save(other, save); }); !error.empty()) {
             EXPECT_THAT(error, HasSubstr("has a broken field \"vars\"")) << at;
             ++refused;
