@@ -40,7 +40,7 @@ int fail(lua_State* lua) {
 
 Runtime::Nesting::Nesting(Runtime& runtime) : depth_(&runtime.depth_) {
     if (*depth_ > ORR_MAX_TABLE_DEPTH) {
-        throw Error("references lead to each other without end");
+        runtime.sandbox_.stop("vars cannot be stored: they refer to themselves without end");
     }
     ++*depth_;
 }

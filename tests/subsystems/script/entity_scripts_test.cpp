@@ -42,8 +42,8 @@ TEST_F(Script, ReadsAndWritesEveryKindOfField) {
            self.hud = { text = "Größe " .. self.collider.shape, offset = { y = 7 } }
            self.sprite = { region = { 1, 2, 3, 4 } }
            self.sprite.region[2] = self.sprite.region[4] + #self.sprite.region
-           self.joint = { a = self }
-           assert(self.joint.a == self and self.joint.b == nil and self.body == nil)
+           self.joint = { body = self }
+           assert(self.joint.body == self and self.joint.base == nil and self.body == nil)
            self.joint = nil
            self.transform.rotation = orrery.around(vec3(0, 1, 0), math.pi / 2)
            self.transform.position = self.transform.rotation * vec3(0, 0, -2) + self.collider.half_extents
