@@ -19,7 +19,7 @@ const Place::Member* Place::find(lua_State* lua, int index) const {
     }
     // Lua does not intern long strings, and the parts of a vector also go by number.
     if (lua_type(lua, index) == LUA_TSTRING) {
-        const auto found = std::ranges::find(members, string_at(lua, index), &Member::name);
+        const auto found = std::ranges::find(members, text_at(lua, index), &Member::name);
         return found != members.end() ? &*found : nullptr;
     }
     const lua_Integer number = is_vector() ? lua_tointegerx(lua, index, nullptr) : 0;
@@ -35,7 +35,7 @@ const Place::Member& Place::member(lua_State* lua, int index) const {
     }
     std::vector<std::string_view> known(members.size());
     std::ranges::transform(members, known.begin(), &Member::name);
-    const std::string_view name = string_at(lua, index);
+    const std::string_view name = text_at(lua, index);
     throw Error(fmt::format("{} has no field \"{}\"{}", label, name, suggest(name, known)));
 }
 

@@ -63,7 +63,7 @@ void write_default(Runtime& runtime, const orr_field& field, const std::string& 
     }
     const bool starts_empty = field.type >= ORR_TYPE_ENTITY;
     if (lua_isnil(lua, value) ||
-        (starts_empty && lua_type(lua, value) == LUA_TSTRING && string_at(lua, value).empty())) {
+        (starts_empty && lua_type(lua, value) == LUA_TSTRING && text_at(lua, value).empty())) {
         return;
     }
     if (starts_empty) {

@@ -6,12 +6,13 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <cmath>
 
 namespace orrery::script {
 namespace {
 
-/// The loop has two local variables for each, and Lua allows 200.
-constexpr std::size_t most_numbers = 64;
+/// The loop needs up to three of Lua's 255 registers for each.
+constexpr std::size_t most_numbers = 48;
 
 bool same_bits(double a, double b) {
     return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
@@ -29,7 +30,8 @@ EachLoop::EachLoop(Runtime& runtime, const QueryNames& names,
         return table;
     };
     for (const std::string& name : names.with) {
-        terms_.push_back(&add_term(name, ORR_TERM_READ));
+        Table& table = add_term(name, ORR_TERM_READ);
+        terms_.push_back({&table, table.schema->layout->size});
         add_mirrors(query_.term_count - 1, field_names);
     }
     for (const std::string& name : names.without) {
@@ -37,14 +39,20 @@ EachLoop::EachLoop(Runtime& runtime, const QueryNames& names,
     }
     query_.end = ORR_MAX_ROWS;
     runtime.sandbox().push_trusted(source());
+    lua_call(lua_, 0, 1);
+    runtime.sandbox().share_budget();
     loop_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
 }
 
 void EachLoop::add_mirrors(std::uint32_t term, const std::set<std::string>& field_names) {
     const auto add_number = [&](const Place& place, std::uint32_t offset) {
-        numbers_.push_back({&place, term, offset, place.is(ORR_TYPE_F64)});
+        const bool is_double = place.is(ORR_TYPE_F64);
+        const auto kind = place.field.range != 0 ? Number::Kind::bounded : Number::Kind::unbounded;
+        numbers_.push_back({&place, term, offset,
+                            place.is_part_of_rotation ? Number::Kind::part_of_rotation : kind,
+                            is_double});
     };
-    for (const Place::Member& member : terms_[term]->row->members) {
+    for (const Place::Member& member : terms_[term].table->row->members) {
         const Place& place = *member.place;
         if (!field_names.contains(std::string(member.name)) ||
             !(place.is_real() || place.is_vector()) || numbers_.size() + 4 > most_numbers) {
@@ -66,12 +74,10 @@ std::string EachLoop::source() const {
         rows += fmt::format(", row{}", term);
     }
     std::string vectors;
-    std::string numbers;
-    std::string fill;
     std::string check;
     std::string taken;
     for (std::size_t index = 0; index < mirrors_.size(); ++index) {
-        const auto& [term, member, first] = mirrors_[index];
+        const auto& [term, member, first_number] = mirrors_[index];
         const std::string field = fmt::format("row{}[\"{}\"]", term, member->name);
         std::vector<std::string> parts;
         for (const Place::Member& part : member->place->members) {
@@ -85,19 +91,20 @@ std::string EachLoop::source() const {
                 fmt::format("if {0} ~= vector{1} then absorb({1}, row{2}, vector{1}, {0}) end\n",
                             field, index, term);
         }
-        for (std::size_t part = 0; part < parts.size(); ++part) {
-            numbers += fmt::format(", number{}", first + part);
-            fill += fmt::format("{} = number{}\n", parts[part], first + part);
-            taken += (taken.empty() ? "" : ", ") + parts[part];
+        for (const std::string& part : parts) {
+            taken += ", " + part;
         }
     }
-    return fmt::format("local each, dt, exchange, absorb{0}{1} = ...\n"
-                       "local entity{2} = exchange()\n"
+    return fmt::format("{0}return function(each, dt, exchange, absorb{1}{2})\n"
+                       "local entity\n"
+                       "entity{3} = exchange()\n"
                        "while entity do\n"
-                       "{3}each(entity{0}, dt)\n"
-                       "{4}entity{2} = exchange({5})\n"
-                       "end",
-                       rows, vectors, numbers, fill, check, taken);
+                       "{4} each(entity{1}, dt)\n"
+                       "{5}entity{3} = exchange({6})\n"
+                       "end end",
+                       Sandbox::budget_declaration, rows, vectors, taken,
+                       runtime_->sandbox().refill_statement(), check,
+                       taken.empty() ? "" : taken.substr(2));
 }
 
 /// They are new for each run, since a script can leave keys of its own in them.
@@ -107,7 +114,7 @@ void EachLoop::push_tables() {
         lua_newtable(lua_);
         lua_createtable(lua_, 0, 3);
         for (const char* event : {"__index", "__newindex"}) {
-            push(lua_, Handle::of(Handle::Kind::place, term, terms_[term]->row->id));
+            push(lua_, Handle::of(Handle::Kind::place, term, terms_[term].table->row->id));
             lua_setfield(lua_, -2, event);
         }
         lua_pushboolean(lua_, 0);
@@ -116,7 +123,7 @@ void EachLoop::push_tables() {
     }
     for (const Mirror& mirror : mirrors_) {
         const auto* defaults =
-            static_cast<const std::byte*>(terms_[mirror.term]->schema->layout->defaults);
+            static_cast<const std::byte*>(terms_[mirror.term].table->schema->layout->defaults);
         push_plain(*runtime_, *mirror.member->place, defaults + mirror.member->offset);
         push(lua_, mirror.member->name);
         lua_pushvalue(lua_, -2);
@@ -130,23 +137,19 @@ void EachLoop::push_tables() {
 void EachLoop::find_matches() {
     const orr_state& state = runtime_->world().abi();
     matches_.clear();
-    match_rows_.clear();
     next_ = 0;
-    found_in_epoch_ = runtime_->rows().epoch();
+    view_ = {};
     orr_query query = query_;
+    query.terms[query.term_count++] = {state.find_table(&state, schema_of<Occupant>.name),
+                                       ORR_TERM_READ};
     for (orr_view view; state.next_view(&state, &query, &view);) {
+        const auto* occupants = static_cast<const Occupant*>(view.rows[query_.term_count]);
         each_match(view, [&](std::size_t index) {
             matches_.push_back(
-                runtime_->world().entity_at(view.first + static_cast<std::uint32_t>(index)));
-            for (std::size_t term = 0; term < terms_.size(); ++term) {
-                const std::size_t size = terms_[term]->schema->layout->size;
-                // A tag has no bytes, and still needs an address.
-                match_rows_.push_back(size != 0 ? static_cast<const std::byte*>(view.rows[term]) +
-                                                      index * size
-                                                : static_cast<const void*>(this));
-            }
+                {view.first + static_cast<std::uint32_t>(index), occupants[index].generation});
         });
     }
+    view_epoch_ = runtime_->rows().epoch();
 }
 
 void EachLoop::run(float seconds) {
@@ -184,33 +187,90 @@ void EachLoop::take_rotation(std::size_t first) {
     }
 }
 
-void EachLoop::take_numbers() {
+void EachLoop::store_number(const Number& number, double value) {
     Rows& rows = runtime_->rows();
-    for (std::size_t index = 0; index < numbers_.size(); ++index) {
+    if (rows.find(number.term) == nullptr) {
+        return;
+    }
+    store_real(*number.place, rows.write(number.term) + number.offset, value);
+
+    // Its neighbours will likely be written too, so their page is opened once for all.
+    Term& term = terms_[number.term];
+    if (term.writable == nullptr && view_epoch_ == rows.epoch()) {
+        orr_query query = query_;
+        query.terms[number.term].mode = ORR_TERM_WRITE;
+        query.next = view_.first;
+        query.end = view_.first + view_.count;
+        orr_view view;
+        const orr_state& state = runtime_->world().abi();
+        if (state.next_view(&state, &query, &view) && view.first == view_.first &&
+            view.count == view_.count) {
+            term.writable = static_cast<std::byte*>(view.rows[number.term]);
+        }
+    }
+}
+
+void EachLoop::take_numbers() {
+    const Rows& rows = runtime_->rows();
+    const bool is_in_place = view_epoch_ == rows.epoch();
+    for (int index = 0; index < std::ssize(numbers_); ++index) {
         const Number& number = numbers_[index];
-        if (number.place->is_part_of_rotation) {
+        if (number.kind == Number::Kind::part_of_rotation) {
             take_rotation(index);
             index += 3;
             continue;
         }
         int is_number = 0;
-        const double value = lua_tonumberx(lua_, static_cast<int>(index + 1), &is_number);
+        const double value = lua_tonumberx(lua_, index + 1, &is_number);
         if (is_number == 0) {
-            refuse(lua_, static_cast<int>(index + 1), number.place->label, "a number");
+            refuse(lua_, index + 1, number.place->label, "a number");
         }
-        if (!same_bits(value, number.value) && rows.find(number.term) != nullptr) {
-            store_real(*number.place, rows.write(number.term) + number.offset, value);
+        if (same_bits(value, number.value)) {
+            continue;
+        }
+        std::byte* row = is_in_place ? rows[number.term].writable : nullptr;
+        if (row == nullptr || number.kind == Number::Kind::bounded || !(std::abs(value) < 1e38)) {
+            store_number(number, value);
+        } else if (number.is_double) {
+            store(row + number.offset, value);
+        } else {
+            store(row + number.offset, static_cast<float>(value));
         }
     }
 }
 
-bool EachLoop::open_rows(std::size_t match) {
+void EachLoop::next_view(std::uint32_t slot) {
+    const orr_state& state = runtime_->world().abi();
+    orr_query query = query_;
+    query.next = slot;
+    orr_view view;
+    state.next_view(&state, &query, &view);
+    view_ = {view.first, view.count};
+    for (std::size_t index = 0; Term & term : terms_) {
+        // A tag has no bytes, and still needs an address.
+        term.rows = static_cast<const std::byte*>(term.row_size != 0 ? view.rows[index] : this);
+        term.writable = nullptr;
+        ++index;
+    }
+}
+
+/// Once a script has attached or detached anything, each row is looked up by itself.
+bool EachLoop::open_rows(Entity entity) {
     Rows& rows = runtime_->rows();
-    bool is_whole = !runtime_->is_despawned(matches_[match]);
-    for (std::uint32_t term = 0; term < terms_.size(); ++term) {
-        rows.put(term, *terms_[term], matches_[match].slot,
-                 match_rows_[match * terms_.size() + term], found_in_epoch_);
-        is_whole = is_whole && rows.find(term) != nullptr;
+    const bool is_in_place = view_epoch_ == rows.epoch();
+    if (is_in_place && entity.slot - view_.first >= view_.count) {
+        next_view(entity.slot);
+    }
+    bool is_whole = !runtime_->is_despawned(entity);
+    for (std::uint32_t index = 0; const Term& term : terms_) {
+        if (is_in_place) {
+            const std::size_t offset = (entity.slot - view_.first) * term.row_size;
+            rows.put(index++, {term.table, entity.slot, view_epoch_, term.rows + offset,
+                               term.writable != nullptr ? term.writable + offset : nullptr});
+        } else {
+            rows.put(index, {term.table, entity.slot, view_epoch_});
+            is_whole = rows.find(index++) != nullptr && is_whole;
+        }
     }
     return is_whole;
 }
@@ -225,9 +285,10 @@ int EachLoop::exchange() {
         if (next_ == matches_.size()) {
             return 0;
         }
-    } while (!open_rows(next_++));
+    } while (!open_rows(matches_[next_++]));
 
-    runtime_->begin_call(matches_[next_ - 1], 0);
+    runtime_->set_caller(matches_[next_ - 1], 0);
+    runtime_->sandbox().refill_rest();
     if (numbers_.size() >= LUA_MINSTACK) {
         luaL_checkstack(lua_, static_cast<int>(numbers_.size()) + 1, nullptr);
     }

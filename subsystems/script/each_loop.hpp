@@ -20,6 +20,9 @@ struct QueryNames {
 
 class EachLoop {
 public:
+    /// The last term of a query gives the entity.
+    static constexpr std::size_t most_terms = ORR_MAX_TERMS - 1;
+
     /// Inside the sandbox. Only the fields in `field_names` are mirrored.
     EachLoop(Runtime& runtime, const QueryNames& names, const std::set<std::string>& field_names);
 
@@ -35,11 +38,22 @@ private:
     };
 
     struct Number {
+        enum class Kind : std::uint8_t { unbounded, bounded, part_of_rotation };
+
         const Place* place;
         std::uint32_t term;
         std::uint32_t offset;
+        Kind kind;
         bool is_double;
         double value = 0; ///< As the script got it.
+    };
+
+    /// A component of the query, and its rows in the view at hand.
+    struct Term {
+        Table* table;
+        std::size_t row_size;
+        const std::byte* rows = nullptr;
+        std::byte* writable = nullptr; ///< Once one of them has been written.
     };
 
     void add_mirrors(std::uint32_t term, const std::set<std::string>& field_names);
@@ -48,7 +62,9 @@ private:
     void find_matches();
     void take_numbers();
     void take_rotation(std::size_t first);
-    bool open_rows(std::size_t match);
+    void store_number(const Number& number, double value);
+    void next_view(std::uint32_t slot);
+    bool open_rows(Entity entity);
     int exchange();
     int absorb();
 
@@ -59,14 +75,14 @@ private:
     Runtime* runtime_;
     lua_State* lua_;
     orr_query query_{};
-    std::vector<Table*> terms_;
+    std::vector<Term> terms_;
     std::vector<Mirror> mirrors_;
     std::vector<Number> numbers_;
     int loop_ = LUA_NOREF;
 
     std::vector<Entity> matches_;
-    std::vector<const void*> match_rows_; ///< For each match, one for each term.
-    std::uint32_t found_in_epoch_ = 0;
+    orr_run view_{};
+    std::uint32_t view_epoch_ = 0;
     std::size_t next_ = 0;
 };
 

@@ -249,7 +249,7 @@ void set_member(Runtime& runtime, Entity entity, int key, int value) {
     } else if (member->set != nullptr) {
         member->set(runtime, entity, value);
     } else {
-        throw Error(fmt::format("an entity's {} cannot be set", string_at(runtime.lua(), key)));
+        throw Error(fmt::format("an entity's {} cannot be set", text_at(runtime.lua(), key)));
     }
 }
 

@@ -45,7 +45,7 @@ int edge(lua_State* lua) {
     Runtime& runtime = Runtime::of(lua);
     lua_pushboolean(lua, static_cast<int>(runtime.presents()
                                               ? runtime.services().edges.of(
-                                                    string_at(lua, 1), need_player(runtime, 2)).*
+                                                    text_at(lua, 1), need_player(runtime, 2)).*
                                                     InFrame
                                               : (action.*InTick)()));
     return 1;

@@ -76,8 +76,8 @@ SystemDeclaration read_system(Runtime& runtime, const std::string& name, int tab
         (!loops && !without.empty())) {
         throw Error(label + " needs a query and the function each, or else the function run alone");
     }
-    if (with.size() + without.size() > ORR_MAX_TERMS) {
-        throw Error(fmt::format("{} may name {} components at most", label, +ORR_MAX_TERMS));
+    if (with.size() + without.size() > EachLoop::most_terms) {
+        throw Error(fmt::format("{} may name {} components at most", label, EachLoop::most_terms));
     }
     return system;
 }

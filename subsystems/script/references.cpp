@@ -179,7 +179,7 @@ int to_text(lua_State* lua) {
     } else {
         runtime.push_copy(1);
         runtime.is_vector(-1) || runtime.is_rotation(-1)
-            ? static_cast<void>(luaL_tolstring(lua, -1, nullptr))
+            ? static_cast<void>(runtime.sandbox().push_text(lua_gettop(lua)))
             : push(lua, runtime.catalogue().place(handle.place()).label);
     }
     return 1;
@@ -221,7 +221,7 @@ void install_references(Runtime& runtime) {
 }
 
 int parts_to_string(lua_State* lua) {
-    std::string text(string_at(lua, 1));
+    std::string text(text_at(lua, 1));
     for (int part = 2; part <= lua_gettop(lua); ++part) {
         text += (part == 2 ? "(" : ", ") + describe(lua, part);
     }

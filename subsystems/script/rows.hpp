@@ -30,7 +30,11 @@ public:
     void begin(bool presents);
 
     /// Forgets all but the first `count`.
-    void keep(std::size_t count) { rows_.resize(count); }
+    void keep(std::size_t count) {
+        if (rows_.size() != count) {
+            rows_.resize(count);
+        }
+    }
 
     /// Has every row be looked up again.
     void moved() { ++epoch_; }
@@ -41,11 +45,8 @@ public:
     std::uint32_t open_owned(const Place& field, std::uint32_t owner, std::uint32_t offset,
                              std::uint32_t index);
 
-    /// For a loop that has found the row itself, in `epoch`.
-    void put(std::uint32_t index, Table& table, std::uint32_t number, const void* bytes,
-             std::uint32_t epoch) {
-        rows_[index] = {&table, number, epoch, static_cast<const std::byte*>(bytes)};
-    }
+    /// For a loop that has found the row itself.
+    void put(std::uint32_t index, const Row& row) { rows_[index] = row; }
 
     [[nodiscard]] const Row& operator[](std::uint32_t index) const { return rows_[index]; }
 

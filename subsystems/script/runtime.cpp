@@ -33,7 +33,7 @@ int set_metatable(lua_State* lua) {
 }
 
 int fail(lua_State* lua) {
-    throw Error(std::string(string_at(lua, 1)));
+    throw Error(std::string(text_at(lua, 1)));
 }
 
 } // namespace
@@ -226,7 +226,7 @@ bool Runtime::has_type_name(int index, std::string_view name) const {
     if (!lua_istable(lua_, index) || luaL_getmetafield(lua_, index, "__name") == LUA_TNIL) {
         return false;
     }
-    const bool matches = lua_type(lua_, -1) == LUA_TSTRING && string_at(lua_, -1) == name;
+    const bool matches = lua_type(lua_, -1) == LUA_TSTRING && text_at(lua_, -1) == name;
     lua_pop(lua_, 1);
     return matches;
 }

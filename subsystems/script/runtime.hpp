@@ -52,14 +52,19 @@ public:
     /// Surround each call of a script. `occasion` tells an entity's calls in one system apart, and
     /// the first `kept_rows` of the open rows outlast the call.
     void begin_call(Entity self, std::uint64_t occasion) {
-        self_ = self;
-        occasion_ = occasion;
-        draws_ = 0;
+        set_caller(self, occasion);
         sandbox_.refill();
     }
     void end_call(std::size_t kept_rows = 0) {
         variables_.store_all();
         rows_.keep(kept_rows);
+    }
+
+    /// `begin_call` for a loop that refills the budget itself.
+    void set_caller(Entity self, std::uint64_t occasion) {
+        self_ = self;
+        occasion_ = occasion;
+        draws_ = 0;
     }
 
     /// Whose fault an error is that has no line of its own.

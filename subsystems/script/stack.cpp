@@ -53,8 +53,8 @@ std::string describe(lua_State* lua, int index) {
         return std::isnan(lua_tonumber(lua, index)) ? "nan"
                                                     : fmt::format("{}", lua_tonumber(lua, index));
     case LUA_TSTRING:
-        return string_at(lua, index).size() <= 60 && is_utf8(string_at(lua, index))
-                   ? fmt::format("\"{}\"", string_at(lua, index))
+        return text_at(lua, index).size() <= 60 && is_utf8(text_at(lua, index))
+                   ? fmt::format("\"{}\"", text_at(lua, index))
                    : "that string";
     case LUA_TLIGHTUSERDATA:
         return is_entity(lua, index) ? "an entity" : "a reference";
@@ -71,7 +71,7 @@ std::string_view need_text(lua_State* lua, int index, std::string_view what) {
     if (lua_type(lua, index) != LUA_TSTRING) {
         refuse(lua, index, what, "a string");
     }
-    const std::string_view text = string_at(lua, index);
+    const std::string_view text = text_at(lua, index);
     if (!is_utf8(text)) {
         throw Error(fmt::format("{} must be text in UTF-8; was a character cut in two?", what));
     }

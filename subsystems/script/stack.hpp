@@ -1,6 +1,8 @@
 // Puts plain values on Lua's stack, and takes them off with errors that name what was wanted.
 #pragma once
 
+#include "script_sandbox/lua_text.hpp"
+
 #include <orrery/fields.hpp>
 
 #include <lua.hpp>
@@ -67,19 +69,8 @@ inline void push(lua_State* lua, Entity entity) {
     entity ? push(lua, Handle::of(entity)) : lua_pushnil(lua);
 }
 
-inline void push(lua_State* lua, std::string_view text) {
-    lua_pushlstring(lua, text.data(), text.size());
-}
-
 inline bool is_entity(lua_State* lua, int index) {
     return lua_islightuserdata(lua, index) && Handle::at(lua, index).kind() == Handle::Kind::entity;
-}
-
-/// For a string.
-inline std::string_view string_at(lua_State* lua, int index) {
-    std::size_t size = 0;
-    const char* text = lua_tolstring(lua, index, &size);
-    return {text, size};
 }
 
 /// For a message: `3`, `"left"`, `a table`.

@@ -19,7 +19,7 @@ struct Unstorable {
 
 std::string step_for(lua_State* lua, int key) {
     return lua_type(lua, key) == LUA_TSTRING && describe(lua, key).starts_with('"')
-               ? fmt::format(".{}", string_at(lua, key))
+               ? fmt::format(".{}", text_at(lua, key))
                : fmt::format("[{}]", describe(lua, key));
 }
 
@@ -152,7 +152,7 @@ TableItem key_item(lua_State* lua, int index, std::string& bytes) {
     int is_whole = 0;
     switch (lua_type(lua, index)) {
     case LUA_TSTRING:
-        return {ORR_TAG_TEXT, string_at(lua, index)};
+        return {ORR_TAG_TEXT, text_at(lua, index)};
     case LUA_TBOOLEAN:
         return kept(ORR_TAG_BOOL, lua_toboolean(lua, index) != 0, bytes);
     case LUA_TNUMBER:

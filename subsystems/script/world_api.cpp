@@ -57,7 +57,7 @@ int spawn(lua_State* lua) {
     }
     runtime.sandbox().charge(100);
     const Entity entity =
-        has_prefab ? instantiate(runtime, string_at(lua, 1), placement_in(runtime, components))
+        has_prefab ? instantiate(runtime, text_at(lua, 1), placement_in(runtime, components))
                    : runtime.world().spawn();
     if (lua_istable(lua, components)) {
         set_members(runtime, entity, components);
@@ -83,7 +83,7 @@ void push_matches(Runtime& runtime, orr_query query, const Make& make) {
 
 /// For a loop whose first two upvalues are its items and how many of them it has taken.
 template <class Item> std::optional<Item> take_match(lua_State* lua) {
-    const std::string_view items = string_at(lua, lua_upvalueindex(1));
+    const std::string_view items = text_at(lua, lua_upvalueindex(1));
     const lua_Integer taken = lua_tointeger(lua, lua_upvalueindex(2));
     if (taken * sizeof(Item) == items.size()) {
         return std::nullopt;
@@ -239,7 +239,7 @@ int print(lua_State* lua) {
     std::string line;
     for (int argument = 1, count = lua_gettop(lua); argument <= count; ++argument) {
         runtime.sandbox().push_text(argument);
-        line.append(argument == 1 ? "" : "\t").append(string_at(lua, -1));
+        line.append(argument == 1 ? "" : "\t").append(text_at(lua, -1));
         lua_pop(lua, 1);
     }
     runtime.sandbox().charge(1000 + std::ssize(line));

@@ -1,6 +1,7 @@
 // A Lua state with a memory limit and an instruction budget, and the faults that nothing catches.
 #pragma once
 
+#include "lua_text.hpp"
 #include "sandbox.hpp"
 
 #include <lua.hpp>
@@ -27,17 +28,6 @@ void set_slot(lua_State* lua, Slot slot);
 
 void push_weak_keyed_table(lua_State* lua);
 
-inline void push(lua_State* lua, std::string_view text) {
-    lua_pushlstring(lua, text.data(), text.size());
-}
-
-/// Of a string, or of a number, which becomes one.
-inline std::string_view text_at(lua_State* lua, int index) {
-    std::size_t size = 0;
-    const char* text = luaL_checklstring(lua, index, &size);
-    return {text, size};
-}
-
 class Machine {
 public:
     explicit Machine(Limits limits);
@@ -57,6 +47,9 @@ public:
         owed_ = 0;
         set_budget(limits_.instructions);
     }
+
+    void forget_charges() { owed_ = 0; }
+    [[nodiscard]] const Limits& limits() const { return limits_; }
 
     /// Small charges are gathered, as the budget lies in a Lua variable.
     void charge(std::int64_t instructions) {

@@ -7,6 +7,7 @@
 #include "lua_function.hpp"
 #include "machine.hpp"
 #include "operators.hpp"
+#include "translator.hpp"
 
 #include <fmt/format.h>
 
@@ -299,6 +300,19 @@ void Sandbox::enter(const std::function<void()>& body) {
 
 void Sandbox::refill() {
     state_->machine.refill();
+    state_->machine.has_key_lists = false;
+}
+
+std::string Sandbox::refill_statement() const {
+    return fmt::format("{} = {}", budget_name, state_->machine.limits().instructions);
+}
+
+void Sandbox::share_budget() {
+    state_->machine.join_counters();
+}
+
+void Sandbox::refill_rest() {
+    state_->machine.forget_charges();
     state_->machine.has_key_lists = false;
 }
 

@@ -74,6 +74,14 @@ public:
     /// Gives the next call a whole budget. It is cheap enough to call for each entity.
     void refill();
 
+    /// The same in two halves, which is faster for a trusted loop. The loop runs the statement, and
+    /// C calls `refill_rest`. `share_budget` readies the loop's function, on top of the stack; the
+    /// chunk that made it must begin with `budget_declaration`.
+    static constexpr std::string_view budget_declaration = "local __orr_budget ";
+    [[nodiscard]] std::string refill_statement() const;
+    void share_budget();
+    void refill_rest();
+
     /// Counts work that a C function does for a script. Past the budget it raises an error that
     /// `pcall` cannot catch.
     void charge(std::int64_t instructions);
