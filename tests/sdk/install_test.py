@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 
 from projects import BUILD, SOURCE, build, configure, orrery, run, write_project
@@ -95,6 +96,21 @@ def test_assets_and_scenes_are_copied_renewed_and_installed_with_their_plugin(pr
         "lib/orrery/assets/b.glsl",
         "share/orrery/scenes/rise.toml",
     }
+
+
+def test_a_game_is_installed_as_a_built_in_scene_with_its_folder(prefix, tmp_path):
+    scene = "[[entity]]\nsurface_shader.file = 'art/a.glsl'"
+    files = {"game.toml": scene, "art/a.glsl": "", "README.md": "", ".hidden/notes": ""}
+    project = write_project(tmp_path / "source", FIND + "orrery_add_game(pond)", "C", files)
+    built = build(project, CMAKE_PREFIX_PATH=prefix)
+    run("cmake", "--install", built, "--prefix", tmp_path / "out")
+    assert files_in(tmp_path / "out/share/orrery/scenes") == {"pond/game.toml", "pond/art/a.glsl"}
+
+    shutil.copytree(prefix, tmp_path / "out", dirs_exist_ok=True, symlinks=True)
+    orrery(tmp_path / "out", "run", "pond", "--ticks", "1", "--save", tmp_path / "one.orsave")
+    (tmp_path / "out").rename(tmp_path / "moved")
+    resumed = run(tmp_path / "moved/bin/orrery", "run", tmp_path / "one.orsave", "--ticks", "1")
+    assert resumed.stderr == ""
 
 
 def test_two_plugins_with_one_asset_are_both_named(prefix, tmp_path):

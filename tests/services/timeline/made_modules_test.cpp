@@ -160,6 +160,32 @@ TEST_F(MadeModule, PassesVerifyAndIsWatchedThroughTheFilesThatItTakesIn) {
               21);
 }
 
+TEST_F(MadeModule, OfOneOfOurMakersIsDescribedCheckedAndRunWithNothingElseNamed) {
+    write("lib/speed.lua", "return { step = 3 }");
+    write("code/counting.lua", R"(
+        local speed = require "lib.speed"
+        local function count(entity, counter) counter.total = counter.total + speed.step end
+        return {
+          components = { counter = { total = 0 } },
+          systems = { count = { query = { "counter" }, each = count } },
+        })");
+    write("game.toml", "[[entity]]\nname = 'one'\ncounter = {}");
+    const std::string file = folder / "pond/code/counting.lua";
+
+    const Finished ran =
+        run_orrery({"run", folder / "pond", "--plugin", file, "--ticks", "2", "--expect",
+                    "one/counter.total == 6", "--record", folder / "run.orrec"});
+    EXPECT_EQ(ran.status, 0) << ran;
+    const Finished replayed = run_orrery({"replay", folder / "run.orrec"});
+    EXPECT_EQ(replayed.status, 0) << replayed;
+    EXPECT_THAT(run_orrery({"info", file}).output, HasSubstr("counter: component"));
+
+    const Finished checked = run_orrery({"check-plugin", file, "--ticks", "4"});
+    EXPECT_EQ(checked.status, 0) << checked;
+    EXPECT_THAT(checked.output, HasSubstr("4 ticks of game.toml"));
+    EXPECT_THAT(checked.output, HasSubstr("0 failed, 3 skipped"));
+}
+
 using LinkedFiles = MadeModule;
 
 TEST_F(LinkedFiles, AreFollowedThroughScenesAndStartWhatTheyNeed) {
