@@ -3,7 +3,7 @@ orrery_export(orrery_embed AS embed)
 add_dependencies(orrery_embed orrery_modules)
 add_dependencies(orrery_product orrery_embed)
 
-target_link_libraries(orrery_embed PUBLIC Orrery::interfaces PRIVATE orrery_timeline)
+target_link_libraries(orrery_embed PUBLIC Orrery::interfaces PRIVATE orrery_netplay orrery_timeline)
 target_compile_definitions(orrery_embed PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")
 target_compile_options(orrery_embed PRIVATE ${ORRERY_WARNINGS})
 

@@ -12,6 +12,9 @@
 namespace orrery::embedding {
 namespace {
 
+/// In a match, forgetting commands takes a look at the confirmed tick.
+constexpr std::uint64_t ticks_between_forgetting = 1024;
+
 std::shared_ptr<const Script> script_of(const Engine& engine) {
     const auto entries = engine.lasting_script();
     return std::make_shared<const Script>(entries.begin(), entries.end());
@@ -25,13 +28,26 @@ orr_snapshot first_snapshot_number() {
 } // namespace
 
 Embedded::Embedded(EngineOptions options)
-    : engine_(std::move(options)), clock_(engine_.clock().tick_rate), script_(script_of(engine_)),
+    : engine_(net_offer_.in(std::move(options))), netplay_(net_offer_, engine_, {}),
+      clock_(engine_.clock().tick_rate), script_(script_of(engine_)),
       newest_(first_snapshot_number()) {
     engine_.add_listener(*this);
+    netplay_.events().began = [this](std::uint64_t /*start_tick*/, bool replaced) {
+        if (replaced && recorder_ != nullptr) {
+            netplay_.set_recorder(nullptr);
+            recorder_.reset();
+            record(recording_file_);
+        }
+    };
+    netplay_.events().ended = [this](const MatchEnd& end) {
+        last_tick_of_match_.reset();
+        match_faulted_ = end.outcome == Outcome::game_faulted;
+    };
 }
 
 Embedded::~Embedded() {
     try {
+        netplay_.leave();
         end_recording();
     } catch (const std::exception& failure) {
         engine_.kernel().log.write(LogLevel::error, "", failure.what());
@@ -40,7 +56,9 @@ Embedded::~Embedded() {
 }
 
 void Embedded::step() {
+    engine_.check_unreserved("step");
     engine_.check_between_ticks("step");
+    netplay_.resume_offline();
     try {
         engine_.step();
     } catch (const Error& error) {
@@ -48,6 +66,57 @@ void Embedded::step() {
         throw;
     }
     forget_old_commands();
+}
+
+void Embedded::set_action(const SetAction& action) {
+    if (netplay_.online()) {
+        netplay_.set_action(action);
+    } else {
+        netplay_.resume_offline();
+        engine_.submit(action);
+    }
+}
+
+std::uint64_t Embedded::begin_frame(Clock::Duration elapsed) {
+    engine_.check_between_ticks("step");
+    netplay_.serve();
+    stalled_ = false;
+    return clock_.advance(std::chrono::round<Clock::Duration>(elapsed * netplay_.pace()));
+}
+
+std::uint32_t Embedded::play(std::uint64_t ticks_due) {
+    std::uint32_t made = 0;
+    stalled_ = !netplay_.play(ticks_due, last_tick_of_match_, [&] { ++made; });
+    if (std::exchange(match_faulted_, false)) {
+        step();
+    }
+    if (engine_.tick() % ticks_between_forgetting < made) {
+        netplay_.at_confirmed([this] { forget_old_commands(); });
+    }
+    return made;
+}
+
+void Embedded::start_match(const orr_match_options& options, bool hosts) {
+    if (!(options.timeout_seconds >= 0 && options.timeout_seconds <= 60)) {
+        throw Error(fmt::format("a timeout is up to 60 seconds, not {}", options.timeout_seconds));
+    }
+    NetSettings settings{.window = options.rollback_window,
+                         .watches = options.spectates != 0,
+                         .sim = netplay::parse_net_sim(view(options.sim)),
+                         .report_folder = view(options.report_folder)};
+    if (options.input_delay != nullptr) {
+        settings.input_delay = *options.input_delay;
+    }
+    if (options.timeout_seconds != 0) {
+        settings.timeout = std::chrono::round<Clock::Duration>(
+            std::chrono::duration<double>(options.timeout_seconds));
+    }
+    netplay_.settings() = settings;
+
+    const std::string address(view(options.address));
+    hosts ? netplay_.host(address, options.players != 0 ? options.players : 2)
+          : netplay_.join(address);
+    last_tick_of_match_ = options.last_tick != 0 ? std::optional(options.last_tick) : std::nullopt;
 }
 
 void Embedded::forget_old_commands() {
@@ -61,6 +130,7 @@ void Embedded::forget_old_commands() {
 }
 
 orr_snapshot Embedded::snapshot() {
+    engine_.check_unreserved("take a snapshot");
     engine_.check_exact("take a snapshot");
     Moment moment{engine_.snapshot(), now(), script_};
     moments_.emplace(++newest_, std::move(moment));
@@ -68,6 +138,7 @@ orr_snapshot Embedded::snapshot() {
 }
 
 void Embedded::restore(orr_snapshot number) {
+    engine_.check_unreserved("restore a snapshot");
     const auto found = moments_.find(number);
     if (found == moments_.end()) {
         throw Error("the snapshot was released, or is not one of this engine's");
@@ -90,7 +161,7 @@ void Embedded::load(const Save& save) {
 
     // The recorder has ended its file, and logged any failure.
     if (recorder_ != nullptr) {
-        engine_.remove_listener(*recorder_);
+        netplay_.set_recorder(nullptr);
         recorder_.reset();
     }
 }
@@ -99,15 +170,18 @@ void Embedded::record(const std::filesystem::path& file) {
     if (recorder_ != nullptr) {
         throw Error("a recording is under way; end it first");
     }
-    recorder_ = std::make_unique<Recorder>(engine_, file);
-    recording_start_ = now();
-    engine_.add_listener(*recorder_);
+    netplay_.at_confirmed([&] {
+        recorder_ = std::make_unique<Recorder>(engine_, file);
+        recording_start_ = now();
+    });
+    recording_file_ = file;
+    netplay_.set_recorder(recorder_.get());
 }
 
 void Embedded::end_recording() {
     if (const std::unique_ptr<Recorder> recorder = std::move(recorder_)) {
-        engine_.remove_listener(*recorder);
-        recorder->finish(engine_, fault_);
+        netplay_.set_recorder(nullptr);
+        netplay_.at_confirmed([&] { recorder->finish(engine_, fault_); });
     }
 }
 

@@ -2,6 +2,9 @@
 
 #include "engine/engine.hpp"
 #include "kernel/clock.hpp"
+#include "netplay/netplay.hpp"
+
+#include <orrery/abi/embed.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -17,7 +20,8 @@ struct Save;
 
 namespace orrery::embedding {
 
-/// An engine with what an embedder keeps beside it: a clock, numbered snapshots and a recording.
+/// An engine with what an embedder keeps beside it: a clock, numbered snapshots, a recording and a
+/// match.
 ///
 /// The journal is kept from the oldest snapshot on, so a run with none takes no more memory as it
 /// goes.
@@ -28,9 +32,21 @@ public:
 
     Engine& engine() { return engine_; }
     [[nodiscard]] const Engine& engine() const { return engine_; }
-    Clock& clock() { return clock_; }
+
+    Netplay& netplay() { return netplay_; }
+    [[nodiscard]] const Netplay& netplay() const { return netplay_; }
 
     void step();
+    void set_action(const SetAction& action);
+
+    /// Lets a frame's time pass, and returns the ticks that fall due.
+    std::uint64_t begin_frame(Clock::Duration elapsed);
+
+    /// One turn of a match. Returns how many new ticks it made.
+    std::uint32_t play(std::uint64_t ticks_due);
+    [[nodiscard]] float fraction() const { return stalled_ ? 1 : clock_.fraction(); }
+
+    void start_match(const orr_match_options& options, bool hosts);
 
     orr_snapshot snapshot();
     void restore(orr_snapshot number);
@@ -66,12 +82,18 @@ private:
     void future_dropped(Engine& engine) override;
     void world_replaced(Engine& engine) override;
 
+    NetOffer net_offer_;
     Engine engine_;
+    Netplay netplay_;
+    std::optional<std::uint64_t> last_tick_of_match_;
+    bool stalled_ = false;
+    bool match_faulted_ = false;
     Clock clock_;
     std::shared_ptr<const Script> script_;
     std::map<orr_snapshot, Moment> moments_;
     orr_snapshot newest_;
     std::unique_ptr<Recorder> recorder_;
+    std::filesystem::path recording_file_;
     Place recording_start_;
 
     /// Why the last tick was abandoned; empty if it was not.

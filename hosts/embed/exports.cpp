@@ -144,21 +144,34 @@ orr_status orr_engine_advance(orr_engine* engine, const orr_advance* frame, orr_
                               orr_error* error) {
     orr_advance given{};
     orr_progress made{};
+    std::uint64_t due = 0;
+    bool online = false;
     orr_status status = with(engine, error, [&] {
         given = widened(frame, "orr_advance");
-        engine->engine().check_between_ticks("step");
-        made.ticks = static_cast<std::uint32_t>(engine->clock().advance(frame_time(given.seconds)));
-        made.fraction = engine->clock().fraction();
+        due = engine->begin_frame(frame_time(given.seconds));
+        online = engine->netplay().online();
     });
-    // The callback is the program's own code: it may call back, and runs in the program's mode.
-    for (std::uint32_t i = 0; i < made.ticks && status == ORR_OK; ++i) {
-        status = orr_engine_step(engine, 1, error);
-        if (status == ORR_OK) {
+    // A match hears its peers even if no tick is due. If it begins or ends, so does the frame.
+    const std::uint64_t turns = online ? std::max<std::uint64_t>(due, 1) : due;
+    for (std::uint64_t i = 0; i < turns && status == ORR_OK && engine->netplay().online() == online;
+         ++i) {
+        std::uint32_t ticks = 1;
+        status = with(engine, error, [&] {
+            if (online) {
+                ticks = engine->play(std::min<std::uint64_t>(due, 1));
+            } else {
+                engine->step();
+            }
+        });
+        made.ticks += ticks;
+
+        // The callback is the program's own code: it may call back, and runs in the program's mode.
+        if (status == ORR_OK && ticks != 0) {
             status = tell_of_tick(given, error);
         }
     }
     if (status == ORR_OK && progress != nullptr) {
-        *progress = made;
+        *progress = {made.ticks, engine->fraction()};
     }
     return status;
 }
@@ -178,8 +191,8 @@ orr_status orr_engine_present(orr_engine* engine, float fraction, float frame_se
 
 orr_status orr_engine_set_action(orr_engine* engine, orr_str action, uint32_t player, float value,
                                  orr_error* error) {
-    return submit(engine, error,
-                  [&] { return SetAction{std::string(view(action)), player, value}; });
+    return with(engine, error,
+                [&] { engine->set_action({std::string(view(action)), player, value}); });
 }
 
 orr_status orr_engine_feed(orr_engine* engine, orr_str control, uint32_t device, float value,
@@ -269,12 +282,16 @@ orr_status orr_engine_drop_future(orr_engine* engine, orr_error* error) {
 }
 
 orr_status orr_engine_save(orr_engine* engine, orr_str file, orr_error* error) {
-    return with(engine, error, [&] { write_save(engine->engine(), view(file)); });
+    return with(engine, error, [&] {
+        engine->netplay().at_confirmed([&] { write_save(engine->engine(), view(file)); });
+    });
 }
 
 orr_status orr_engine_save_bytes(orr_engine* engine, orr_bytes* save, orr_error* error) {
     return with(engine, error, [&] {
-        const orr_str bytes = engine->lend(encode_save(make_save(engine->engine())));
+        orr_str bytes{};
+        engine->netplay().at_confirmed(
+            [&] { bytes = engine->lend(encode_save(make_save(engine->engine()))); });
         required(save, "save") = {bytes.data, bytes.size};
     });
 }
@@ -297,4 +314,22 @@ orr_status orr_engine_record(orr_engine* engine, orr_str file, orr_error* error)
 
 orr_status orr_engine_end_recording(orr_engine* engine, orr_error* error) {
     return with(engine, error, [&] { engine->end_recording(); });
+}
+
+orr_status orr_engine_host(orr_engine* engine, const orr_match_options* options, orr_error* error) {
+    return with(engine, error,
+                [&] { engine->start_match(widened(options, "orr_match_options"), true); });
+}
+
+orr_status orr_engine_join(orr_engine* engine, const orr_match_options* options, orr_error* error) {
+    return with(engine, error,
+                [&] { engine->start_match(widened(options, "orr_match_options"), false); });
+}
+
+orr_status orr_engine_leave(orr_engine* engine, orr_error* error) {
+    return with(engine, error, [&] { engine->netplay().leave(); });
+}
+
+orr_net_status orr_engine_net_status(const orr_engine* engine) {
+    return engine->netplay().status();
 }

@@ -1,7 +1,8 @@
 orrery_add_program(orrery
     SOURCES check_plugin_command.cpp plugin_info.cpp
             diff_command.cpp diff_pictures.cpp headless_run.cpp info_command.cpp main.cpp
-            model_info.cpp pack_command.cpp remote_run.cpp replay_command.cpp run_command.cpp sound_info.cpp
+            mismatch_info.cpp model_info.cpp pack_command.cpp remote_run.cpp replay_command.cpp
+            run_command.cpp sound_info.cpp
             verify_command.cpp
     LINKS orrery_launch orrery_graphics orrery_remote orrery_sound orrery_verification
           orrery_pack orrery_plugin_check)

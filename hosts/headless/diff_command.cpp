@@ -1,4 +1,5 @@
 #include "diff_pictures.hpp"
+#include "mismatch_info.hpp"
 #include "remote_run.hpp"
 #include "subcommands.hpp"
 
@@ -161,6 +162,12 @@ void check_patterns(const Filter& filter, Side& a, Side& b) {
 
 Outcome diff(Options options, const Output& output) {
     options.filter.tolerance = parse_tolerance(options.tolerance);
+    if (options.names[1].empty()) {
+        if (kind_of_file(options.names[0]) != FileKind::mismatch) {
+            throw Error("B is required, unless A is a match's mismatch report");
+        }
+        return diff_mismatch(options.names[0], options.filter, output);
+    }
     if (std::ranges::any_of(options.names, is_picture_file)) {
         if (!options.filter.only.empty() || !options.filter.ignore.empty() || options.ticks) {
             throw Error("--only, --ignore and --ticks mean nothing for pictures");
@@ -199,8 +206,8 @@ Subcommand add_diff_command(CommandLine& program) {
     CommandLine line =
         program.subcommand("diff", "Find where two saves, recordings, hosts or pictures differ");
     line.required("A", options->names[0],
-                  "A save, a recording, a PNG file, or a host as grpc://ADDR");
-    line.required("B", options->names[1], "Another");
+                  "A save, a recording, a PNG file, a host as grpc://ADDR, or a mismatch report");
+    line.option("B", "", options->names[1], "Another, except after a mismatch report");
     line.option("--only", "PATH", options->filter.only,
                 "Compare only this, such as transform.position or ball/");
     line.option("--ignore", "PATH", options->filter.ignore, "Leave this out");

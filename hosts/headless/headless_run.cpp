@@ -77,7 +77,12 @@ EngineOptions HeadlessRun::with_graphics(EngineOptions engine, const PictureOpti
 
 Outcome HeadlessRun::play() {
     return run_.play(
-        attended_ ? real_time_frame(run_) : [this] { run_.session().step(); },
+        [this, in_real_time = real_time_frame(run_)] {
+            if (!attended_ && !run_.session().online()) {
+                run_.session().advance({}); // A module may have asked for a match.
+            }
+            attended_ || run_.session().online() ? in_real_time() : run_.session().step();
+        },
         [this] {
             if (pictures_) {
                 pictures_->finish();

@@ -1,3 +1,4 @@
+#include "mismatch_info.hpp"
 #include "model_info.hpp"
 #include "plugin_info.hpp"
 #include "sound_info.hpp"
@@ -139,6 +140,9 @@ Outcome show_info(const std::string& file, const ModelOptions& options, const Ou
             fmt::format("{} is not a model, a sound, a save or a recording, nor a plugin", file));
     }
     const Value facts = about(file, [&] {
+        if (kind == FileKind::mismatch) {
+            return describe_mismatch(decode_mismatch(bytes));
+        }
         return kind == FileKind::save ? describe_world(decode_save(bytes), "save")
                                       : describe_recording(Recording(bytes));
     });

@@ -23,7 +23,9 @@ Outcome run_scene(Options options, const Output& output) {
     Start start = options.scene.start();
     options.run.sources = {options.scene.scene, options.scene.inputs};
     if (!options.run.is_attended() && !options.run.ticks) {
-        options.run.ticks = start.recorded_ticks.value_or(usual_ticks);
+        options.run.ticks = options.run.net.asks_for_match()
+                                ? start.recorded_ticks
+                                : start.recorded_ticks.value_or(usual_ticks);
     }
     return HeadlessRun(options.run, options.pictures, options.sound, std::move(start.engine),
                        output)

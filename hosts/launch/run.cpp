@@ -57,15 +57,21 @@ Value final_value(const Engine& engine, const std::string& path) {
 Run::Run(RunOptions options, EngineOptions engine_options, const Output& output, Pace pace,
          Photographer photographer)
     : options_(std::move(options)), output_(&output), crash_report_(output.json()),
-      engine_(crash_report_.watching(prepared(std::move(engine_options), pace))),
-      checks_(options_.checks, engine_),
+      engine_(crash_report_.watching(prepared(net_offer_.in(std::move(engine_options)), pace))),
+      netplay_(net_offer_, engine_, options_.net.settings()), checks_(options_.checks, engine_),
       session_(engine_,
                {.paused = options_.paused,
                 .last_tick =
                     options_.ticks ? std::optional(engine_.tick() + *options_.ticks) : std::nullopt,
                 .survives_faults = survives_faults(options_, pace),
-                .history_budget = history_budget(options_, pace)}) {
-    session_.on_tick([this] { after_tick(); });
+                .history_budget = history_budget(options_, pace),
+                .netplay = &netplay_}),
+      is_one_match_(options_.net.asks_for_match() && (options_.ticks || pace == Pace::flat_out)) {
+    session_.on_tick([this] {
+        if (!netplay_.online()) {
+            after_tick();
+        }
+    });
     for (const std::string& path : options_.gets) {
         if (!engine_.options().find(path)) {
             about("--get", [&] { engine_.reader().check(parse_path(path)); });
@@ -85,10 +91,9 @@ Run::Run(RunOptions options, EngineOptions engine_options, const Output& output,
     }
     // The recording is opened last, so that bad input leaves an earlier one as it was.
     listen(std::move(photographer));
-    if (!options_.record.empty()) {
-        recorder_ = std::make_unique<Recorder>(engine_, recording_draft(options_));
-        engine_.add_listener(*recorder_);
-    }
+    follow_matches();
+    open_match();
+    start_recording();
     if (server_ != nullptr) {
         if (!options_.address_file.empty()) {
             replace_file(options_.address_file, server_->address() + '\n');
@@ -97,7 +102,66 @@ Run::Run(RunOptions options, EngineOptions engine_options, const Output& output,
     }
 }
 
-Run::~Run() = default;
+Run::~Run() {
+    netplay_.set_recorder(nullptr);
+}
+
+void Run::start_recording() {
+    if (!options_.record.empty()) {
+        netplay_.set_recorder(nullptr);
+        recorder_.reset();
+        recorder_ = std::make_unique<Recorder>(engine_, recording_draft(options_));
+        netplay_.set_recorder(recorder_.get());
+    }
+}
+
+/// In a match, the checks and the recording go by confirmed ticks.
+void Run::follow_matches() {
+    Netplay::Events& events = netplay_.events();
+    events.began = [this](std::uint64_t start_tick, bool replaced) {
+        if (replaced) {
+            start_recording();
+        }
+        if (replaced && options_.ticks) {
+            session_.set_last_tick(start_tick + *options_.ticks);
+        }
+    };
+    if (options_.hash_every || !options_.checks.asserts.empty()) {
+        events.confirmed = [this] {
+            after_tick();
+            return !assertion_broken_;
+        };
+    }
+    events.ended = [this](const MatchEnd& end) { match_ended(end); };
+}
+
+void Run::open_match() {
+    const NetOptions& net = options_.net;
+    if (net.asks_for_match() && options_.paused) {
+        throw Error("--paused: a match cannot be paused");
+    }
+    if (!net.host.empty()) {
+        const auto players = static_cast<std::uint32_t>(net.players.value_or(2));
+        about("--net-host", [&] { netplay_.host(net.host, players); });
+    } else if (!net.join.empty()) {
+        about("--net-join", [&] { netplay_.join(net.join); });
+    }
+    if (!net.address_file.empty()) {
+        replace_file(net.address_file, std::string(view(netplay_.status().address)) + '\n');
+    }
+}
+
+void Run::match_ended(const MatchEnd& end) {
+    if (!is_one_match_) {
+        return;
+    }
+    match_end_ = end;
+    if (end.outcome == Outcome::game_faulted) {
+        session_.set_last_tick(engine_.tick() + 1);
+    } else {
+        session_.quit();
+    }
+}
 
 void Run::listen(Photographer photographer) {
     const ServerOptions& server = options_.server;
@@ -128,17 +192,20 @@ Outcome Run::play(const std::function<void()>& frame, const std::function<void()
         while (!session_.finished() && !stop_requested()) {
             frame();
         }
+        const bool was_interrupted = stop_requested() && options_.ticks && !session_.finished();
+        netplay_.leave();
         if (engine_.mid_tick()) {
             session_.step();
         }
         keep_results();
-        if (stop_requested() && options_.ticks && !session_.finished()) {
+        if (was_interrupted) {
             throw Interrupted(fmt::format("interrupted at tick {}", engine_.tick()));
         }
         if (at_end) {
             at_end();
         }
     } catch (const Fault& fault) {
+        netplay_.leave();
         fmt::print(stderr, "{}\n", fault.what());
         if (recorder_ != nullptr) {
             recorder_->finish(engine_, fault.what());
@@ -184,7 +251,8 @@ std::string Run::status_line() const {
 }
 
 std::vector<CheckResult> Run::finish_checks(const std::optional<Fault>& fault) {
-    std::vector<CheckResult> results = checks_.finish(fault || assertion_broken_);
+    std::vector<CheckResult> results =
+        checks_.finish(fault || assertion_broken_ || (match_end_ && !match_end_->message.empty()));
     for (const CheckResult& result : results) {
         if (!result.failure.empty()) {
             fmt::print(stderr, "{}: {}\n", result.name, result.failure);
@@ -192,6 +260,9 @@ std::vector<CheckResult> Run::finish_checks(const std::optional<Fault>& fault) {
     }
     if (extra_) {
         results.insert(results.begin(), {extra_->name, extra_failure_});
+    }
+    if (match_end_) {
+        results.insert(results.begin(), {"plays the match to its end", match_end_->message});
     }
     results.insert(results.begin(), {"runs without a fault", fault ? fault->what() : ""});
     if (!options_.checks.junit.empty()) {
@@ -235,6 +306,9 @@ Outcome Run::report(const std::optional<Fault>& fault) {
         object.set("error", fault->what());
         object.set("fault", to_value(fault->blame()));
     }
+    if (match_end_) {
+        object.set("match", to_value(*match_end_, netplay_.counts()));
+    }
     if (extra_) {
         extra_->describe(object, text);
     }
@@ -242,6 +316,9 @@ Outcome Run::report(const std::optional<Fault>& fault) {
 
     if (fault) {
         return Outcome::game_faulted;
+    }
+    if (match_end_ && match_end_->outcome != Outcome::success) {
+        return match_end_->outcome;
     }
     return ok ? Outcome::success : Outcome::check_failed;
 }

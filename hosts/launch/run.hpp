@@ -6,6 +6,7 @@
 #include "run_options.hpp"
 
 #include "engine/engine.hpp"
+#include "netplay/netplay.hpp"
 #include "program/program.hpp"
 #include "session/session.hpp"
 
@@ -61,6 +62,10 @@ public:
 
 private:
     void listen(Photographer photographer);
+    void start_recording();
+    void follow_matches();
+    void open_match();
+    void match_ended(const MatchEnd& end);
     void after_tick();
     void check_tick();
     void keep_results();
@@ -72,7 +77,9 @@ private:
     RunOptions options_;
     const Output* output_;
     CrashReport crash_report_;
+    NetOffer net_offer_;
     Engine engine_;
+    Netplay netplay_;
     Checks checks_;
     Session session_;
     FileWatch watch_{session_};
@@ -81,6 +88,10 @@ private:
     std::optional<ExtraCheck> extra_;
     std::string extra_failure_;
     bool assertion_broken_ = false;
+
+    /// Whether the run is over when its match is, and how that ended.
+    bool is_one_match_;
+    std::optional<MatchEnd> match_end_;
 };
 
 } // namespace orrery

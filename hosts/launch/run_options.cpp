@@ -35,6 +35,7 @@ void RunOptions::add_to(CommandLine& line) {
     line.option("--tls-key", "FILE", server.key_file, "The certificate's private key");
     line.option("--history", "MIB", history_mebibytes,
                 "The memory for keyframes and the journal; 512 by default", 1, 1U << 24U);
+    net.add_to(line);
 }
 
 } // namespace orrery

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "net_options.hpp"
+
 #include "inspection/server.hpp"
 #include "program/command_line.hpp"
 
@@ -32,6 +34,7 @@ struct RunOptions {
     /// The files that the run is fed from. A recording replaces one only after a run that succeeds.
     std::vector<std::string> sources;
 
+    NetOptions net;
     ServerOptions server;
     std::string address_file;
     bool paused = false;

@@ -20,7 +20,8 @@ void toggle_lines(Renderer renderer, int index) {
 
 void Controls::operator()(const KeyEvent& event) const {
     const bool steps = event.key == GLFW_KEY_PERIOD || event.key == GLFW_KEY_N;
-    if (!event.down || (event.repeated && !steps)) {
+    const bool steers = steps || event.key == GLFW_KEY_P;
+    if (!event.down || (event.repeated && !steps) || (steers && session_->online())) {
         return;
     }
 

@@ -172,15 +172,19 @@ void Studio::present(Clock::Duration elapsed) {
 /// Presentation cannot harm the world, so a mistake in it can be mended while the studio waits.
 bool Studio::try_to_present(float seconds) {
     try {
-        run_.engine().present(run_.session().clock().fraction(), seconds);
+        run_.engine().present(run_.session().fraction(), seconds);
         present_fault_.clear();
     } catch (const Fault& fault) {
         if (ends_at_fault_) {
             throw;
         }
         if (std::exchange(present_fault_, fault.what()).empty()) {
-            run_.engine().kernel().log.write(LogLevel::error, "", present_fault_ + "; paused");
-            run_.session().pause();
+            const bool pauses = !run_.session().online();
+            run_.engine().kernel().log.write(LogLevel::error, "",
+                                             present_fault_ + (pauses ? "; paused" : ""));
+            if (pauses) {
+                run_.session().pause();
+            }
         }
     }
     return present_fault_.empty();

@@ -40,6 +40,18 @@ struct Options {
     Log log{};
 };
 
+struct MatchOptions {
+    std::string address{};
+    std::uint32_t players = 2;
+    std::uint32_t input_delay = 2;
+    std::uint32_t rollback_window = 0;
+    bool spectates = false;
+    std::uint64_t last_tick = 0;
+    std::chrono::duration<double> timeout{};
+    std::string sim{};
+    std::string report_folder{};
+};
+
 /// For `Options::offers`. The table must outlive the engine.
 template <class Table> orr_offer offer(const Table& table) {
     return {to_abi(interface_id<Table>), &table};
@@ -204,7 +216,26 @@ public:
     void record(std::string_view file) { run(orr_engine_record, to_abi(file)); }
     void end_recording() { run(orr_engine_end_recording); }
 
+    void host(const MatchOptions& options) { start_match(orr_engine_host, options); }
+    void join(const MatchOptions& options) { start_match(orr_engine_join, options); }
+    void leave() { run(orr_engine_leave); }
+    [[nodiscard]] orr_net_status net_status() const { return orr_engine_net_status(abi()); }
+
 private:
+    void start_match(decltype(&orr_engine_host) function, const MatchOptions& options) const {
+        const orr_match_options abi{.struct_size = sizeof abi,
+                                    .players = options.players,
+                                    .address = to_abi(options.address),
+                                    .input_delay = &options.input_delay,
+                                    .rollback_window = options.rollback_window,
+                                    .spectates = options.spectates ? 1U : 0U,
+                                    .last_tick = options.last_tick,
+                                    .timeout_seconds = options.timeout.count(),
+                                    .sim = to_abi(options.sim),
+                                    .report_folder = to_abi(options.report_folder)};
+        run(function, &abi);
+    }
+
     struct Callback {
         const std::function<void()>* function;
         std::exception_ptr thrown;

@@ -160,6 +160,7 @@ void Inspector::handle(const api::WaitRequest& /*request*/, const Answer<api::St
 }
 
 void Inspector::handle(const api::WhyRequest& request, const Answer<api::WhyReply>& answer) const {
+    engine().check_unreserved("search the past");
     const auto search =
         std::make_shared<WhySearch>(engine(), session_->history(), parse_path(request.path()));
     session_->run_in_slices([this, search, answer, path = request.path()] {
@@ -245,7 +246,7 @@ api::Status Inspector::handle(const api::InputRequest& request) const {
         }
     }
     for (const api::InputRequest::Action& action : request.actions()) {
-        engine().submit(SetAction{action.name(), request.player(), action.value()});
+        session_->set_action({action.name(), request.player(), action.value()});
     }
     return status();
 }

@@ -1,5 +1,6 @@
 #include "session.hpp"
 
+#include "netplay/netplay.hpp"
 #include "timeline/history.hpp"
 #include "timeline/save.hpp"
 
@@ -15,6 +16,9 @@ using WallClock = std::chrono::steady_clock;
 
 /// How long one call of `advance` goes on making ticks.
 constexpr auto slice = std::chrono::milliseconds(30);
+
+/// How long input from a peer may lie unread.
+constexpr Clock::Duration longest_online_sleep = std::chrono::milliseconds(4);
 
 } // namespace
 
@@ -37,7 +41,23 @@ History& Session::history() {
     return *history_;
 }
 
+bool Session::online() const {
+    return options_.netplay != nullptr && options_.netplay->online();
+}
+
+void Session::set_action(const SetAction& action) {
+    if (online()) {
+        options_.netplay->set_action(action);
+        return;
+    }
+    if (options_.netplay != nullptr) {
+        options_.netplay->resume_offline();
+    }
+    engine_->submit(action);
+}
+
 void Session::pause() {
+    engine_->check_unreserved("pause");
     clock_.set_paused(true);
     end_requests(std::make_exception_ptr(
         Error(fmt::format("a pause ended the step at tick {}", engine_->tick()))));
@@ -53,11 +73,13 @@ void Session::resume() {
 }
 
 void Session::request_steps(std::uint64_t ticks, Done done) {
+    engine_->check_unreserved("step");
     clock_.set_paused(true);
     requests_.push_back({ticks, std::move(done)});
 }
 
 void Session::seek(std::uint64_t tick, const Done& done) {
+    engine_->check_unreserved("seek");
     const std::uint64_t last = history().last_tick();
     try {
         history().seek(std::min(tick, last));
@@ -90,6 +112,9 @@ void Session::load(const Save& save) {
 }
 
 std::vector<std::string> Session::reload(const Reload& reload) {
+    if (options_.netplay != nullptr) {
+        options_.netplay->hang_up();
+    }
     std::vector<std::string> restarted;
     try {
         restarted = engine_->reload(reload);
@@ -105,7 +130,38 @@ std::vector<std::string> Session::reload(const Reload& reload) {
     return restarted;
 }
 
+bool Session::play_online(const std::function<std::uint64_t(double pace)>& ticks_due) {
+    stalled_ = false;
+    Netplay* netplay = options_.netplay;
+    if (netplay == nullptr) {
+        return false;
+    }
+    netplay->serve();
+    if (!netplay->online()) {
+        return false;
+    }
+
+    // A guest's new world may have another tick rate.
+    if (netplay->status().state == ORR_NET_WAITING) {
+        clock_ = Clock(engine_->clock().tick_rate);
+        fault_.reset();
+        end_requests(std::make_exception_ptr(Error("a match has begun")));
+    }
+    stalled_ = !netplay->play(ticks_due(netplay->pace()), options_.last_tick, [this] {
+        for (const std::function<void()>& observer : observers_) {
+            observer();
+        }
+    });
+    std::erase_if(tasks_, [](const std::function<bool()>& task) { return task(); });
+    return true;
+}
+
 void Session::advance(Clock::Duration elapsed) {
+    if (play_online([&](double pace) {
+            return clock_.advance(std::chrono::round<Clock::Duration>(elapsed * pace));
+        })) {
+        return;
+    }
     const auto deadline = WallClock::now() + slice;
     // Ticks that do not fit the slice are dropped: a world too heavy for real time runs slower.
     std::uint64_t due = requests_.empty() ? clock_.advance(elapsed) : 0;
@@ -116,6 +172,9 @@ void Session::advance(Clock::Duration elapsed) {
 }
 
 void Session::advance_frame(std::uint32_t frames_per_second) {
+    if (play_online([&](double /*pace*/) { return clock_.advance_frame(frames_per_second); })) {
+        return;
+    }
     std::uint64_t due = requests_.empty() ? clock_.advance_frame(frames_per_second) : 0;
     for (; due > 0 && !paused() && !finished(); --due) {
         step();
@@ -163,6 +222,9 @@ bool Session::attempt(const std::function<void()>& work) {
     // A tick cannot be undone if a module keeps state that a snapshot misses. A snapshot on every
     // tick would stall a device, so then history serves.
     if (!engine_->mid_tick()) {
+        if (options_.netplay != nullptr) {
+            options_.netplay->resume_offline();
+        }
         const bool can_undo = options_.survives_faults && engine_->inexact_module() == nullptr;
         const bool by_snapshot = can_undo && !engine_->has_tables_on_device();
         before_tick_ = by_snapshot ? engine_->snapshot() : Engine::Snapshot{};
@@ -224,12 +286,15 @@ std::optional<Clock::Duration> Session::idle_time() const {
     if (!requests_.empty() || !tasks_.empty()) {
         return Clock::Duration{};
     }
+    if (online()) {
+        return std::min(clock_.until_next_tick(), longest_online_sleep);
+    }
     return paused() ? std::nullopt : std::optional(clock_.until_next_tick());
 }
 
 bool Session::finished() const {
-    return quit_ ||
-           (options_.last_tick && !engine_->mid_tick() && engine_->tick() >= *options_.last_tick);
+    return quit_ || (options_.last_tick && !online() && !engine_->mid_tick() &&
+                     engine_->tick() >= *options_.last_tick);
 }
 
 } // namespace orrery

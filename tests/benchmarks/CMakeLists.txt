@@ -25,4 +25,7 @@ target_sources(orrery-bench PRIVATE life_benchmark.cpp swarm_benchmark.cpp)
 target_sources(orrery-bench PRIVATE script_benchmark.cpp)
 target_link_libraries(orrery-bench PRIVATE PkgConfig::lua)
 
+target_sources(orrery-bench PRIVATE rollback_benchmark.cpp)
+target_link_libraries(orrery-bench PRIVATE orrery_netplay)
+
 add_subdirectory(physics)

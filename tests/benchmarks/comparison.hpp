@@ -67,6 +67,7 @@ std::vector<Row> life_benchmark(const Choice& choice);
 std::vector<Row> swarm_benchmark(const Choice& choice);
 std::vector<Row> reload_benchmark(const Choice& choice);
 std::vector<Row> render_benchmark(const Choice& choice);
+std::vector<Row> rollback_benchmark(const Choice& choice);
 std::vector<Row> script_benchmark(const Choice& choice);
 
 /// The row of the render benchmark that counts lights.

@@ -11,6 +11,7 @@
 #define ORRERY_ABI_EMBED_H
 
 #include <orrery/abi/module.h>
+#include <orrery/abi/net.h>
 #include <orrery/abi/state_control.h>
 
 ORR_BEGIN_C
@@ -78,6 +79,23 @@ typedef struct orr_progress {
     uint32_t ticks; ///< How many were made.
     float fraction; ///< Where to draw, from the tick before (0) to the last (1).
 } orr_progress;
+
+/// Zero is the default of every member but the first two.
+typedef struct orr_match_options {
+    uint32_t struct_size;
+    uint32_t players; ///< For a host: the seats, 2 by default and 4 at most.
+    orr_str address;  ///< "HOST:PORT", unless a plugin is the transport.
+
+    /// For a host, in ticks: until input takes effect, 2 if null; and the most to predict.
+    const uint32_t* input_delay;
+    uint32_t rollback_window;
+
+    uint32_t spectates; ///< For a guest: not zero to watch even if a seat is free.
+    uint64_t last_tick; ///< The match ends once this tick is confirmed.
+    double timeout_seconds;
+    orr_str sim;           ///< As in "delay=100ms,jitter=20ms,loss=10%".
+    orr_str report_folder; ///< Where a host writes a mismatch report.
+} orr_match_options;
 
 /// Any thread. The library's version, such as "0.1.0". It lives as long as the process.
 ORR_EXPORT orr_str orr_version(void);
@@ -180,6 +198,21 @@ ORR_EXPORT orr_status orr_engine_record(orr_engine* engine, orr_str file, orr_er
 
 /// Ends the recording, if there is one. It fails if any of it could not be written.
 ORR_EXPORT orr_status orr_engine_end_recording(orr_engine* engine, orr_error* error);
+
+/// These start a match, which `orr_engine_advance` then plays: call it on every frame. Until the
+/// match ends, steps, edits, snapshots, restores and loads are refused, actions and raw controls
+/// are the local player's, and saves and recordings have confirmed ticks only. A guest's recording
+/// starts again with the host's world.
+ORR_EXPORT orr_status orr_engine_host(orr_engine* engine, const orr_match_options* options,
+                                      orr_error* error);
+ORR_EXPORT orr_status orr_engine_join(orr_engine* engine, const orr_match_options* options,
+                                      orr_error* error);
+
+/// Ends the match, if there is one. The world goes on offline from its last confirmed tick.
+ORR_EXPORT orr_status orr_engine_leave(orr_engine* engine, orr_error* error);
+
+/// Its strings live until the next call that can fail.
+ORR_EXPORT orr_net_status orr_engine_net_status(const orr_engine* engine);
 
 ORR_END_C
 #endif
