@@ -50,7 +50,7 @@ inline TableItem take_item(std::string_view& entries) {
         if (size > entries.size()) {
             throw Error("a table in a tagged value is cut short");
         }
-        const std::string_view taken(entries.data(), size);
+        const std::string_view taken = entries.substr(0, size);
         entries.remove_prefix(size);
         return taken;
     };

@@ -33,7 +33,7 @@ struct Huds {
         const Objective* objective = objectives.at(slot);
         const Timer* timer = timers.at(slot);
         Text pattern = objective != nullptr ? objective->text : Text{};
-        if (pattern != Text{}) {
+        if (objective != nullptr && pattern != Text{}) {
             const bool waits =
                 objective->state == ObjectiveState::waiting && objective->start != Text{};
             hud.hidden = waits || (shown_in != nullptr && hud.hidden);
