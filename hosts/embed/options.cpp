@@ -28,12 +28,15 @@ std::vector<std::string> texts_of(orr_names names) {
     return texts;
 }
 
-EngineOptions open_scene(const std::string& name, std::string_view text) {
+EngineOptions open_scene(const std::string& name, std::string_view text,
+                         const std::vector<std::string>& assets) {
     if (name.empty() || !text.empty()) {
+        std::vector<fs::path> roots(assets.begin(), assets.end());
+        roots.push_back(scene_folder());
         return {.scene = parse_scene(text, name.empty() ? "scene_text" : name,
-                                     fs::absolute(name.empty() ? "." : name).parent_path())};
+                                     fs::absolute(name.empty() ? "." : name).parent_path(), roots)};
     }
-    return open_start(name).engine;
+    return open_start(name, assets).engine;
 }
 
 void set_values(const orr_engine_options& given, EngineOptions& options) {
@@ -99,7 +102,8 @@ EngineOptions engine_options(const orr_engine_options& given) {
         throw Error(fmt::format("threads: there can be at most {}, not {}", JobPool::max_threads,
                                 given.threads));
     }
-    EngineOptions options = open_scene(std::string(view(given.scene)), view(given.scene_text));
+    EngineOptions options =
+        open_scene(std::string(view(given.scene)), view(given.scene_text), texts_of(given.assets));
     options.threads = given.threads;
     set_values(given, options);
     choose_modules(given, options);

@@ -51,7 +51,7 @@ plugin_check::Request request_for(const Options& options, const orr_gl& context)
 void check_usage(const plugin_check::Request& request) {
     const fs::path folder = request.scene.parent_path();
     if (!request.scene.empty()) {
-        read_scene(request.scene);
+        read_scene(request.scene, {scene_folder()});
     }
     const Scene added = request.lay_over({}).scene;
     std::vector<Mention> modules = added.plugins;

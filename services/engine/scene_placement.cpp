@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 
 namespace orrery {
 namespace {
@@ -98,13 +99,13 @@ ScenePlacement::ScenePlacement(const Scene& scene, Nodes nodes, bool is_placed,
 
     // A missing transform is the identity, which must move too if anything is placed by it.
     std::vector<bool> has_place(nodes_.size());
-    for (auto entity = order.rbegin(); entity != order.rend(); ++entity) {
-        const Node& node = nodes_[*entity];
-        if (*entity == 0 || node.transform_offset || node.parent_offset) {
-            has_place[*entity] = true;
+    for (const std::uint32_t entity : std::views::reverse(order)) {
+        const Node& node = nodes_[entity];
+        if (entity == 0 || node.transform_offset || node.parent_offset) {
+            has_place[entity] = true;
         }
-        if (has_place[*entity] && leaders[*entity]) {
-            has_place[*leaders[*entity]] = true;
+        if (has_place[entity] && leaders[entity]) {
+            has_place[*leaders[entity]] = true;
         }
     }
 

@@ -172,7 +172,7 @@ fs::path Subject::made_scene_file() {
 
 Scene Subject::scene() const {
     if (const fs::path file = scene_file(); !file.empty()) {
-        return read_scene(file);
+        return read_scene(file, {scene_folder()});
     }
     const bool made = fs::exists(made_scene_file());
     return parse_scene(made ? read_file(made_scene_file()) : "", "the made scene", ".");

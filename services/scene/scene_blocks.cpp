@@ -248,15 +248,19 @@ void SceneBlocks::set_rest(const std::string& key, const std::string& member, co
         if (!gets_it && (outer == nullptr || (!member.empty() && outer->find(member) == nullptr))) {
             continue;
         }
-        Value inner = outer != nullptr && outer->as<Value::Table>() != nullptr && !member.empty()
-                          ? without(*outer, member)
-                          : Value::Table{};
-        if (gets_it && !member.empty()) {
-            inner.set(member, *value);
-        }
         Value changed = without(old, key);
-        if (gets_it || !inner.as<Value::Table>()->empty()) {
-            changed.set(key, member.empty() ? *value : inner);
+        if (!member.empty()) {
+            Value inner = outer != nullptr && outer->as<Value::Table>() != nullptr
+                              ? without(*outer, member)
+                              : Value::Table{};
+            if (gets_it) {
+                inner.set(member, *value);
+            }
+            if (!inner.as<Value::Table>()->empty()) {
+                changed.set(key, std::move(inner));
+            }
+        } else if (gets_it) {
+            changed.set(key, *value);
         }
         patch(block, changed);
     }

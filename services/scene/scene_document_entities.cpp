@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace orrery {
@@ -223,9 +224,9 @@ void SceneDocument::erase(std::size_t entry) {
     const EntryNames names(*this);
     all_or_nothing([&] {
         std::map<std::size_t, std::string> gone;
-        for (auto member = family.rbegin(); member != family.rend(); ++member) {
-            blocks_.erase_entry(*member);
-            gone[*member] = "";
+        for (const std::size_t member : std::views::reverse(family)) {
+            blocks_.erase_entry(member);
+            gone[member] = "";
         }
         rename_references(names.renamer(std::move(gone)));
     });

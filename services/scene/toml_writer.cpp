@@ -27,7 +27,7 @@ std::string quoted(std::string_view text) {
     return result + '"';
 }
 
-std::string real(double number, std::string digits, bool keeps_point) {
+std::string real(double number, const std::string& digits, bool keeps_point) {
     const bool is_bare = digits.find_first_not_of("-0123456789") == std::string::npos;
     return is_bare && (keeps_point || (number == 0 && std::signbit(number))) ? digits + ".0"
                                                                              : digits;
