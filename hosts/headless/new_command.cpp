@@ -1,5 +1,6 @@
 // `orrery new KIND DIR` copies the folder share/orrery/templates/KIND. In the names and the text of
-// its files, "my_KIND" becomes the project's name, @PREFIX@ our prefix and @VERSION@ our version.
+// its files, "my_KIND" becomes the project's name, @PREFIX@ our prefix, @VERSION@ our version and
+// @LUA_LIBRARY@ the folder of our annotations.
 #include "subcommands.hpp"
 
 #include "engine/module_search.hpp"
@@ -25,11 +26,14 @@ struct ProjectKind {
     std::string_view first_steps;
 };
 
-constexpr std::array kinds{ProjectKind{
-    "plugin", "A plugin in C++ with a component, a system, a command, a scene and tests",
-    "    cmake -S . -B build && cmake --build build\n"
-    "    ctest --test-dir build\n"
-    "    orrery-studio build/my_plugin.toml --watch"}};
+constexpr std::array kinds{
+    ProjectKind{"game", "A small game in Lua and scene files, which needs no compiler",
+                "    orrery-studio . --watch"},
+    ProjectKind{"plugin",
+                "A plugin in C++ with a component, a system, a command, a scene and tests",
+                "    cmake -S . -B build && cmake --build build\n"
+                "    ctest --test-dir build\n"
+                "    orrery-studio build/my_plugin.toml --watch"}};
 
 /// An engine may load these unasked, and no two of its modules can share a name.
 constexpr std::array<std::string_view, 8> taken_names{"animation", "audio",      "input", "physics",
@@ -126,9 +130,11 @@ Outcome start_project(const ProjectKind& kind, const Options& options, const Out
     const std::string name = project_name(options);
     const fs::path share = scene_folder().parent_path();
     const Replacements cmake_escapes{{"\\", "\\\\"}, {"\"", "\\\""}, {"$", "\\$"}};
+    const Replacements json_escapes{{"\\", "\\\\"}, {"\"", "\\\""}};
     const Replacements replacements{
         {fmt::format("my_{}", kind.name), name},
         {"@PREFIX@", filled_in(share.parent_path().parent_path().string(), cmake_escapes)},
+        {"@LUA_LIBRARY@", filled_in((share / "lua").string(), json_escapes)},
         {"@VERSION@", ORRERY_MINOR_VERSION}};
     const auto files = project_files(share / "templates" / kind.name, replacements);
 
@@ -150,7 +156,7 @@ Outcome start_project(const ProjectKind& kind, const Options& options, const Out
 
 Subcommand add_new_command(CommandLine& program) {
     const auto options = std::make_shared<Options>();
-    CommandLine line = program.subcommand("new", "Start a project that builds at once");
+    CommandLine line = program.subcommand("new", "Start a project that works at once");
     std::vector<CommandLine> lines;
     for (const ProjectKind& kind : kinds) {
         CommandLine& added = lines.emplace_back(

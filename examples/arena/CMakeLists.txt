@@ -1,0 +1,1 @@
+orrery_add_game(arena)
