@@ -15,6 +15,11 @@ namespace fs = std::filesystem;
 constexpr const char* list_name = ".orrery-pack";
 constexpr const char* draft_name = ".orrery-pack.new";
 
+constexpr fs::perms readable =
+    fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_read | fs::perms::others_read;
+constexpr fs::perms runnable =
+    fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec;
+
 std::string line_for(const fs::path& place, std::string_view content) {
     return fmt::format("{:016x} {}", XXH3_64bits(content.data(), content.size()),
                        place.generic_string());
@@ -76,8 +81,7 @@ fs::path PackFolder::write_draft(const Contents& contents) {
         const std::string content = item.source.empty() ? item.text : read_file(item.source);
         fs::create_directories((draft / place).parent_path());
         replace_file(draft / place, content);
-        fs::permissions(draft / place,
-                        static_cast<fs::perms>(item.part == Part::program ? 0755 : 0644));
+        fs::permissions(draft / place, item.part == Part::program ? readable | runnable : readable);
         list += line_for(place, content) + '\n';
     }
     replace_file(draft / list_name, list);

@@ -99,7 +99,7 @@ def test_assets_and_scenes_are_copied_renewed_and_installed_with_their_plugin(pr
 
 
 def test_a_game_is_installed_as_a_built_in_scene_with_its_folder(prefix, tmp_path):
-    scene = "[[entity]]\nsurface_shader.file = 'art/a.glsl'"
+    scene = "[[entity]]\nshader.file = 'art/a.glsl'"
     files = {"game.toml": scene, "art/a.glsl": "", "README.md": "", ".hidden/notes": ""}
     project = write_project(tmp_path / "source", FIND + "orrery_add_game(pond)", "C", files)
     built = build(project, CMAKE_PREFIX_PATH=prefix)

@@ -276,7 +276,7 @@ protected:
         fs::create_directory(folder / "pond/empty");
         folder.write("pond/code/rules.tally", "1 levels/two.toml");
         folder.write("pond/levels/two.toml",
-                     "[[entity]]\ncharacter = {}\nsurface_shader.file = 'shine.glsl'");
+                     "[[entity]]\ncharacter = {}\nshader.file = 'shine.glsl'");
         folder.write("pond/levels/unused.toml", "");
         folder.write("pond/LICENSE", "The game's own.");
         folder.write("art/shine.glsl", "");

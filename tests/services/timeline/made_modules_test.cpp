@@ -193,7 +193,7 @@ TEST_F(LinkedFiles, AreFollowedThroughScenesAndStartWhatTheyNeed) {
     folder.write("outside.glsl", "");
     write("notes.toml", "no_scene = true");
     write("unused.glsl", "");
-    write("levels/one.toml", "[[entity]]\ncharacter = {}\nsurface_shader.file = 'near.glsl'\n"
+    write("levels/one.toml", "[[entity]]\ncharacter = {}\nshader.file = 'near.glsl'\n"
                              "[[entity]]\nsound.file = 'recipe:synth?frequency=100'");
     write("levels/near.glsl", "");
     open();
