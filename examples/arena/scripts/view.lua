@@ -12,7 +12,7 @@ local function wanted_view(own)
     return vec3(0, -1, 0), orrery.around(vec3(0, 1, 0), 0.3 * math.sin(orrery.time() / 6)) * vec3(0, 15, 22)
   end
   local place = own.transform.position
-  return vec3(place.x * 0.3, 0, place.z * 0.2 + 0.4), vec3(0, 15, 14.5)
+  return vec3(place.x * 0.2, 0, place.z * 0.2 + 0.4), vec3(0, 15, 14.5)
 end
 
 function M.present(self, dt)

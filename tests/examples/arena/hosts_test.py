@@ -139,6 +139,15 @@ def test_the_title_hosts_a_match_that_starts_when_a_guest_joins(display, open_wi
     eventually(lambda: "has left" in shown(host, "network"))
 
 
+def test_the_title_stops_waiting_when_nobody_joins(display, open_window):
+    host = open_window("--set", 'lobby/script.vars={ address = "127.0.0.1:0", wait_seconds = 0.2 }')
+    xdotool(display, "key", "h")
+    eventually(lambda: shown(host, "network") == "Nobody joined")
+
+    xdotool(display, "key", "Return")
+    eventually(lambda: host["flow.phase"] == "playing")
+
+
 def test_a_guest_joins_from_the_title_and_hears_as_blue(display, open_window, tmp_path):
     hosting = ["--net-host", "127.0.0.1:0", "--net-addr-file", tmp_path / "address", *PATIENT]
     with background(BIN / "orrery", "run", "arena", *hosting):
