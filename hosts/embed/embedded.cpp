@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <random>
 #include <utility>
 
@@ -97,7 +98,8 @@ std::uint32_t Embedded::play(std::uint64_t ticks_due) {
 }
 
 void Embedded::start_match(const orr_match_options& options, bool hosts) {
-    if (!(options.timeout_seconds >= 0 && options.timeout_seconds <= 60)) {
+    if (std::isnan(options.timeout_seconds) || options.timeout_seconds < 0 ||
+        options.timeout_seconds > 60) {
         throw Error(fmt::format("a timeout is up to 60 seconds, not {}", options.timeout_seconds));
     }
     NetSettings settings{.window = options.rollback_window,

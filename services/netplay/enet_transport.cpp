@@ -23,9 +23,10 @@ ENetAddress resolve(std::string_view text) {
     const std::size_t colon = text.rfind(':');
     const std::string_view digits = text.substr(colon + 1);
     ENetAddress address{};
-    const char* last = digits.data() + digits.size();
-    const auto [end, problem] = std::from_chars(digits.data(), last, address.port);
-    if (colon == std::string_view::npos || colon == 0 || problem != std::errc{} || end != last) {
+    const auto [end, problem] =
+        std::from_chars(digits.data(), digits.data() + digits.size(), address.port);
+    if (colon == std::string_view::npos || colon == 0 || problem != std::errc{} ||
+        end != digits.data() + digits.size()) {
         throw Error(fmt::format("\"{}\" must be HOST:PORT, as in 127.0.0.1:7451", text));
     }
     const std::string host(text.substr(0, colon));
@@ -109,8 +110,9 @@ private:
         const bool reliable = delivery == ORR_DELIVERY_RELIABLE;
         const enet_uint32 unreliable =
             ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT;
-        ENetPacket* packet = enet_packet_create(
-            message.data, message.size, reliable ? enet_uint32{ENET_PACKET_FLAG_RELIABLE} : unreliable);
+        ENetPacket* packet =
+            enet_packet_create(message.data, message.size,
+                               reliable ? enet_uint32{ENET_PACKET_FLAG_RELIABLE} : unreliable);
         if (packet != nullptr &&
             enet_peer_send(&host_of(endpoint)->peers[peer], reliable ? 0 : 1, packet) != 0) {
             enet_packet_destroy(packet);

@@ -72,8 +72,9 @@ void InputLog::pad(std::uint32_t player, std::uint64_t tick) {
 bool InputLog::fits(const wire::Update::Stream& stream, std::uint64_t limit) const {
     return stream.player() < players() && stream.after() <= known(stream.player()) &&
            stream.after() + stream.count() <= limit &&
-           std::all_of(stream.actions().begin(), stream.actions().end(),
-                       [this](std::uint32_t action) { return action < actions_.size(); });
+           std::all_of(
+               stream.actions().begin(), stream.actions().end(),
+               [this](std::uint32_t action) { return action < actions_.size(); });
 }
 
 void InputLog::take(const wire::Update::Stream& stream) {

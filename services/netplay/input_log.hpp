@@ -34,7 +34,9 @@ public:
     /// It starts with the tick after `tick`.
     InputLog(const Scene& scene, std::uint32_t players, std::uint64_t tick);
 
-    [[nodiscard]] std::uint32_t players() const { return static_cast<std::uint32_t>(seats_.size()); }
+    [[nodiscard]] std::uint32_t players() const {
+        return static_cast<std::uint32_t>(seats_.size());
+    }
 
     /// By number.
     [[nodiscard]] const std::vector<std::string>& actions() const { return actions_; }
@@ -51,8 +53,8 @@ public:
         return seats_[player].frames;
     }
 
-    /// What the journal gets for a tick. A seat whose input is not known is taken to change nothing.
-    /// The order is that of a scene's `[[input]]`: by action, then by player.
+    /// What the journal gets for a tick. A seat whose input is not known is taken to change
+    /// nothing. The order is that of a scene's `[[input]]`: by action, then by player.
     [[nodiscard]] std::vector<SetAction> commands(std::uint64_t tick) const;
 
     /// Those that let go of every action of a seat.

@@ -23,8 +23,8 @@ struct NetSim {
 /// Reads "delay=100ms,jitter=20ms,loss=10%", with any of its parts.
 NetSim parse_net_sim(std::string_view text);
 
-/// Holds messages back as a `NetSim` says. A reliable one keeps its turn, and its loss costs a round
-/// trip.
+/// Holds messages back as a `NetSim` says. A reliable one keeps its turn, and its loss costs a
+/// round trip.
 class DelayLine {
 public:
     struct Item {

@@ -52,7 +52,8 @@ void Pacing::hear(const wire::Update& update, Duration now, std::uint64_t tick,
         return;
     }
 
-    const double ping = static_cast<double>(microseconds(now) - update.echo() - update.held()) / 1e6;
+    const double ping =
+        static_cast<double>(microseconds(now) - update.echo() - update.held()) / 1e6;
     ping_seconds_ = ping_seconds_ ? *ping_seconds_ + smoothing * (ping - *ping_seconds_) : ping;
     const double lead =
         (static_cast<double>(tick) - static_cast<double>(update.tick())) / tick_rate -

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace orrery::netplay {
 namespace {
@@ -24,7 +25,7 @@ bool is_sound_stream(const wire::Update::Stream& stream) {
     if (stream.player() >= NetSettings::most_players || !is_modest(stream.after()) ||
         stream.count() > most_ticks_a_stream || size_of(offsets) > most_changes_a_stream ||
         stream.actions_size() != offsets.size() || stream.values_size() != offsets.size() ||
-        !std::is_sorted(offsets.begin(), offsets.end())) {
+        !std::ranges::is_sorted(std::span(offsets.data(), size_of(offsets)))) {
         return false;
     }
     constexpr int most_alike = most_changes_a_tick;

@@ -259,6 +259,29 @@ TEST_F(Studio, TogglesALayerOfLinesByKey) {
     EXPECT_TRUE(eventually([&] { return picture() == lined; }));
 }
 
+TEST_F(Studio, PlaysItsSeatOfAMatchByKeyAndGoesOnAloneAfterwards) {
+    const std::string scene = folder.write("match.toml", "actions.jump = ['key:space']");
+    const std::string file = folder / "address";
+    const Process host({program("orrery"), "run", scene, "--net-host", "127.0.0.1:0",
+                        "--net-addr-file", file, "--net-timeout", "60"});
+    ASSERT_TRUE(eventually([&] { return std::filesystem::exists(file); }));
+    const std::string line = read_file(file);
+    open({scene, "--net-join", line.substr(0, line.size() - 1), "--net-timeout", "60"});
+    const auto jumps = [&](const std::string& player) {
+        return eventually([&] {
+            const std::string held = R"("name":"jump","player":)" + player + R"(,"value":1)";
+            return ctl({"query", "action"}).output.find(held) != std::string::npos;
+        });
+    };
+
+    xdotool({"key", "p", "n", "keydown", "space"});
+    EXPECT_TRUE(jumps("1")) << errors();
+    host.signal(SIGTERM);
+    EXPECT_TRUE(jumps("0")) << errors();
+    EXPECT_THAT(errors(), HasSubstr("the host has left"));
+    EXPECT_EQ(status("paused"), "false");
+}
+
 TEST(StudioWithoutDisplay, PointsToTheHeadlessHost) {
     const Finished finished = run({program("orrery-studio")}, {"DISPLAY=", "WAYLAND_DISPLAY="});
 
