@@ -13,7 +13,7 @@ void install_references(Runtime& runtime);
 /// Adds what an entity has beside its components.
 void install_entities(Runtime& runtime);
 
-/// Adds `print` and `math.random`.
+/// Adds `print` and `math.random`, and has the table library take arrays in components.
 void install_library(Runtime& runtime);
 
 /// Each adds to the table on top of the stack, and perhaps to an entity's methods.
@@ -30,7 +30,7 @@ template <int (*Function)(lua_State*)> void add_function(lua_State* lua, const c
 template <int (*Function)(lua_State*)> void add_method(Runtime& runtime, const char* name) {
     lua_pushcfunction(runtime.lua(), lua_function<Function>);
     const int reference = luaL_ref(runtime.lua(), LUA_REGISTRYINDEX);
-    runtime.entity_members().push_back({intern(runtime.lua(), name), reference});
+    runtime.add_entity_member(name, {.reference = reference});
 }
 
 /// The entity that a method was called on.
@@ -48,6 +48,12 @@ void set_members(Runtime& runtime, Entity entity, int index);
 
 /// "vec3(1, 2, 3)", for a name and numbers on the stack.
 int parts_to_string(lua_State* lua);
+
+/// `pairs`, for a reference or a mirror.
+int loop_over_reference(lua_State* lua);
+
+/// Joins the text of two values.
+int join_texts(lua_State* lua);
 
 /// Signals the timers that are due.
 void fire_timers(const Services& services, const Tick& tick);

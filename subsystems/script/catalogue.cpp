@@ -77,8 +77,7 @@ Table& Catalogue::component(int index) {
     }
     const std::string_view name = need_text(lua_, index, "a component's name");
     Table& found = table(name, ORR_TABLE_COMPONENT);
-    // An entity's name and parent are plain values, which must not be taken for references.
-    if (name.size() <= longest_interned && name != "name" && name != "parent") {
+    if (name.size() <= longest_interned && !is_reserved(name)) {
         const void* key = intern(lua_, name);
         recent_[slot_of(key)] = {key, &found};
     }

@@ -6,6 +6,7 @@
 
 #include <lua.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <deque>
@@ -76,7 +77,13 @@ public:
     /// The component that the string at `index` names.
     Table& component(int index);
 
-    /// The same if it was asked for lately; else null.
+    /// Has `recent_component` never find a name, as an entity's own members go before components.
+    void reserve(std::string_view name) { reserved_.push_back(name); }
+    [[nodiscard]] bool is_reserved(std::string_view name) const {
+        return std::ranges::find(reserved_, name) != reserved_.end();
+    }
+
+    /// The component if it was asked for lately; else null.
     [[nodiscard]] Table* recent_component(int index) const {
         const void* key = lua_topointer(lua_, index);
         const Recent& recent = recent_[slot_of(key)];
@@ -117,6 +124,7 @@ private:
     std::vector<const Place*> by_id_;
     std::array<Recent, most_recent> recent_{};
     std::vector<Table*> event_tables_;
+    std::vector<std::string_view> reserved_;
 };
 
 } // namespace orrery::script

@@ -110,6 +110,10 @@ void Declarations::read_table(Runtime& runtime, std::string_view name, std::uint
     if (!lua_istable(runtime.lua(), fields)) {
         refuse(runtime.lua(), fields, name, "a table of fields");
     }
+    if (kind == ORR_TABLE_COMPONENT && runtime.catalogue().is_reserved(name)) {
+        throw Error(
+            fmt::format("a component cannot be named \"{}\", as every entity has that", name));
+    }
     Declared& table = tables_.emplace_back();
     runtime.each_entry(fields, [&](int key, int value) {
         const std::string_view field =

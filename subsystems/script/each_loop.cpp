@@ -14,6 +14,24 @@ namespace {
 /// The loop needs up to three of Lua's 255 registers for each.
 constexpr std::size_t most_numbers = 48;
 
+/// Of the functions in a row's metatable.
+constexpr int term_upvalue = lua_upvalueindex(2);
+constexpr int row_upvalue = lua_upvalueindex(3);
+constexpr int vectors_upvalue = lua_upvalueindex(4);
+
+/// A mirror serves every entity, so a script must not leave anything in it.
+void push_sealed_metatable(lua_State* lua) {
+    lua_newtable(lua);
+    for (const char* mark : {"__metatable", Sandbox::sealed_mark}) {
+        lua_pushboolean(lua, 1);
+        lua_setfield(lua, -2, mark);
+    }
+}
+
+int refuse_part(lua_State* lua) {
+    throw Error(fmt::format("this vector has no part {}", describe(lua, 2)));
+}
+
 bool same_bits(double a, double b) {
     return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
 }
@@ -58,7 +76,7 @@ void EachLoop::add_mirrors(std::uint32_t term, const std::set<std::string>& fiel
             !(place.is_real() || place.is_vector()) || numbers_.size() + 4 > most_numbers) {
             continue;
         }
-        mirrors_.push_back({term, &member, numbers_.size()});
+        mirrors_.push_back({term, &member});
         if (place.is_real()) {
             add_number(place, member.offset);
         }
@@ -74,10 +92,9 @@ std::string EachLoop::source() const {
         rows += fmt::format(", row{}", term);
     }
     std::string vectors;
-    std::string check;
     std::string taken;
     for (std::size_t index = 0; index < mirrors_.size(); ++index) {
-        const auto& [term, member, first_number] = mirrors_[index];
+        const auto& [term, member] = mirrors_[index];
         const std::string field = fmt::format("row{}[\"{}\"]", term, member->name);
         std::vector<std::string> parts;
         for (const Place::Member& part : member->place->members) {
@@ -87,49 +104,83 @@ std::string EachLoop::source() const {
             parts.push_back(field);
         } else {
             vectors += fmt::format(", vector{}", index);
-            check +=
-                fmt::format("if {0} ~= vector{1} then absorb({1}, row{2}, vector{1}, {0}) end\n",
-                            field, index, term);
         }
         for (const std::string& part : parts) {
             taken += ", " + part;
         }
     }
-    return fmt::format("{0}return function(each, dt, exchange, absorb{1}{2})\n"
+    return fmt::format("{0}return function(each, dt, exchange{1}{2})\n"
                        "local entity\n"
                        "entity{3} = exchange()\n"
                        "while entity do\n"
                        "{4} each(entity{1}, dt)\n"
-                       "{5}entity{3} = exchange({6})\n"
+                       "entity{3} = exchange({5})\n"
                        "end end",
                        Sandbox::budget_declaration, rows, vectors, taken,
-                       runtime_->sandbox().refill_statement(), check,
+                       runtime_->sandbox().refill_statement(),
                        taken.empty() ? "" : taken.substr(2));
 }
 
-/// They are new for each run, since a script can leave keys of its own in them.
+Handle EachLoop::row_handle(std::uint32_t term) const {
+    return Handle::of(Handle::Kind::place, term, terms_[term].table->row->id);
+}
+
+/// A row's table holds its mirrored numbers. Its vectors lie in a second table behind it, so that
+/// setting one copies the parts, and behind that is the reference.
+void EachLoop::push_row(std::uint32_t term) {
+    lua_newtable(lua_);
+    const int row = lua_gettop(lua_);
+    lua_newtable(lua_);
+    const int vectors = row + 1;
+    for (const Mirror& mirror : mirrors_) {
+        if (mirror.term == term) {
+            const Place& place = *mirror.member->place;
+            push(lua_, mirror.member->name);
+            const auto* defaults =
+                static_cast<const std::byte*>(terms_[term].table->schema->layout->defaults);
+            push_plain(*runtime_, place, defaults + mirror.member->offset);
+            if (place.is(ORR_TYPE_VEC2) || place.is(ORR_TYPE_COLOR)) {
+                push_sealed_metatable(lua_);
+                add_function<refuse_part>(lua_, "__newindex");
+                lua_setmetatable(lua_, -2);
+            }
+            lua_rawset(lua_, place.is_real() ? row : vectors);
+        }
+    }
+    lua_createtable(lua_, 0, 1);
+    push(lua_, row_handle(term));
+    lua_setfield(lua_, -2, "__index");
+    lua_setmetatable(lua_, vectors);
+
+    const auto push_member = [&](lua_CFunction member) {
+        lua_pushlightuserdata(lua_, this);
+        lua_pushinteger(lua_, term);
+        lua_pushvalue(lua_, row);
+        lua_pushvalue(lua_, vectors);
+        lua_pushcclosure(lua_, member, 4);
+    };
+    push_sealed_metatable(lua_);
+    lua_pushvalue(lua_, vectors);
+    lua_setfield(lua_, -2, "__index");
+    push_member(lua_function<call_member<&EachLoop::assign>>);
+    lua_setfield(lua_, -2, "__newindex");
+    push_member(lua_function<call_member<&EachLoop::pairs>>);
+    lua_setfield(lua_, -2, "__pairs");
+    push_member(lua_function<call_member<&EachLoop::copy_row>>);
+    lua_rawsetp(lua_, -2, &Runtime::copier_key);
+    lua_setmetatable(lua_, row);
+    lua_pop(lua_, 1);
+}
+
 void EachLoop::push_tables() {
     const int first_row = lua_gettop(lua_) + 1;
     for (std::uint32_t term = 0; term < terms_.size(); ++term) {
-        lua_newtable(lua_);
-        lua_createtable(lua_, 0, 3);
-        for (const char* event : {"__index", "__newindex"}) {
-            push(lua_, Handle::of(Handle::Kind::place, term, terms_[term].table->row->id));
-            lua_setfield(lua_, -2, event);
-        }
-        lua_pushboolean(lua_, 0);
-        lua_setfield(lua_, -2, "__metatable");
-        lua_setmetatable(lua_, -2);
+        push_row(term);
     }
     for (const Mirror& mirror : mirrors_) {
-        const auto* defaults =
-            static_cast<const std::byte*>(terms_[mirror.term].table->schema->layout->defaults);
-        push_plain(*runtime_, *mirror.member->place, defaults + mirror.member->offset);
-        push(lua_, mirror.member->name);
-        lua_pushvalue(lua_, -2);
-        lua_rawset(lua_, first_row + static_cast<int>(mirror.term));
-        if (mirror.member->place->is_real()) {
-            lua_pop(lua_, 1);
+        if (mirror.member->place->is_vector()) {
+            push(lua_, mirror.member->name);
+            lua_gettable(lua_, first_row + static_cast<int>(mirror.term));
         }
     }
 }
@@ -160,11 +211,8 @@ void EachLoop::run(float seconds) {
     lua_insert(lua_, -2);
     const int function = lua_gettop(lua_) - 1;
     lua_pushnumber(lua_, seconds);
-    for (const lua_CFunction member : {lua_function<call_member<&EachLoop::exchange>>,
-                                       lua_function<call_member<&EachLoop::absorb>>}) {
-        lua_pushlightuserdata(lua_, this);
-        lua_pushcclosure(lua_, member, 1);
-    }
+    lua_pushlightuserdata(lua_, this);
+    lua_pushcclosure(lua_, lua_function<call_member<&EachLoop::exchange>>, 1);
     push_tables();
     lua_call(lua_, lua_gettop(lua_) - function, 0);
 }
@@ -301,27 +349,46 @@ int EachLoop::exchange() {
     return static_cast<int>(numbers_.size()) + 1;
 }
 
-/// A script has put another value in a vector's place. This copies it into the mirror, and puts
-/// that back. The arguments are the mirror's number, its row, the mirror, and the value.
-int EachLoop::absorb() {
-    const Mirror& mirror = mirrors_[static_cast<std::size_t>(lua_tointeger(lua_, 1))];
-    const Place& vector = *mirror.member->place;
-    alignas(8) std::array<std::byte, sizeof(DVec3)> bytes{};
-    for (std::size_t index = mirror.first_number; const Place::Member& part : vector.members) {
-        const Number& number = numbers_[index++];
-        number.is_double ? store(&bytes[part.offset], number.value)
-                         : store(&bytes[part.offset], static_cast<float>(number.value));
+/// Sets a field that is not in the row's own table.
+int EachLoop::assign() {
+    constexpr int key = 2;
+    constexpr int value = 3;
+    constexpr int mirror = 4;
+    const Handle row = row_handle(static_cast<std::uint32_t>(lua_tointeger(lua_, term_upvalue)));
+    const Place::Member& member = runtime_->catalogue().place(row.place()).member(lua_, key);
+    lua_pushvalue(lua_, key);
+    if (lua_rawget(lua_, vectors_upvalue) == LUA_TNIL) {
+        write_field(*runtime_, *member.place, {.row = row.index(), .offset = member.offset}, value);
+        return 0;
     }
-    write_field(*runtime_, vector, {.memory = bytes.data()}, 4);
-    for (const Place::Member& part : vector.members) {
+    alignas(8) std::array<std::byte, sizeof(DVec3)> bytes{};
+    write_field(*runtime_, *member.place, {.memory = bytes.data()}, mirror);
+    write_field(*runtime_, *member.place, {.memory = bytes.data()}, value);
+    for (const Place::Member& part : member.place->members) {
         push(lua_, part.name);
         push_plain(*runtime_, *part.place, &bytes[part.offset]);
-        lua_rawset(lua_, 3);
+        lua_rawset(lua_, mirror);
     }
-    push(lua_, mirror.member->name);
-    lua_pushvalue(lua_, 3);
-    lua_rawset(lua_, 2);
     return 0;
+}
+
+int EachLoop::copy_row() {
+    push(lua_, row_handle(static_cast<std::uint32_t>(lua_tointeger(lua_, term_upvalue))));
+    runtime_->push_copy(lua_gettop(lua_));
+    const int copy = lua_gettop(lua_);
+    for (const int mirrored : {row_upvalue, vectors_upvalue}) {
+        runtime_->each_entry(mirrored, [&](int key, int value) {
+            lua_pushvalue(lua_, key);
+            runtime_->push_deep_copy(value);
+            lua_rawset(lua_, copy);
+        });
+    }
+    return 1;
+}
+
+int EachLoop::pairs() {
+    lua_settop(lua_, 1);
+    return loop_over_reference(lua_);
 }
 
 } // namespace orrery::script

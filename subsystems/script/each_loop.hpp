@@ -34,7 +34,6 @@ private:
     struct Mirror {
         std::uint32_t term;
         const Place::Member* member;
-        std::size_t first_number;
     };
 
     struct Number {
@@ -58,6 +57,8 @@ private:
 
     void add_mirrors(std::uint32_t term, const std::set<std::string>& field_names);
     [[nodiscard]] std::string source() const;
+    [[nodiscard]] Handle row_handle(std::uint32_t term) const;
+    void push_row(std::uint32_t term);
     void push_tables();
     void find_matches();
     void take_numbers();
@@ -66,7 +67,9 @@ private:
     void next_view(std::uint32_t slot);
     bool open_rows(Entity entity);
     int exchange();
-    int absorb();
+    int assign();
+    int copy_row();
+    int pairs();
 
     template <int (EachLoop::*Member)()> static int call_member(lua_State* lua) {
         return (static_cast<EachLoop*>(lua_touserdata(lua, lua_upvalueindex(1)))->*Member)();

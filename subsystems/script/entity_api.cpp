@@ -196,7 +196,7 @@ void set_component(Runtime& runtime, Entity entity, Table& table, int value) {
     const bool detaches = lua_toboolean(runtime.lua(), value) == 0;
     if (detaches != (row == Rows::absent)) {
         if (detaches) {
-            runtime.variables().close_in(row);
+            runtime.variables().replaced(row, std::nullopt);
         }
         detaches ? state.detach(&state, table.id, target)
                  : state.attach(&state, table.id, &target, 1, nullptr, 0);
@@ -258,16 +258,11 @@ void set_members(Runtime& runtime, Entity entity, int index) {
 }
 
 void install_entities(Runtime& runtime) {
-    const auto add = [&](const char* name, decltype(Runtime::EntityMember::push) push_it,
-                         decltype(Runtime::EntityMember::set) set_it) {
-        runtime.entity_members().push_back(
-            {.key = intern(runtime.lua(), name), .push = push_it, .set = set_it});
-    };
-    add("vars", push_vars, set_vars);
-    add("locals", push_locals, nullptr);
-    add("alive", push_alive, nullptr);
-    add("name", push_name, set_name);
-    add("parent", push_parent, set_parent);
+    runtime.add_entity_member("vars", {.push = push_vars, .set = set_vars});
+    runtime.add_entity_member("locals", {.push = push_locals});
+    runtime.add_entity_member("alive", {.push = push_alive});
+    runtime.add_entity_member("name", {.push = push_name, .set = set_name});
+    runtime.add_entity_member("parent", {.push = push_parent, .set = set_parent});
     add_method<despawn>(runtime, "despawn");
     add_method<children>(runtime, "children");
     add_method<world_position>(runtime, "world_position");

@@ -70,6 +70,7 @@ void EntityScripts::present(const Tick& tick) {
 
 EntityScripts::File EntityScripts::load_file(const std::string& name) {
     lua_State* lua = runtime_->lua();
+    const Runtime::Aloof aloof(*runtime_);
     runtime_->sandbox().push_file(name);
     if (!lua_istable(lua, -1)) {
         throw Error(fmt::format("{} must return a table of functions, such as tick; does it end "
@@ -119,20 +120,22 @@ void EntityScripts::find_instances() {
         instances_.push_back(
             {entity, script.file.name,
              is_same ? instances_.back().file : &file_for(entity, script.file.name),
-             script.started});
+             script.started == script.file.name});
     });
 }
 
-bool EntityScripts::is_still_there(const Instance& instance) {
-    return !runtime_->is_despawned(instance.entity) &&
-           (found_in_epoch_ == runtime_->rows().epoch() ||
-            services_->scripts.find(instance.entity) != nullptr);
+const Scripted* EntityScripts::row_of(const Instance& instance) {
+    // No entity dies during a system, so its slot is enough.
+    const Scripted* row = services_->scripts.at(instance.entity.slot);
+    const bool is_same = row != nullptr && row->file.name == instance.file_name;
+    return is_same && !runtime_->is_despawned(instance.entity) ? row : nullptr;
 }
 
 template <class Push>
 void EntityScripts::call(const Instance& instance, int function, std::uint64_t occasion,
                          const Push& push_more) {
-    if (function == LUA_REFNIL || !is_still_there(instance)) {
+    const Scripted* row = function != LUA_REFNIL ? row_of(instance) : nullptr;
+    if (row == nullptr || row->started != instance.file_name) {
         return;
     }
     Runtime& runtime = *runtime_;
@@ -147,8 +150,8 @@ void EntityScripts::call(const Instance& instance, int function, std::uint64_t o
 bool EntityScripts::start_new() {
     bool any = false;
     for (const Instance& instance : instances_) {
-        if (!instance.is_started && is_still_there(instance)) {
-            services_->scripts.edit(instance.entity)->started = true;
+        if (!instance.is_started && row_of(instance) != nullptr) {
+            services_->scripts.edit(instance.entity)->started = instance.file_name;
             call(instance, instance.file->start, starting, [] { return 0; });
             any = true;
         }
@@ -214,13 +217,10 @@ void EntityScripts::deliver_to(const Instance& instance, const Table& table, con
 void EntityScripts::call_each(int File::* function, float seconds) {
     lua_State* lua = runtime_->lua();
     for (const Instance& instance : instances_) {
-        // A script that has yet to start has none of the variables that `present` expects.
-        if (instance.is_started || !runtime_->presents()) {
-            call(instance, instance.file->*function, ticking, [&] {
-                lua_pushnumber(lua, seconds);
-                return 1;
-            });
-        }
+        call(instance, instance.file->*function, ticking, [&] {
+            lua_pushnumber(lua, seconds);
+            return 1;
+        });
     }
 }
 

@@ -40,7 +40,8 @@ private:
     const File& file_for(Entity entity, Text name);
     File load_file(const std::string& name);
     void find_instances();
-    [[nodiscard]] bool is_still_there(const Instance& instance);
+    /// Null once it has been despawned, or has lost its script or been given another.
+    const Scripted* row_of(const Instance& instance);
 
     /// Returns whether there was any to start.
     bool start_new();

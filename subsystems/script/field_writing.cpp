@@ -35,8 +35,10 @@ class Writer {
 public:
     explicit Writer(Runtime& runtime) : runtime_(&runtime), lua_(runtime.lua()) {}
 
-    /// Within a struct, a table of variables changes only the keys that it names, as in a prefab.
-    void write(const Place& place, Destination to, int index, bool is_in_struct = false) {
+    /// Within a struct, a table of variables changes only the keys that it names, as in a prefab. A
+    /// struct keeps the fields that a table does not name, unless that `replaces` it.
+    void write(const Place& place, Destination to, int index, bool is_in_struct = false,
+               bool replaces = false) {
         const bool has_parts = place.is_array() || place.is_vector() || place.is(ORR_TYPE_STRUCT);
         if (!has_parts) {
             place.is(ORR_TYPE_TAGGED) ? write_tagged(place, to, index, is_in_struct)
@@ -44,8 +46,13 @@ public:
             return;
         }
         luaL_checkstack(lua_, 8, nullptr);
-        runtime_->push_copy(index);
+        // The value may refer to what is about to change.
+        place.is_vector() ? runtime_->push_copy(index) : runtime_->push_deep_copy(index);
         const int value = lua_gettop(lua_);
+        const bool is_reference = lua_islightuserdata(lua_, index) && !is_entity(lua_, index);
+        if ((replaces || is_reference) && place.is(ORR_TYPE_STRUCT) && !place.members.empty()) {
+            reset(place, to, static_cast<const std::byte*>(place.field.nested->defaults));
+        }
         if (place.is_array()) {
             write_array(place, to, value);
         } else if (place.is(ORR_TYPE_QUAT)) {
@@ -134,12 +141,14 @@ private:
     void write_tagged(const Place& place, Destination to, int index, bool merges) {
         Tagged tagged = to_tagged(*runtime_, index, place.label);
         if (to.memory == nullptr) {
-            runtime_->variables().close_in(to.row);
+            runtime_->variables().store_in(to.row);
         }
+        std::optional<std::string_view> merged;
         if (const auto old = load<Tagged>(bytes(to));
             merges && old.tag() == ORR_TAG_TABLE && tagged.tag() == ORR_TAG_TABLE) {
             std::string entries(runtime_->world().text(old.entries()));
-            for (std::string_view rest = runtime_->world().text(tagged.entries()); !rest.empty();) {
+            merged = runtime_->world().text(tagged.entries());
+            for (std::string_view rest = *merged; !rest.empty();) {
                 const TableItem key = take_item(rest);
                 set_entry(entries, key, take_item(rest));
                 runtime_->sandbox().charge(std::ssize(entries) / 64);
@@ -148,6 +157,25 @@ private:
             tagged = Tagged::table(runtime_->keep(entries));
         }
         put(to, tagged);
+        if (to.memory == nullptr) {
+            runtime_->variables().replaced(to.row, to.offset, merged);
+        }
+    }
+
+    /// Gives a struct its defaults.
+    void reset(const Place& place, Destination to, const std::byte* defaults) {
+        if (place.is(ORR_TYPE_STRUCT)) {
+            for (const Place::Member& member : place.members) {
+                reset(*member.place, to + member.offset, defaults + member.offset);
+            }
+        } else if (place.owned != nullptr) {
+            resize(place, to, 0);
+        } else {
+            std::memcpy(bytes(to), defaults, orr_field_size(&place.field));
+            if (to.memory == nullptr && place.is(ORR_TYPE_TAGGED)) {
+                runtime_->variables().replaced(to.row, to.offset);
+            }
+        }
     }
 
     void write_members(const Place& place, Destination to, int value) {
@@ -160,7 +188,6 @@ private:
             write(*place.members.front().place, to + place.members.front().offset, value);
             return;
         }
-        write_mirrored_row(place, to, value);
         runtime_->each_entry(value, [&](int key, int member_value) {
             const bool is_list = lua_type(lua_, key) == LUA_TNUMBER && place.members.size() == 1 &&
                                  place.members.front().place->is_array();
@@ -173,16 +200,6 @@ private:
             const Place::Member& member = place.member(lua_, key);
             write(*member.place, to + member.offset, member_value, true);
         });
-    }
-
-    /// The table that a system gets for a component holds only some of its fields.
-    void write_mirrored_row(const Place& place, Destination to, int value) {
-        if (const int type = luaL_getmetafield(lua_, value, "__newindex"); type != LUA_TNIL) {
-            if (type == LUA_TLIGHTUSERDATA) {
-                write(place, to, lua_gettop(lua_));
-            }
-            lua_pop(lua_, 1);
-        }
     }
 
     void write_array(const Place& array, Destination to, int value) {
@@ -219,7 +236,7 @@ private:
                   array.owned != nullptr
                       ? Destination{runtime_->rows().open_owned(array, to.row, to.offset, element)}
                       : start + element * orr_element_size(&array.field),
-                  lua_gettop(lua_));
+                  lua_gettop(lua_), false, true);
             lua_pop(lua_, 1);
         }
         if (is_blob) {

@@ -67,6 +67,7 @@ LuaPlugin::LuaPlugin(Setup& setup)
 
 void LuaPlugin::push_function(const SystemDeclaration& system, const char* key) {
     lua_State* lua = runtime_->lua();
+    const Runtime::Aloof aloof(*runtime_);
     runtime_->sandbox().push_file(file_->name());
     for (const char* step : {"systems", system.name.c_str(), key}) {
         lua_getfield(lua, -1, step);

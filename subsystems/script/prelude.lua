@@ -1,15 +1,26 @@
 -- Vectors and rotations. They are plain tables, and take anything with the same parts as an operand.
-local setmetatable, fail, is_number, sqrt, sin, cos, to_string = ...
+local given = ...
+local setmetatable, rawset, fail = given.setmetatable, given.rawset, given.fail
+local is_number, is_table, to_string = given.is_number, given.is_table, given.to_string
+local sqrt, sin, cos = given.sqrt, given.sin, given.cos
 
 local function class(name, parts)
   local methods = {}
-  local metatable = { __name = name, __metatable = name }
+  local metatable = { __name = name, __metatable = name, __sealed = true, __concat = given.join_texts }
   function metatable.__index(self, key)
     local part = parts[key]
     if part then
       return self[part]
     end
     return methods[key]
+  end
+  function metatable.__newindex(self, key, value)
+    for number = 1, #parts do
+      if key == number or key == parts[number] then
+        return rawset(self, parts[number], value)
+      end
+    end
+    fail(given.join_texts("a " .. name .. " has no part ", key))
   end
   function metatable.__len()
     return #parts
@@ -138,7 +149,7 @@ end
 
 -- Rotates by `b` and then by `a`; or rotates the vector `b`.
 function Rotation.__mul(a, b)
-  if b[4] or b.w then
+  if b[4] or (is_table(b) and b.w) then
     return new_rotation(
       a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
       a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,

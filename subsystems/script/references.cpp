@@ -155,20 +155,6 @@ int next_pair(lua_State* lua) {
     }
 }
 
-int pairs(lua_State* lua) {
-    Runtime& runtime = Runtime::of(lua);
-    if (is_entity(lua, 1)) {
-        throw Error("an entity cannot be looped over; name a component, or its vars");
-    }
-    lua_settop(lua, 1);
-    runtime.push_copy(1);
-    runtime.sandbox().push_keys(2);
-    lua_remove(lua, 2);
-    lua_pushinteger(lua, 0);
-    lua_pushcclosure(lua, lua_function<next_pair>, 3);
-    return 1;
-}
-
 int to_text(lua_State* lua) {
     Runtime& runtime = Runtime::of(lua);
     const Handle handle = Handle::at(lua, 1);
@@ -207,8 +193,9 @@ void install_references(Runtime& runtime) {
     add_function<index>(lua, "__index");
     add_function<assign>(lua, "__newindex");
     add_function<length>(lua, "__len");
-    add_function<pairs>(lua, "__pairs");
+    add_function<loop_over_reference>(lua, "__pairs");
     add_function<to_text>(lua, "__tostring");
+    add_function<join_texts>(lua, "__concat");
     add_function<calculate<LUA_OPADD>>(lua, "__add");
     add_function<calculate<LUA_OPSUB>>(lua, "__sub");
     add_function<calculate<LUA_OPMUL>>(lua, "__mul");
@@ -218,6 +205,28 @@ void install_references(Runtime& runtime) {
     lua_setfield(lua, -2, "__metatable");
     lua_setmetatable(lua, -2);
     lua_pop(lua, 1);
+}
+
+int loop_over_reference(lua_State* lua) {
+    Runtime& runtime = Runtime::of(lua);
+    if (is_entity(lua, 1)) {
+        throw Error("an entity cannot be looped over; name a component, or its vars");
+    }
+    lua_settop(lua, 1);
+    runtime.push_copy(1);
+    runtime.sandbox().push_keys(2);
+    lua_remove(lua, 2);
+    lua_pushinteger(lua, 0);
+    lua_pushcclosure(lua, lua_function<next_pair>, 3);
+    return 1;
+}
+
+int join_texts(lua_State* lua) {
+    const Sandbox& sandbox = Runtime::of(lua).sandbox();
+    sandbox.push_text(1);
+    sandbox.push_text(2);
+    lua_concat(lua, 2);
+    return 1;
 }
 
 int parts_to_string(lua_State* lua) {

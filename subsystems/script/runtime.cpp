@@ -32,6 +32,16 @@ int set_metatable(lua_State* lua) {
     return 1;
 }
 
+int set_raw(lua_State* lua) {
+    lua_rawset(lua, 1);
+    return 0;
+}
+
+template <int Type> int has_type(lua_State* lua) {
+    lua_pushboolean(lua, static_cast<int>(lua_type(lua, 1) == Type));
+    return 1;
+}
+
 int fail(lua_State* lua) {
     throw Error(std::string(text_at(lua, 1)));
 }
@@ -39,8 +49,9 @@ int fail(lua_State* lua) {
 } // namespace
 
 Runtime::Nesting::Nesting(Runtime& runtime) : depth_(&runtime.depth_) {
-    if (*depth_ > ORR_MAX_TABLE_DEPTH) {
-        runtime.sandbox_.stop("vars cannot be stored: they refer to themselves without end");
+    if (*depth_ > 2 * ORR_MAX_TABLE_DEPTH) {
+        runtime.sandbox_.stop(
+            "a table cannot be stored or copied: it holds itself, or nests without end");
     }
     ++*depth_;
 }
@@ -57,17 +68,18 @@ Runtime::Runtime(Services* services, Sandbox::Reader reader)
 
 void Runtime::install() {
     sandbox_.push_trusted(prelude);
-    lua_pushcfunction(lua_, set_metatable);
-    lua_pushcfunction(lua_, lua_function<fail>);
-    lua_pushcfunction(lua_, [](lua_State* lua) {
-        lua_pushboolean(lua, static_cast<int>(lua_type(lua, 1) == LUA_TNUMBER));
-        return 1;
-    });
-    lua_pushcfunction(lua_, of_number<square_root>);
-    lua_pushcfunction(lua_, of_number<orr_sin>);
-    lua_pushcfunction(lua_, of_number<orr_cos>);
-    lua_pushcfunction(lua_, lua_function<parts_to_string>);
-    lua_call(lua_, 7, 1);
+    lua_newtable(lua_);
+    add_function<set_metatable>(lua_, "setmetatable");
+    add_function<set_raw>(lua_, "rawset");
+    add_function<fail>(lua_, "fail");
+    add_function<has_type<LUA_TNUMBER>>(lua_, "is_number");
+    add_function<has_type<LUA_TTABLE>>(lua_, "is_table");
+    add_function<of_number<square_root>>(lua_, "sqrt");
+    add_function<of_number<orr_sin>>(lua_, "sin");
+    add_function<of_number<orr_cos>>(lua_, "cos");
+    add_function<parts_to_string>(lua_, "to_string");
+    add_function<join_texts>(lua_, "join_texts");
+    lua_call(lua_, 1, 1);
     const int library = lua_gettop(lua_);
     vector_ = take_class(library, "vec3");
     rotation_ = take_class(library, "quat");
@@ -103,7 +115,7 @@ Runtime::Class Runtime::take_class(int library, const char* name) {
 
 Runtime& Runtime::in_call(lua_State* lua) {
     Runtime& runtime = of(lua);
-    if (runtime.sandbox_.is_loading()) {
+    if (runtime.is_aloof_ || runtime.services_ == nullptr || runtime.sandbox_.is_loading()) {
         throw Error("the world is out of reach while a file loads; use it in start or tick");
     }
     return runtime;
@@ -231,12 +243,17 @@ bool Runtime::has_type_name(int index, std::string_view name) const {
     return matches;
 }
 
-bool Runtime::is_frozen(int index) const {
+bool Runtime::is_own_table(int index) const {
+    if (!lua_istable(lua_, index)) {
+        return false;
+    }
+    const int top = lua_gettop(lua_);
     lua_pushvalue(lua_, index);
-    sandbox_.unwrap(lua_gettop(lua_));
-    const bool differs = lua_rawequal(lua_, index, -1) == 0;
-    lua_pop(lua_, 1);
-    return differs;
+    sandbox_.unwrap(top + 1);
+    const bool is_own = lua_rawequal(lua_, index, top + 1) != 0 &&
+                        luaL_getmetafield(lua_, top + 1, Sandbox::sealed_mark) == LUA_TNIL;
+    lua_settop(lua_, top);
+    return is_own;
 }
 
 void Runtime::need_parts(int index, std::string_view what, std::span<double> parts) {
@@ -280,15 +297,49 @@ void Runtime::push_copy(int index) {
     if (handle.kind() == Handle::Kind::place) {
         const Place& place = catalogue_.place(handle.place());
         if (!place.is_vector()) {
-            variables_.close_in(handle.index());
+            variables_.store_in(handle.index());
         }
         push_plain(*this, place, rows_.read(handle.index()) + handle.offset());
     } else if (handle.kind() == Handle::Kind::variables) {
         push_item(*this, {ORR_TAG_TABLE, variables_.entries(handle)});
     } else if (handle.kind() == Handle::Kind::world) {
         throw Error("orrery.world cannot be copied; name one of its singletons");
+    } else if (is_mirror(index)) {
+        lua_getmetatable(lua_, index);
+        lua_rawgetp(lua_, -1, &copier_key);
+        lua_remove(lua_, -2);
+        lua_call(lua_, 0, 1);
     } else {
         lua_pushvalue(lua_, index);
+    }
+}
+
+bool Runtime::is_mirror(int index) const {
+    if (!lua_istable(lua_, index) || lua_getmetatable(lua_, index) == 0) {
+        return false;
+    }
+    const bool has_copier = lua_rawgetp(lua_, -1, &copier_key) != LUA_TNIL;
+    lua_pop(lua_, 2);
+    return has_copier;
+}
+
+void Runtime::push_deep_copy(int index) {
+    luaL_checkstack(lua_, 8, nullptr);
+    if (!lua_istable(lua_, index) || is_mirror(index)) {
+        push_copy(index);
+        return;
+    }
+    const Nesting nesting(*this);
+    lua_newtable(lua_);
+    const int copy = lua_gettop(lua_);
+    each_entry(index, [&](int key, int value) {
+        lua_pushvalue(lua_, key);
+        push_deep_copy(value);
+        lua_rawset(lua_, copy);
+    });
+    if (is_vector(index) || is_rotation(index)) {
+        lua_rawgeti(lua_, LUA_REGISTRYINDEX, (is_vector(index) ? vector_ : rotation_).metatable);
+        lua_setmetatable(lua_, copy);
     }
 }
 

@@ -30,6 +30,18 @@ public:
         int* depth_;
     };
 
+    /// While it lives, scripts cannot reach the world, as while a file loads.
+    class Aloof {
+    public:
+        explicit Aloof(Runtime& runtime) : runtime_(&runtime) { runtime.is_aloof_ = true; }
+        Aloof(const Aloof&) = delete;
+        Aloof& operator=(const Aloof&) = delete;
+        ~Aloof() { runtime_->is_aloof_ = false; }
+
+    private:
+        Runtime* runtime_;
+    };
+
     /// With no services, files can be loaded and nothing can be called.
     Runtime(Services* services, Sandbox::Reader reader);
     Runtime(const Runtime&) = delete;
@@ -110,7 +122,10 @@ public:
     void push_rotation(Quat rotation);
     [[nodiscard]] bool is_vector(int index) const { return has_type_name(index, "vec3"); }
     [[nodiscard]] bool is_rotation(int index) const { return has_type_name(index, "quat"); }
-    [[nodiscard]] bool is_frozen(int index) const;
+
+    /// Whether it is a table that a script can change, and no vector, rotation or mirror.
+    [[nodiscard]] bool is_own_table(int index) const;
+
     DVec3 need_vector(int index, std::string_view what);
     Quat need_rotation(int index, std::string_view what);
 
@@ -119,6 +134,14 @@ public:
 
     /// Pushes plain values for a reference, and any other value as it is.
     void push_copy(int index);
+
+    /// The same, but a table is copied too, with all that it holds.
+    void push_deep_copy(int index);
+
+    /// Its address is a key in the metatable of a table that stands for a row. The value is a
+    /// function that returns the row as plain values.
+    static constexpr char copier_key = 0;
+    [[nodiscard]] bool is_mirror(int index) const;
 
     /// Calls `body(key, value)` with the stack indices of each entry of a table, in the order of
     /// `pairs`. No script runs.
@@ -145,7 +168,14 @@ public:
         void (*push)(Runtime&, Entity) = nullptr;
         void (*set)(Runtime&, Entity, int value) = nullptr;
     };
-    std::vector<EntityMember>& entity_members() { return entity_members_; }
+    [[nodiscard]] const std::vector<EntityMember>& entity_members() const {
+        return entity_members_;
+    }
+    void add_entity_member(std::string_view name, EntityMember member) {
+        member.key = intern(lua_, name);
+        entity_members_.push_back(member);
+        catalogue_.reserve(name);
+    }
 
 private:
     struct Class {
@@ -171,6 +201,7 @@ private:
     Class rotation_;
     std::uint32_t table_count_ = 0;
     int depth_ = 0;
+    bool is_aloof_ = false;
 
     Tick tick_{};
     bool presents_ = false;

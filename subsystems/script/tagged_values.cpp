@@ -94,7 +94,8 @@ TableItem to_item(Runtime& runtime, int index, std::string& bytes, int depth) {
             return is_entity(lua, index) ? key_item(lua, index, bytes)
                                          : reference_item(runtime, index, bytes, depth);
         case LUA_TTABLE:
-            return table_item(runtime, index, bytes, depth);
+            return runtime.is_mirror(index) ? reference_item(runtime, index, bytes, depth)
+                                            : table_item(runtime, index, bytes, depth);
         default:
             throw Error(fmt::format("it is {}", describe(lua, index)));
         }

@@ -82,10 +82,6 @@ void Variables::set(Handle handle, int key, int value) {
     lua_State* lua = runtime_->lua();
     Open& open = loaded(handle);
     runtime_->rows().check_writable(*runtime_->rows()[open.row].table);
-    if (lua_islightuserdata(lua, value) && !is_entity(lua, value)) {
-        runtime_->push_copy(value);
-        lua_replace(lua, value);
-    }
     const TableItem item = variable_item(*runtime_, key, value, value_);
     const std::size_t size = open.entries.size();
     set_entry(open.entries, key_item(lua, key, key_), item);
@@ -96,8 +92,8 @@ void Variables::set(Handle handle, int key, int value) {
     }
     charge_search(open);
 
-    // A frozen table is copied, so that the variable can be changed.
-    if (!lua_istable(lua, value) || runtime_->is_frozen(value)) {
+    // Only a script's own table stays tied to the variable. Any other has been copied.
+    if (!runtime_->is_own_table(value)) {
         lua_pushnil(lua);
         lua_replace(lua, value);
     }
@@ -147,28 +143,30 @@ std::string_view Variables::entries(Handle handle) {
     return open.entries;
 }
 
-void Variables::close(Open& open) {
+void Variables::write(Open& open) {
     if (open.is_loaded && runtime_->rows().find(open.row) != nullptr) {
         take_back_tables(open);
-        if (open.is_changed) {
+        if (std::exchange(open.is_changed, false)) {
             check_size(open.entries);
             store(runtime_->rows().write(open.row) + open.offset,
                   Tagged::table(runtime_->world().store(open.entries)));
         }
     }
+}
+
+void Variables::close(Open& open) {
     if (open.tables != LUA_NOREF) {
         luaL_unref(runtime_->lua(), LUA_REGISTRYINDEX, std::exchange(open.tables, LUA_NOREF));
     }
     open.is_loaded = open.is_changed = false;
 }
 
-void Variables::close_in(std::uint32_t row) {
-    if (count_ == 0) {
-        return;
-    }
-    const Runtime::Nesting nesting(*runtime_);
-    const std::uint64_t address = address_of(row);
+std::vector<std::uint32_t> Variables::open_in(std::uint32_t row) {
     std::vector<std::uint32_t> found;
+    if (count_ == 0) {
+        return found;
+    }
+    const std::uint64_t address = address_of(row);
     if (address_of(open_.front().row) == address) {
         found.push_back(0);
     }
@@ -176,13 +174,44 @@ void Variables::close_in(std::uint32_t row) {
         found.push_back(entry->second);
     }
     std::ranges::sort(found);
-    for (const std::uint32_t index : found) {
-        close(open_[index]);
+    return found;
+}
+
+void Variables::store_in(std::uint32_t row) {
+    const Runtime::Nesting nesting(*runtime_);
+    for (const std::uint32_t index : open_in(row)) {
+        write(open_[index]);
+    }
+}
+
+void Variables::replaced(std::uint32_t row, std::optional<std::uint32_t> offset,
+                         std::optional<std::string_view> merged) {
+    lua_State* lua = runtime_->lua();
+    for (const std::uint32_t index : open_in(row)) {
+        Open& open = open_[index];
+        if (offset && open.offset != *offset) {
+            continue;
+        }
+        if (!merged || open.tables == LUA_NOREF) {
+            close(open);
+            continue;
+        }
+        for (std::string_view rest = *merged; !rest.empty(); take_item(rest)) {
+            push_item(*runtime_, take_item(rest));
+            lua_pushnil(lua);
+            hold(open, lua_gettop(lua) - 1, lua_gettop(lua));
+            lua_pop(lua, 2);
+        }
+        open.is_loaded = false;
+        loaded(Handle::of(Handle::Kind::variables, index));
     }
 }
 
 void Variables::store_and_forget() {
     // NOLINTNEXTLINE(modernize-loop-convert): only the first `count_` are open, and more may open.
+    for (std::size_t index = 0; index < count_; ++index) {
+        write(open_[index]);
+    }
     for (std::size_t index = 0; index < count_; ++index) {
         close(open_[index]);
     }
@@ -194,7 +223,6 @@ void Variables::store_and_forget() {
 void Variables::discard() {
     for (Open& open : std::ranges::subrange(open_.begin(),
                                             open_.begin() + static_cast<std::ptrdiff_t>(count_))) {
-        open.is_loaded = false;
         close(open);
     }
     count_ = 0;

@@ -8,8 +8,10 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 namespace orrery::script {
 
@@ -31,7 +33,12 @@ public:
     std::string_view entries(Handle handle);
 
     /// Stores those of a row that is about to be read or written whole.
-    void close_in(std::uint32_t row);
+    void store_in(std::uint32_t row);
+
+    /// After such a write to a field, or the row's removal. The tables that Lua holds for the keys
+    /// of `merged`, or with none for all keys, are no longer variables.
+    void replaced(std::uint32_t row, std::optional<std::uint32_t> offset,
+                  std::optional<std::string_view> merged = {});
 
     void store_all() {
         if (count_ != 0) {
@@ -57,7 +64,9 @@ private:
     void charge_search(const Open& open);
     void hold(Open& open, int key, int value);
     void take_back_tables(Open& open);
+    void write(Open& open);
     void close(Open& open);
+    std::vector<std::uint32_t> open_in(std::uint32_t row);
     void store_and_forget();
     [[nodiscard]] std::uint64_t address_of(std::uint32_t row);
 

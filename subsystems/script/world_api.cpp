@@ -1,11 +1,9 @@
-// Finding, making and looping over entities and rows; time, chance and the log.
+// Finding, making and looping over entities and rows; and the time.
 #include "api.hpp"
 
 #include "fields.hpp"
 
 #include <fmt/core.h>
-
-#include <bit>
 
 namespace orrery::script {
 namespace {
@@ -47,7 +45,7 @@ int spawn(lua_State* lua) {
     Runtime& runtime = Runtime::in_call(lua);
     runtime.need_tick("spawn");
     const bool has_prefab = lua_type(lua, 1) == LUA_TSTRING;
-    const int components = has_prefab ? 2 : 1;
+    const int components = has_prefab || lua_isnil(lua, 1) ? 2 : 1;
     lua_settop(lua, components);
     if (!lua_isnil(lua, components) && !lua_istable(lua, components)) {
         refuse(lua, components, "what is spawned", "a prefab's file or a table of components");
@@ -182,7 +180,7 @@ int set_row(lua_State* lua) {
         // A row far from the others takes a page of its own.
         runtime.sandbox().charge(1000);
         if (row != Rows::absent) {
-            runtime.variables().close_in(row);
+            runtime.variables().replaced(row, std::nullopt);
             call(state, &orr_state::erase_rows, table.id, run);
         } else {
             call(state, &orr_state::put_rows, table.id, run, nullptr);
@@ -197,7 +195,7 @@ int set_row(lua_State* lua) {
 
 int copy(lua_State* lua) {
     lua_settop(lua, 1);
-    Runtime::in_call(lua).push_copy(1);
+    Runtime::of(lua).push_deep_copy(1);
     return 1;
 }
 
@@ -210,41 +208,6 @@ int time(lua_State* lua) {
     const WorldClock& clock = Runtime::in_call(lua).services().clock.get();
     lua_pushnumber(lua, static_cast<double>(clock.tick) / clock.tick_rate);
     return 1;
-}
-
-int random(lua_State* lua) {
-    Runtime& runtime = Runtime::in_call(lua);
-    const int count = lua_gettop(lua);
-    if (count == 0) {
-        lua_pushnumber(lua, static_cast<double>(runtime.random_bits() >> 11U) * 0x1p-53);
-        return 1;
-    }
-    const std::int64_t low =
-        count == 1 ? 1 : need_integer(lua, 1, "math.random's lower bound", INT64_MIN, INT64_MAX);
-    const std::int64_t high =
-        need_integer(lua, count == 1 ? 1 : 2, "math.random's upper bound", low, INT64_MAX);
-    const std::uint64_t span = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
-    const std::uint64_t mask =
-        span == 0 ? 0 : UINT64_MAX >> static_cast<unsigned>(std::countl_zero(span));
-    std::uint64_t drawn = runtime.random_bits() & mask;
-    while (drawn > span) {
-        drawn = runtime.random_bits() & mask;
-    }
-    lua_pushinteger(lua, static_cast<lua_Integer>(static_cast<std::uint64_t>(low) + drawn));
-    return 1;
-}
-
-int print(lua_State* lua) {
-    Runtime& runtime = Runtime::of(lua);
-    std::string line;
-    for (int argument = 1, count = lua_gettop(lua); argument <= count; ++argument) {
-        runtime.sandbox().push_text(argument);
-        line.append(argument == 1 ? "" : "\t").append(text_at(lua, -1));
-        lua_pop(lua, 1);
-    }
-    runtime.sandbox().charge(1000 + std::ssize(line));
-    runtime.log(line);
-    return 0;
 }
 
 } // namespace
@@ -260,13 +223,6 @@ void add_world_api(lua_State* lua) {
     add_function<time>(lua, "time");
     push(lua, Handle::of(Handle::Kind::world));
     lua_setfield(lua, -2, "world");
-}
-
-void install_library(Runtime& runtime) {
-    lua_pushcfunction(runtime.lua(), lua_function<print>);
-    runtime.sandbox().add_global("print");
-    lua_pushcfunction(runtime.lua(), lua_function<random>);
-    runtime.sandbox().add_global("math.random");
 }
 
 } // namespace orrery::script

@@ -7,10 +7,9 @@ namespace orrery {
 
 struct Scripted {
     ResourceName file;
-    Tagged vars; ///< A table, or nothing.
-    bool started = false;
-    Padding<7> padding;
+    Tagged vars;  ///< A table, or nothing.
+    Text started; ///< The file whose `start` has run.
 };
-ORRERY_REFLECT(Scripted, "script", ORR_TABLE_COMPONENT, 0, file, vars, started, padding);
+ORRERY_REFLECT(Scripted, "script", ORR_TABLE_COMPONENT, 0, file, vars, started);
 
 } // namespace orrery

@@ -391,6 +391,9 @@ int raw_set(lua_State* lua) {
     if (push_contents(lua, 1)) {
         raise_frozen_key(lua, 2);
     }
+    if (luaL_getmetafield(lua, 1, Sandbox::sealed_mark) != LUA_TNIL) {
+        raise(lua, "rawset cannot change a vector or a component; assign to its fields");
+    }
     const std::string_view key = lua_type(lua, 2) == LUA_TSTRING ? text_at(lua, 2) : "";
     if (key == "__gc" || key == "__mode") {
         raise_absent(lua, key);

@@ -58,6 +58,9 @@ public:
     /// Returns the translated code of a file. It throws if there is none.
     using Reader = std::function<std::string(const std::string& file)>;
 
+    /// A table whose metatable has this field is closed to `rawset`.
+    static constexpr const char* sealed_mark = "__sealed";
+
     Sandbox(Reader reader, Limits limits);
     Sandbox(const Sandbox&) = delete;
     Sandbox& operator=(const Sandbox&) = delete;

@@ -79,6 +79,35 @@ TEST_F(Script, ReachesAPluginsComponentAndOwnedRows) {
     EXPECT_EQ(engine->get("hero/animation_parameters.list").as<Value::List>()->size(), 2U);
 }
 
+TEST_F(Script, RearrangesAnArrayOfStructsAsAList) {
+    run(R"(self.animation_parameters = { { name = "c", value = 3 }, { name = "a", value = 1 }, { name = "b", value = 2 } }
+           local list = self.animation_parameters.list
+           local function all()
+             local text = ""
+             for _, row in ipairs(list) do text = text .. row.name .. math.floor(row.value) end
+             return text
+           end
+           table.sort(list, function(a, b) return a.value < b.value end)
+           assert(all() == "a1b2c3", all())
+           assert(table.remove(list, 1).name == "a")
+           table.insert(list, 1, { name = "z" })
+           assert(all() == "z0b2c3", all())
+           self.animation_parameters.list = { list[3], list[2] }
+           list[2] = { name = "y" }
+           self.vars.all = all())");
+    EXPECT_EQ(text("hero/script.vars.all"), "\"c3y0\"");
+}
+
+TEST_F(Script, AnotherFileStartsBeforeItTicksAndTheOldOneStops) {
+    script("old.lua", "function M.tick(self) self.vars.old = orrery.tick() end");
+    script("new.lua", R"(function M.start(self) self.vars.new = 0 end
+                         function M.tick(self) self.vars.new = self.vars.new + 1 end)");
+    run(R"(if orrery.tick() == 1 then orrery.spawn(nil, { name = "b", script = { file = "old.lua" } }) end
+           if orrery.tick() == 3 then orrery.find("b").script.file = "new.lua" end)",
+        5);
+    EXPECT_EQ(text("b/script.vars"), "{ new = 2, old = 2 }");
+}
+
 TEST_F(Script, VectorsAndRotationsAgreeWithGeometry) {
     run(R"(local function near(a, b) assert(a:distance(b) < 1e-9, tostring(a)) end
            local v = vec3(3, 0, 4)
@@ -93,7 +122,8 @@ TEST_F(Script, VectorsAndRotationsAgreeWithGeometry) {
            local turn = orrery.around(vec3(0, 0, 2), 1)
            near(quat():lerp(turn, 0.5) * vec3(1, 0, 0), vec3(math.cos(0.5), math.sin(0.5), 0))
            near(turn:inverse() * turn * v, v)
-           self.vars.text = tostring(self) .. tostring(self.transform.scale))");
+           near(turn * self.transform.position, vec3())
+           self.vars.text = tostring(self) .. self.transform.scale)");
     EXPECT_EQ(text("hero/script.vars.text"), "\"herovec3(1, 1, 1)\"");
 }
 
@@ -323,9 +353,12 @@ TEST_F(ScriptVars, AreReplacedWholeOrMergedThroughTheComponent) {
     run(R"(self.vars.a = 1
            self.vars = { b = 2 }
            self.vars.c = { 3 }
+           local held = self.vars.c
            self.script = { vars = { d = 4 } }
+           for _ in pairs(self.script) do end
+           held[2] = 5
            self.script.vars.e = self.vars.d + orrery.copy(self.script).vars.c[1])");
-    EXPECT_EQ(text("hero/script.vars"), "{ b = 2, c = [3], d = 4, e = 7 }");
+    EXPECT_EQ(text("hero/script.vars"), "{ b = 2, c = [3, 5], d = 4, e = 7 }");
 }
 
 TEST_F(ScriptVars, ComeFromTheSceneTakeEditsAndRewind) {

@@ -85,6 +85,23 @@ TEST_F(LuaPlugin, ASystemGivesWhatTheSameCodeGivesThroughReferences) {
     EXPECT_GT(mirrored[0], 3 * 2.0 / 120);
 }
 
+TEST_F(LuaPlugin, AssigningAVectorInASystemCopiesIt) {
+    script("rules.lua", mover_rules(R"(
+        local old = orrery.copy(transform.position)
+        transform.position = orrery.find("b").transform.scale
+        transform.position.y = transform.position.y + 5
+        transform.position[3] = 7
+        transform.position = { x = transform.position.x + old.x }
+        local fields = 0
+        for _ in pairs(transform) do fields = fields + 1 end
+        assert(fields == 3 and orrery.copy(mover).label == "" and orrery.copy(transform).position.z == 7)
+        assert(not pcall(function() transform.position.X = 1 end) and not pcall(rawset, mover, "a", entity)))"));
+    step(start(two_movers), 1);
+    EXPECT_EQ(text("a/transform.position"), "[1, 6, 7]");
+    EXPECT_EQ(text("b/transform.position"), "[2, 6, 7]");
+    EXPECT_EQ(text("b/transform.scale"), "[1, 1, 1]");
+}
+
 TEST_F(LuaPlugin, ASystemPassesOverWhatItExcludesOrHasRemoved) {
     script("rules.lua", mover_rules(R"(
         transform.position.x = transform.position.x + 1
@@ -146,6 +163,7 @@ TEST_F(LuaPlugin, NamesTheCauseOfEachMistake) {
          "did you mean \"default\"?"},
         {"M.components = { a = { b = 'text' } }", "a.b cannot have a default"},
         {"M.components = { a = { b = { type = 'integer', default = 1.5 } } }", "a whole number"},
+        {"M.components = { alive = {} }", "every entity has that"},
         {"M.components = { a = 1 }", "a table of fields"},
         {"M.systems = { s = { each = print } }", "needs a query and the function each"},
         {"M.systems = { s = { run = print, phase = 'logik' } }", "did you mean \"logic\"?"},
