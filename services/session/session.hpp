@@ -131,7 +131,6 @@ private:
 
     /// Returns false if there is no match, so that the session makes its own ticks.
     bool play_online(const std::function<std::uint64_t(double pace)>& ticks_due);
-    void pause_for(const Error& error);
     void serve_requests();
     void end_requests(const std::exception_ptr& reason);
 
