@@ -4,6 +4,7 @@
 #include <orrery/components/animation.hpp>
 #include <orrery/components/audio.hpp>
 #include <orrery/components/joint.hpp>
+#include <orrery/components/layer.hpp>
 #include <orrery/components/overlays.hpp>
 #include <orrery/components/physics.hpp>
 #include <orrery/components/rendering.hpp>
@@ -39,6 +40,8 @@ inline constexpr std::array standard_tables{
     &schema_of<LocalCamera>,  &schema_of<Light>,
     &schema_of<Material>,     &schema_of<SurfaceShader>,
     &schema_of<Sky>,          &schema_of<GraphicsSettings>,
+
+    &schema_of<SceneLayer>,
 };
 
 } // namespace orrery

@@ -2,6 +2,7 @@
 #include <orrery/abi/components/audio.h>
 #include <orrery/abi/components/character.h>
 #include <orrery/abi/components/joint.h>
+#include <orrery/abi/components/layer.h>
 #include <orrery/abi/components/overlays.h>
 #include <orrery/abi/components/physics.h>
 #include <orrery/abi/components/rendering.h>
@@ -41,6 +42,7 @@ TEST(StandardTables, HaveOneLayoutInBothLanguages) {
     EXPECT_EQ(layout_of<Parent>(), C_LAYOUT(orr_parent, entity));
     EXPECT_EQ(layout_of<Transform>(), C_LAYOUT(orr_transform, position, rotation, scale));
     EXPECT_EQ(layout_of<Velocity>(), C_LAYOUT(orr_velocity, linear, angular));
+    EXPECT_EQ(layout_of<SceneLayer>(), C_LAYOUT(orr_scene_layer, name));
 }
 
 TEST(StandardTables, OfRenderingHaveOneLayoutInBothLanguages) {
