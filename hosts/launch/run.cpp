@@ -54,27 +54,26 @@ Value final_value(const Engine& engine, const std::string& path) {
 
 } // namespace
 
+Run::RunningWorld::RunningWorld(const RunOptions& options, EngineOptions engine_options, Pace pace)
+    : engine(prepared(net_offer.in(std::move(engine_options)), pace)),
+      netplay(net_offer, engine, options.net.settings()), checks(options.checks, engine),
+      session(engine, {.paused = options.paused,
+                       .last_tick = options.ticks ? std::optional(engine.tick() + *options.ticks)
+                                                  : std::nullopt,
+                       .survives_faults = survives_faults(options, pace),
+                       .history_budget = history_budget(options, pace),
+                       .netplay = &netplay}) {}
+
 Run::Run(RunOptions options, EngineOptions engine_options, const Output& output, Pace pace,
          Photographer photographer)
-    : options_(std::move(options)), output_(&output), crash_report_(output.json()),
-      engine_(crash_report_.watching(prepared(net_offer_.in(std::move(engine_options)), pace))),
-      netplay_(net_offer_, engine_, options_.net.settings()), checks_(options_.checks, engine_),
-      session_(engine_,
-               {.paused = options_.paused,
-                .last_tick =
-                    options_.ticks ? std::optional(engine_.tick() + *options_.ticks) : std::nullopt,
-                .survives_faults = survives_faults(options_, pace),
-                .history_budget = history_budget(options_, pace),
-                .netplay = &netplay_}),
+    : options_(std::move(options)), output_(&output), crash_report_(output.json()), pace_(pace),
+      world_(std::make_unique<RunningWorld>(
+          options_, crash_report_.watching(std::move(engine_options)), pace)),
       is_one_match_(options_.net.asks_for_match() && (options_.ticks || pace == Pace::flat_out)) {
-    session_.on_tick([this] {
-        if (!netplay_.online()) {
-            after_tick();
-        }
-    });
+    follow_world();
     for (const std::string& path : options_.gets) {
-        if (!engine_.options().find(path)) {
-            about("--get", [&] { engine_.reader().check(parse_path(path)); });
+        if (!world_->engine.options().find(path)) {
+            about("--get", [&] { world_->engine.reader().check(parse_path(path)); });
         }
     }
     if (!options_.save.empty()) {
@@ -85,45 +84,72 @@ Run::Run(RunOptions options, EngineOptions engine_options, const Output& output,
     }
     if (!options_.checks.junit.empty()) {
         crash_report_.on_crash([this](const std::string& crash) {
-            write_junit(options_.checks.junit, title_of(engine_.scene()),
+            write_junit(options_.checks.junit, title_of(world_->engine.scene()),
                         {{"runs without a fault", crash}});
         });
     }
     // The recording is opened last, so that bad input leaves an earlier one as it was.
     listen(std::move(photographer));
-    follow_matches();
     open_match();
     start_recording();
     if (server_ != nullptr) {
         if (!options_.address_file.empty()) {
             replace_file(options_.address_file, server_->address() + '\n');
         }
-        engine_.kernel().log.write(LogLevel::info, "", "listening on " + server_->address());
+        world_->engine.kernel().log.write(LogLevel::info, "", "listening on " + server_->address());
     }
 }
 
 Run::~Run() {
-    netplay_.set_recorder(nullptr);
+    world_->netplay.set_recorder(nullptr);
 }
 
 void Run::start_recording() {
     if (!options_.record.empty()) {
-        netplay_.set_recorder(nullptr);
+        world_->netplay.set_recorder(nullptr);
         recorder_.reset();
-        recorder_ = std::make_unique<Recorder>(engine_, recording_draft(options_));
-        netplay_.set_recorder(recorder_.get());
+        recorder_ = std::make_unique<Recorder>(world_->engine, recording_draft(options_));
+        world_->netplay.set_recorder(recorder_.get());
     }
 }
 
+void Run::replace(EngineOptions engine_options, const std::function<void()>& let_go) {
+    world_->engine.check_unreserved("open another world");
+    std::unique_ptr<RunningWorld> next;
+    try {
+        next = std::make_unique<RunningWorld>(
+            options_, crash_report_.watching(std::move(engine_options)), pace_);
+    } catch (const Error&) {
+        crash_report_.starting(world_->engine);
+        throw;
+    }
+    let_go();
+    world_->netplay.leave();
+    world_->netplay.set_recorder(nullptr);
+    recorder_.reset();
+    std::swap(world_, next);
+    world_->session.pause();
+    follow_world();
+    if (server_ != nullptr) {
+        server_->attach(world_->session);
+    }
+    start_recording();
+}
+
 /// In a match, the checks and the recording go by confirmed ticks.
-void Run::follow_matches() {
-    Netplay::Events& events = netplay_.events();
+void Run::follow_world() {
+    world_->session.on_tick([this] {
+        if (!world_->netplay.online()) {
+            after_tick();
+        }
+    });
+    Netplay::Events& events = world_->netplay.events();
     events.began = [this](std::uint64_t start_tick, bool replaced) {
         if (replaced) {
             start_recording();
         }
         if (replaced && options_.ticks) {
-            session_.set_last_tick(start_tick + *options_.ticks);
+            world_->session.set_last_tick(start_tick + *options_.ticks);
         }
     };
     if (options_.hash_every || !options_.checks.asserts.empty()) {
@@ -142,12 +168,12 @@ void Run::open_match() {
     }
     if (!net.host.empty()) {
         const auto players = static_cast<std::uint32_t>(net.players.value_or(2));
-        about("--net-host", [&] { netplay_.host(net.host, players); });
+        about("--net-host", [&] { world_->netplay.host(net.host, players); });
     } else if (!net.join.empty()) {
-        about("--net-join", [&] { netplay_.join(net.join); });
+        about("--net-join", [&] { world_->netplay.join(net.join); });
     }
     if (!net.address_file.empty()) {
-        replace_file(net.address_file, std::string(view(netplay_.status().address)) + '\n');
+        replace_file(net.address_file, std::string(view(world_->netplay.status().address)) + '\n');
     }
 }
 
@@ -157,16 +183,17 @@ void Run::match_ended(const MatchEnd& end) {
     }
     match_end_ = end;
     if (end.outcome == Outcome::game_faulted) {
-        session_.set_last_tick(engine_.tick() + 1);
+        world_->session.set_last_tick(world_->engine.tick() + 1);
     } else {
-        session_.quit();
+        world_->session.quit();
     }
 }
 
 void Run::listen(Photographer photographer) {
     const ServerOptions& server = options_.server;
     if (!server.address.empty()) {
-        server_ = std::make_unique<InspectionServer>(session_, server, std::move(photographer));
+        server_ =
+            std::make_unique<InspectionServer>(world_->session, server, std::move(photographer));
     } else if (server.read_only || !(options_.address_file + server.token_file +
                                      server.certificate_file + server.key_file)
                                         .empty()) {
@@ -177,7 +204,7 @@ void Run::listen(Photographer photographer) {
 
 void Run::serve(Clock::Duration patience) {
     if (options_.watch) {
-        watch_.poll();
+        world_->watch.poll();
     }
     if (server_ != nullptr) {
         server_->serve(patience);
@@ -189,43 +216,45 @@ void Run::serve(Clock::Duration patience) {
 Outcome Run::play(const std::function<void()>& frame, const std::function<void()>& at_end) {
     try {
         check_tick();
-        while (!session_.finished() && !stop_requested()) {
+        while (!world_->session.finished() && !stop_requested()) {
             frame();
         }
-        const bool was_interrupted = stop_requested() && options_.ticks && !session_.finished();
-        netplay_.leave();
-        if (engine_.mid_tick()) {
-            session_.step();
+        const bool was_interrupted =
+            stop_requested() && options_.ticks && !world_->session.finished();
+        world_->netplay.leave();
+        if (world_->engine.mid_tick()) {
+            world_->session.step();
         }
         keep_results();
         if (was_interrupted) {
-            throw Interrupted(fmt::format("interrupted at tick {}", engine_.tick()));
+            throw Interrupted(fmt::format("interrupted at tick {}", world_->engine.tick()));
         }
         if (at_end) {
             at_end();
         }
     } catch (const Fault& fault) {
-        netplay_.leave();
+        world_->netplay.leave();
         fmt::print(stderr, "{}\n", fault.what());
         if (recorder_ != nullptr) {
-            recorder_->finish(engine_, fault.what());
+            recorder_->finish(world_->engine, fault.what());
         }
         return report(fault);
     }
-    return report(session_.fault());
+    return report(world_->session.fault());
 }
 
 void Run::keep_results() {
     if (!options_.save.empty()) {
-        write_save(engine_, options_.save);
+        write_save(world_->engine, options_.save);
     }
     if (recorder_ != nullptr) {
-        recorder_->finish(engine_, session_.fault() ? session_.fault()->what() : "");
+        recorder_->finish(world_->engine,
+                          world_->session.fault() ? world_->session.fault()->what() : "");
     }
 }
 
 void Run::after_tick() {
-    if (options_.hash_every && engine_.tick() % *options_.hash_every == 0) {
+    if (options_.hash_every && world_->engine.tick() % *options_.hash_every == 0) {
         output_->print(status(), status_line());
     }
     check_tick();
@@ -233,26 +262,26 @@ void Run::after_tick() {
 
 void Run::check_tick() {
     extra_failure_ = extra_ ? extra_->check_tick() : "";
-    if (!checks_.check_tick() || !extra_failure_.empty()) {
+    if (!world_->checks.check_tick() || !extra_failure_.empty()) {
         assertion_broken_ = true;
-        session_.quit();
+        world_->session.quit();
     }
 }
 
 Value Run::status() const {
-    return Value::Table{{"tick", engine_.tick()},
-                        {"entities", engine_.entity_count()},
-                        {"hash", hash_text(engine_.hash())}};
+    return Value::Table{{"tick", world_->engine.tick()},
+                        {"entities", world_->engine.entity_count()},
+                        {"hash", hash_text(world_->engine.hash())}};
 }
 
 std::string Run::status_line() const {
-    return fmt::format("tick {}  entities {}  hash {}\n", engine_.tick(), engine_.entity_count(),
-                       hash_text(engine_.hash()));
+    return fmt::format("tick {}  entities {}  hash {}\n", world_->engine.tick(),
+                       world_->engine.entity_count(), hash_text(world_->engine.hash()));
 }
 
 std::vector<CheckResult> Run::finish_checks(const std::optional<Fault>& fault) {
-    std::vector<CheckResult> results =
-        checks_.finish(fault || assertion_broken_ || (match_end_ && !match_end_->message.empty()));
+    std::vector<CheckResult> results = world_->checks.finish(
+        fault || assertion_broken_ || (match_end_ && !match_end_->message.empty()));
     for (const CheckResult& result : results) {
         if (!result.failure.empty()) {
             fmt::print(stderr, "{}: {}\n", result.name, result.failure);
@@ -266,7 +295,7 @@ std::vector<CheckResult> Run::finish_checks(const std::optional<Fault>& fault) {
     }
     results.insert(results.begin(), {"runs without a fault", fault ? fault->what() : ""});
     if (!options_.checks.junit.empty()) {
-        write_junit(options_.checks.junit, title_of(engine_.scene()), results);
+        write_junit(options_.checks.junit, title_of(world_->engine.scene()), results);
     }
     return results;
 }
@@ -292,11 +321,11 @@ Outcome Run::report(const std::optional<Fault>& fault) {
 
     Value object = status();
     Value values = Value::Table{};
-    const bool just_printed =
-        options_.hash_every && engine_.tick() != 0 && engine_.tick() % *options_.hash_every == 0;
+    const bool just_printed = options_.hash_every && world_->engine.tick() != 0 &&
+                              world_->engine.tick() % *options_.hash_every == 0;
     std::string text = fault || just_printed ? "" : status_line();
     for (const std::string& path : fault ? std::vector<std::string>{} : options_.gets) {
-        values.set(path, about("--get", [&] { return final_value(engine_, path); }));
+        values.set(path, about("--get", [&] { return final_value(world_->engine, path); }));
         text += fmt::format("{} = {}\n", path, to_text(*values.find(path)));
     }
     object.set("ok", ok);
@@ -307,7 +336,7 @@ Outcome Run::report(const std::optional<Fault>& fault) {
         object.set("fault", to_value(fault->blame()));
     }
     if (match_end_) {
-        object.set("match", to_value(*match_end_, netplay_.counts()));
+        object.set("match", to_value(*match_end_, world_->netplay.counts()));
     }
     if (extra_) {
         extra_->describe(object, text);

@@ -36,8 +36,12 @@ public:
     Run& operator=(const Run&) = delete;
     ~Run();
 
-    Engine& engine() { return engine_; }
-    Session& session() { return session_; }
+    Engine& engine() { return world_->engine; }
+    Session& session() { return world_->session; }
+
+    /// Goes on, paused, with another engine. The remote service stays, and a recording starts
+    /// again. `let_go` is called once nothing can fail, while the old engine is still there.
+    void replace(EngineOptions engine_options, const std::function<void()>& let_go);
 
     /// A check of the host's own, beside those of the command line.
     struct ExtraCheck {
@@ -61,9 +65,20 @@ public:
     Outcome play(const std::function<void()>& frame, const std::function<void()>& at_end = {});
 
 private:
+    struct RunningWorld {
+        RunningWorld(const RunOptions& options, EngineOptions engine_options, Pace pace);
+
+        NetOffer net_offer;
+        Engine engine;
+        Netplay netplay;
+        Checks checks;
+        Session session;
+        FileWatch watch{session};
+    };
+
+    void follow_world();
     void listen(Photographer photographer);
     void start_recording();
-    void follow_matches();
     void open_match();
     void match_ended(const MatchEnd& end);
     void after_tick();
@@ -77,12 +92,8 @@ private:
     RunOptions options_;
     const Output* output_;
     CrashReport crash_report_;
-    NetOffer net_offer_;
-    Engine engine_;
-    Netplay netplay_;
-    Checks checks_;
-    Session session_;
-    FileWatch watch_{session_};
+    Pace pace_;
+    std::unique_ptr<RunningWorld> world_;
     std::unique_ptr<Recorder> recorder_;
     std::unique_ptr<InspectionServer> server_;
     std::optional<ExtraCheck> extra_;

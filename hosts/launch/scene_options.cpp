@@ -68,7 +68,10 @@ void SceneOptions::add_to(CommandLine& line) {
 }
 
 Start SceneOptions::start() const {
-    Start start = open_start(scene, modules.assets);
+    return laid_over(open_start(scene, modules.assets));
+}
+
+Start SceneOptions::laid_over(Start start) const {
     EngineOptions& options = start.engine;
     if (!options.load && options.scene.entities.empty() && options.scene.plugins.empty() &&
         options.scene.settings.empty() && modules.plugins.empty()) {

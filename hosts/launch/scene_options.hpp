@@ -36,6 +36,9 @@ struct SceneOptions {
 
     /// Reads the scene, and lays these options over it.
     [[nodiscard]] Start start() const;
+
+    /// The same for one that has been read.
+    [[nodiscard]] Start laid_over(Start start) const;
 };
 
 } // namespace orrery

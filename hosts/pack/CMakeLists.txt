@@ -22,6 +22,7 @@ orrery_carry_licence(cli11 libcli11-dev)
 orrery_carry_licence(glad python3-glad)
 orrery_carry_licence(glm libglm-dev)
 orrery_carry_licence(grpc-proto grpc-proto)
+orrery_carry_licence(imgui libimgui-dev)
 orrery_carry_licence(nlohmann-json nlohmann-json3-dev)
 
 execute_process(COMMAND dpkg-query --search ${ORRERY_DEFAULT_FONT} OUTPUT_VARIABLE owner ERROR_QUIET)

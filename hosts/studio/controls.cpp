@@ -33,8 +33,6 @@ void Controls::operator()(const KeyEvent& event) const {
         pictures_->renderer().look_through(pictures_->camera());
     } else if (event.key >= GLFW_KEY_F1 && event.key <= GLFW_KEY_F12) {
         toggle_lines(pictures_->renderer(), event.key - GLFW_KEY_F1);
-    } else if (event.key == GLFW_KEY_ESCAPE) {
-        session_->quit();
     }
 }
 

@@ -20,6 +20,7 @@ public:
     void operator()(const PointerMove& event) const;
     void operator()(const WheelTurn& event) const;
     void operator()(const FocusLost& event);
+    template <class Other> void operator()(const Other& /*event*/) const {}
 
 private:
     Session* session_;

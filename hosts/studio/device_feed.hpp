@@ -21,6 +21,7 @@ public:
     void operator()(const PointerMove& event) const;
     void operator()(const WheelTurn& event) const;
     void operator()(const FocusLost& event);
+    template <class Other> void operator()(const Other& /*event*/) const {}
 
     /// Once a frame while the window has the focus. A pad that is unplugged lets go of everything.
     void poll_gamepads();

@@ -7,8 +7,8 @@ int main(int count, char** arguments) {
         studio::StudioOptions options;
         options.add_to(line);
         line.footer(
-            "Drag to orbit, right-drag to pan, and turn the wheel to zoom; Home goes back.\n"
-            "P pauses, . or N steps one tick, and Escape quits; not with --play.");
+            "Drag to orbit and turn the wheel to zoom; Home goes back. P pauses, and . or N\n"
+            "steps one tick. Ctrl+B hides the panels, and Ctrl+Q quits. Not with --play.");
         if (!line.parse(count, arguments)) {
             return Outcome::success;
         }

@@ -27,6 +27,8 @@ public:
 
     [[nodiscard]] const orr_shell& abi() const { return table_; }
 
+    void set_folder(std::filesystem::path saves) { saves_ = std::move(saves); }
+
     /// Does what has been asked for, in order, unless a tick is under way. Failures are logged.
     void serve(Session& session);
 

@@ -1,5 +1,6 @@
 #include "studio.hpp"
 
+#include <GLFW/glfw3.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -25,45 +26,86 @@ void StudioOptions::add_to(CommandLine& line) {
     pictures.add_to(line);
     sound.add_to(line);
     play.add_to(line);
+    line.flag("--no-panels", no_panels, "Start with the panels hidden; Ctrl+B shows them");
     line.option("--fps", "N", frames_per_second,
                 "Advance the clock by exactly 1/N s a frame, whatever the wall time", 1, 10000);
 }
 
+Studio::Opening::Opening(const StudioOptions& options) {
+    if (options.play.alone) {
+        start.engine = options.play.start(options.scene);
+    } else {
+        start = scene.emplace(options.scene).start();
+    }
+}
+
 /// The scene is read first, so that a mistake in it is reported even where no window can open.
 Studio::Studio(const StudioOptions& options, const Output& output)
-    : Studio(options, options.sound.laid_over(options.play.start(options.scene)), output) {}
+    : Studio(options, Opening(options), output) {}
 
-Studio::Studio(const StudioOptions& options, EngineOptions engine_options, const Output& output)
-    : frames_per_second_(options.frames_per_second), play_(options.play),
-      ends_at_fault_(options.run.ticks || (play_.alone && !options.run.is_attended())),
+Studio::Studio(const StudioOptions& options, Opening opening, const Output& output)
+    : options_(options),
+      ends_at_fault_(options.run.ticks || (options.play.alone && !options.run.is_attended())),
       speakers_(options.sound.chosen_speakers()),
-      window_(options.pictures.pixels(), title_of(engine_options.scene),
-              !play_.no_vsync && !(frames_per_second_ && options.run.ticks)),
-      shell_(window_, user_folder(title_of(engine_options.scene))),
-      run_(play_.laid_over(options.run), with_window(std::move(engine_options)), output,
-           Run::Pace::real_time, photograph),
-      pictures_(options.pictures, run_.engine(), options.run.ticks),
-      controls_(run_.session(), window_, pictures_) {
-    connect_devices();
-    connect_speakers();
-    window_.set_full_screen(play_.full_screen);
+      window_(options.pictures.pixels(), title_of(opening.start.engine.scene),
+              !options.play.no_vsync && !(options.frames_per_second && options.run.ticks)),
+      shell_(window_, user_folder(title_of(opening.start.engine.scene))),
+      run_(options.play.laid_over(options.run), with_window(opening.start.engine), output,
+           Run::Pace::real_time, photograph) {
+    connect(options.pictures);
+    window_.set_full_screen(options.play.full_screen);
     take_pictures();
-    run_.session().on_tick([this] { take_pictures(); });
     if (!options.sound.file.empty()) {
         soundtrack_.emplace(options.sound, run_.session());
+    }
+    if (opening.scene) {
+        bench_.emplace(*this, log_, std::move(*opening.scene), opening.start);
+        desk_.emplace(window_, landmarks_, *bench_).set_wanted(!options.no_panels);
     }
 }
 
 EngineOptions Studio::with_window(EngineOptions options) {
+    options = options_.sound.laid_over(std::move(options));
     options.interfaces.emplace(ORR_SHELL_ID, &shell_.abi());
+    if (!options_.play.alone) {
+        options.modules.push_back(&landmarks_.module());
+        options.log = log_.before(std::move(options.log));
+    }
     return with_renderer(std::move(options), window_.abi());
+}
+
+void Studio::connect(const PictureOptions& pictures) {
+    pictures_.emplace(pictures, run_.engine(), options_.run.ticks);
+    controls_.emplace(run_.session(), window_, *pictures_);
+    listening_.emplace(run_.engine(), *this);
+    connect_devices();
+    connect_speakers();
+    run_.session().on_tick([this] { take_pictures(); });
+}
+
+/// The pictures and the sound that the command line asks for are the first world's.
+void Studio::replace(EngineOptions options) {
+    const std::string title = title_of(options.scene);
+    run_.replace(with_window(std::move(options)), [this] {
+        if (soundtrack_) {
+            soundtrack_->finish();
+        }
+        soundtrack_.reset();
+        listening_.reset();
+        devices_.reset();
+        controls_.reset();
+        pictures_.reset();
+    });
+    shell_.set_folder(user_folder(title));
+    present_fault_.clear();
+    connect({});
 }
 
 /// The last frame may have shown an earlier tick, so a frame of no length comes first.
 void Studio::take_pictures() {
-    if (pictures_.are_due()) {
+    if (pictures_->are_due()) {
         run_.engine().present(1, 0);
-        pictures_.take();
+        pictures_->take();
     }
 }
 
@@ -94,9 +136,9 @@ void Studio::modules_restarted(Engine& /*engine*/, const std::vector<Library>& m
 Outcome Studio::play() {
     return run_.play([this] { frame(); },
                      [this] {
-                         if (pictures_.has_last()) {
+                         if (pictures_->has_last()) {
                              run_.engine().present(1, 0);
-                             pictures_.finish();
+                             pictures_->finish();
                          }
                          if (soundtrack_) {
                              soundtrack_->finish();
@@ -114,10 +156,13 @@ void Studio::frame() {
     advance(was_paused ? Clock::Duration{} : elapsed);
     present(elapsed);
     shell_.serve(run_.session());
+    if (bench_) {
+        bench_->do_what_waits();
+    }
     if (ends_at_fault_ && run_.session().fault()) {
         run_.session().quit();
     }
-    if (!play_.alone) {
+    if (!options_.play.alone) {
         update_title();
     }
 }
@@ -130,41 +175,73 @@ void Studio::wait_and_serve() {
 
 void Studio::handle_input() {
     for (const WindowEvent& event : window_.poll_events()) {
-        if (play_.toggles_full_screen(event)) {
-            window_.set_full_screen(!window_.is_full_screen());
-            continue;
-        }
-        if (!play_.alone) {
-            std::visit(controls_, event);
-        }
-        if (devices_) {
-            std::visit(*devices_, event);
-        }
+        handle(event);
     }
     if (devices_ && window_.focused()) {
         devices_->poll_gamepads();
     }
-    if (window_.close_requested()) {
+    if (window_.take_close_request()) {
+        ask_to_quit();
+    }
+}
+
+void Studio::handle(const WindowEvent& event) {
+    if (options_.play.toggles_full_screen(event)) {
+        window_.set_full_screen(!window_.is_full_screen());
+        return;
+    }
+    if (desk_ && !desk_->feed(event)) {
+        return;
+    }
+    const auto* key = std::get_if<KeyEvent>(&event);
+    if (desk_ && !desk_->is_shown() && key != nullptr && key->down && key->key == GLFW_KEY_ESCAPE) {
+        ask_to_quit();
+    } else if (desk_ && (key != nullptr || !desk_->is_shown())) {
+        // With the panels, the viewport has the pointer.
+        bench_->attempt([&] { std::visit(*controls_, event); });
+    }
+    if (devices_) {
+        std::visit(*devices_, event);
+    }
+}
+
+/// Where there is no room to ask, the draft keeps unsaved work.
+void Studio::ask_to_quit() {
+    if (bench_ && bench_->has_unsaved_changes()) {
+        desk_->set_wanted(true);
+        bench_->wishes().quit = desk_->is_shown();
+    }
+    if (!bench_ || !bench_->wishes().quit) {
         run_.session().quit();
     }
 }
 
 void Studio::advance(Clock::Duration elapsed) {
-    if (frames_per_second_) {
-        run_.session().advance_frame(static_cast<std::uint32_t>(*frames_per_second_));
+    if (options_.frames_per_second) {
+        run_.session().advance_frame(static_cast<std::uint32_t>(*options_.frames_per_second));
     } else {
         run_.session().advance(elapsed);
     }
 }
 
 void Studio::present(Clock::Duration elapsed) {
-    const float seconds = frames_per_second_ ? 1 / static_cast<float>(*frames_per_second_)
-                                             : std::chrono::duration<float>(elapsed).count();
+    const float seconds = options_.frames_per_second
+                              ? 1 / static_cast<float>(*options_.frames_per_second)
+                              : std::chrono::duration<float>(elapsed).count();
     if (const auto* audio = run_.engine().find<orr_audio>()) {
         const Clock& clock = run_.session().clock();
         Audio(*audio).set_speed(clock.paused() ? 0 : static_cast<float>(clock.speed()));
     }
-    if (try_to_present(seconds) && window_.size().height != 0) {
+    if (desk_) {
+        desk_->place_view();
+    }
+    const bool is_drawn = try_to_present(seconds);
+    if (desk_) {
+        run_.engine().kernel().profile.begin("studio.panels");
+        desk_->draw(std::chrono::duration<float>(elapsed).count());
+        run_.engine().kernel().profile.end_all();
+    }
+    if ((is_drawn || (desk_ && desk_->is_shown())) && window_.size().height != 0) {
         window_.show_frame();
     }
 }

@@ -2,8 +2,10 @@
 
 #include "controls.hpp"
 #include "device_feed.hpp"
+#include "editor/workbench.hpp"
 #include "play_options.hpp"
 #include "shell.hpp"
+#include "ui/desk.hpp"
 #include "window.hpp"
 
 #include "graphics/pictures.hpp"
@@ -24,54 +26,72 @@ struct StudioOptions {
     PictureOptions pictures;
     SoundOptions sound;
     PlayOptions play;
+    bool no_panels = false;
     std::optional<std::uint64_t> frames_per_second;
 
     void add_to(CommandLine& line);
 };
 
-/// A run in a window.
-class Studio final : public EngineListener {
+/// A run in a window, with the panels round it unless it is played alone.
+class Studio final : public EngineListener, public Stage {
 public:
     Studio(const StudioOptions& options, const Output& output);
 
     /// Runs until the last tick or until told to quit, and reports as `orrery run` does.
     Outcome play();
 
+    Session& session() override { return run_.session(); }
+    void replace(EngineOptions options) override;
     void modules_restarted(Engine& engine, const std::vector<Library>& modules) override;
 
 private:
     using WallClock = std::chrono::steady_clock;
 
-    Studio(const StudioOptions& options, EngineOptions engine_options, const Output& output);
+    struct Opening {
+        explicit Opening(const StudioOptions& options);
+
+        std::optional<OpenScene> scene; ///< Unless it is played alone.
+        Start start;
+    };
+
+    Studio(const StudioOptions& options, Opening opening, const Output& output);
 
     EngineOptions with_window(EngineOptions options);
+    void connect(const PictureOptions& pictures);
     void take_pictures();
     void connect_devices();
     void connect_speakers();
     void frame();
     void handle_input();
+    void handle(const WindowEvent& event);
+    void ask_to_quit();
     void wait_and_serve();
     void advance(Clock::Duration elapsed);
     void present(Clock::Duration elapsed);
-    [[nodiscard]] bool try_to_present(float seconds);
+    bool try_to_present(float seconds);
     void update_title();
 
-    std::optional<std::uint64_t> frames_per_second_;
-    PlayOptions play_;
-    bool ends_at_fault_; ///< The run has a fixed length, or nobody could resume it.
+    StudioOptions options_;
+    bool ends_at_fault_; ///< Nobody could look into it, or resume.
     Speakers speakers_;
+    LogBook log_;
+    Landmarks landmarks_;
     Window window_;
     Shell shell_;
     Run run_;
-    Pictures pictures_;
-    std::optional<Soundtrack> soundtrack_;
-    Controls controls_;
-    std::optional<DeviceFeed> devices_;
-    Listening listening_{run_.engine(), *this};
 
+    /// Each belongs to one engine.
+    std::optional<Pictures> pictures_;
+    std::optional<Soundtrack> soundtrack_;
+    std::optional<Controls> controls_;
+    std::optional<DeviceFeed> devices_;
+    std::optional<Listening> listening_;
+
+    std::optional<Workbench> bench_;
+    std::optional<Desk> desk_;
+    std::string present_fault_;
     WallClock::time_point last_frame_ = WallClock::now();
     WallClock::time_point last_title_;
-    std::string present_fault_; ///< Of the last frame; empty if it had none.
 };
 
 } // namespace orrery::studio

@@ -3,6 +3,7 @@
 #include "graphics/offscreen_context.hpp"
 
 #include <GLFW/glfw3.h>
+#include <glad/gl.h>
 
 #include <algorithm>
 #include <span>
@@ -21,6 +22,7 @@ GLFWwindow* open_window(orr_size size, const std::string& title) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "orrery-studio");
@@ -76,7 +78,7 @@ Window::Window(orr_size size, const std::string& title, bool wait_for_screen)
     listen();
 
     table_.make_current = method<&Window::make_current>;
-    table_.window_size = method<&Window::size>;
+    table_.window_size = method<&Window::view_size>;
     table_.find_function = [](const orr_gl*, orr_str name) {
         return glfwGetProcAddress(std::string(view(name)).c_str());
     };
@@ -88,9 +90,28 @@ void Window::listen() {
     GLFWwindow* window = window_.get();
     glfwSetWindowUserPointer(window, this);
     glfwSetKeyCallback(window, [](GLFWwindow* from, int key, int, int action, int modifiers) {
-        owner_of(from).events_.emplace_back(KeyEvent{
-            key, action != GLFW_RELEASE, action == GLFW_REPEAT, (modifiers & GLFW_MOD_ALT) != 0});
+        owner_of(from).events_.emplace_back(
+            KeyEvent{key, action != GLFW_RELEASE, action == GLFW_REPEAT,
+                     (modifiers & GLFW_MOD_ALT) != 0, (modifiers & GLFW_MOD_CONTROL) != 0});
     });
+    glfwSetCharCallback(window, [](GLFWwindow* from, unsigned character) {
+        owner_of(from).events_.emplace_back(TextTyped{character});
+    });
+    glfwSetDropCallback(window, [](GLFWwindow* from, int count, const char** files) {
+        for (const char* file : std::span(files, count)) {
+            owner_of(from).events_.emplace_back(FileDropped{file});
+        }
+    });
+    glfwSetWindowFocusCallback(window, [](GLFWwindow* from, int has_focus) {
+        if (has_focus == GLFW_FALSE) {
+            owner_of(from).events_.emplace_back(FocusLost{});
+        }
+    });
+    listen_to_pointer();
+}
+
+void Window::listen_to_pointer() {
+    GLFWwindow* window = window_.get();
     glfwSetMouseButtonCallback(window, [](GLFWwindow* from, int button, int action, int) {
         owner_of(from).events_.emplace_back(ButtonEvent{button, action == GLFW_PRESS});
     });
@@ -100,18 +121,20 @@ void Window::listen() {
     glfwSetCursorPosCallback(window, [](GLFWwindow* from, double x, double y) {
         Window& self = owner_of(from);
         const PointerMove now{static_cast<float>(x), static_cast<float>(y)};
+        self.events_.emplace_back(PointerAt{now.x, now.y, true});
         if (const auto before = std::exchange(self.pointer_, now)) {
             self.events_.emplace_back(PointerMove{now.x - before->x, now.y - before->y});
         }
     });
 
     // A pointer that leaves at one edge and comes back at another has not crossed the window.
-    glfwSetCursorEnterCallback(window,
-                               [](GLFWwindow* from, int) { owner_of(from).pointer_.reset(); });
-    glfwSetWindowFocusCallback(window, [](GLFWwindow* from, int has_focus) {
-        if (has_focus == GLFW_FALSE) {
-            owner_of(from).events_.emplace_back(FocusLost{});
-        }
+    glfwSetCursorEnterCallback(window, [](GLFWwindow* from, int is_inside) {
+        double x = 0;
+        double y = 0;
+        glfwGetCursorPos(from, &x, &y);
+        owner_of(from).pointer_.reset();
+        owner_of(from).events_.emplace_back(
+            PointerAt{static_cast<float>(x), static_cast<float>(y), is_inside == GLFW_TRUE});
     });
 }
 
@@ -139,8 +162,36 @@ bool Window::focused() const {
     return glfwGetWindowAttrib(window_.get(), GLFW_FOCUSED) == GLFW_TRUE;
 }
 
-bool Window::close_requested() const {
-    return glfwWindowShouldClose(window_.get()) == GLFW_TRUE;
+float Window::pixels_per_unit() const {
+    const std::uint32_t pixels = size().height;
+    return pixels != 0 ? static_cast<float>(pixels) / height_on_screen() : 1;
+}
+
+float Window::content_scale() const {
+    float scale = 1;
+    glfwGetWindowContentScale(window_.get(), nullptr, &scale);
+    return std::clamp(scale, 1.0F, 4.0F);
+}
+
+bool Window::take_close_request() {
+    const bool is_asked = glfwWindowShouldClose(window_.get()) == GLFW_TRUE;
+    glfwSetWindowShouldClose(window_.get(), GLFW_FALSE);
+    return is_asked;
+}
+
+void Window::set_pointer(int shape) {
+    if (std::exchange(pointer_shape_, shape) != shape) {
+        GLFWcursor*& pointer = pointers_[shape];
+        pointer = pointer != nullptr ? pointer : glfwCreateStandardCursor(shape);
+        glfwSetCursor(window_.get(), pointer);
+    }
+}
+
+void Window::ready_for_overlay() {
+    make_current();
+    reinterpret_cast<PFNGLBINDFRAMEBUFFERPROC>(glfwGetProcAddress("glBindFramebuffer"))(
+        GL_FRAMEBUFFER, 0);
+    reinterpret_cast<PFNGLDISABLEPROC>(glfwGetProcAddress("glDisable"))(GL_FRAMEBUFFER_SRGB);
 }
 
 void Window::set_full_screen(bool full) {

@@ -2,7 +2,13 @@
 
 #include "module_call.hpp"
 
+#include "kernel/kernel.hpp"
+
+#include <orrery/abi/scene.h>
+
+#include <algorithm>
 #include <array>
+#include <bit>
 
 namespace orrery {
 namespace {
@@ -26,10 +32,47 @@ Applied apply_one(const EditTarget& target, const SetValues& command) {
     return {};
 }
 
+/// Returns the prefab's first entity. The others are placed with it.
+Entity instantiate(const EditTarget& target, const Value& prefab, const SetValues& components) {
+    if (prefab.as<std::string>() == nullptr) {
+        throw Error("prefab must be a scene file's name, not " + describe(prefab));
+    }
+    const std::string file = target.name_resource(*prefab.as<std::string>());
+    target.start_loaders();
+
+    const WorldReader reader(target.world);
+    Transform placement;
+    for (const auto& [text, value] : components.assignments) {
+        if (const Path path = parse_path(text); path.table == "transform") {
+            FieldWriter(reader, target.name_resource)
+                .write(whole_row(schema_of<Transform>), reinterpret_cast<std::byte*>(&placement),
+                       path.steps, value);
+        }
+    }
+    const orr_scene_instance instance{sizeof instance, 0, to_abi(file),
+                                      std::bit_cast<orr_transform>(placement)};
+    const auto& scenes =
+        *static_cast<const orr_scene*>(target.kernel->interfaces.at(ORR_SCENE_ID).table);
+    orr_run slots{};
+    target.control.in_scope(ORR_SCOPE_EDIT,
+                            [&] { call(scenes, &orr_scene::instantiate, &instance, &slots); });
+    if (slots.count == 0) {
+        throw Error(file + " has no entity");
+    }
+    return target.world.entity_at(slots.first);
+}
+
 Applied apply_one(const EditTarget& target, const SpawnEntity& command) {
-    Entity entity;
-    target.control.in_scope(ORR_SCOPE_EDIT, [&] { entity = Entities(target.world).spawn(); });
     SetValues components = command.components;
+    Entity entity;
+    if (const auto prefab = std::ranges::find(components.assignments, "prefab", &Assignment::path);
+        prefab != components.assignments.end()) {
+        const Value file = prefab->value;
+        components.assignments.erase(prefab);
+        entity = instantiate(target, file, components);
+    } else {
+        target.control.in_scope(ORR_SCOPE_EDIT, [&] { entity = Entities(target.world).spawn(); });
+    }
     for (Assignment& assignment : components.assignments) {
         assignment.path = to_string(entity) + '/' + assignment.path;
     }

@@ -69,6 +69,8 @@ public:
     handle(const api::ScreenshotRequest& request) const;
     api::Status handle(const std::shared_ptr<const Save>& save) const;
 
+    void set_session(Session& session) { session_ = &session; }
+
     /// Updates the watches, and answers those who wait for a pause.
     void publish();
 

@@ -111,6 +111,11 @@ InspectionServer::InspectionServer(Session& session, const ServerOptions& option
         running_->server = listen(address, options, running_->service);
         address_ = address.text();
     });
+    attach(session);
+}
+
+void InspectionServer::attach(Session& session) {
+    running_->inspector.set_session(session);
     session.on_tick([this] { running_->inspector.publish(); });
 }
 

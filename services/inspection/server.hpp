@@ -35,6 +35,9 @@ public:
     InspectionServer& operator=(const InspectionServer&) = delete;
     ~InspectionServer();
 
+    /// Serves another session from now on. The last one makes no more ticks.
+    void attach(Session& session);
+
     /// With the port that was picked.
     [[nodiscard]] const std::string& address() const { return address_; }
 

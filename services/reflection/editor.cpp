@@ -39,6 +39,11 @@ void Editor::set(const Path& path, const Value& value) {
 
 void Editor::set(const RowAddress& address, const Value& value) {
     check_editable(address.table, value);
+    if (value.is_null() && address.entity && address.steps.empty()) {
+        const orr_state& state = reader_.world().abi();
+        state.detach(&state, address.table.id, to_abi(address.entity));
+        return;
+    }
     write_row(address, whole_row(*address.table.schema), value);
 }
 
