@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <optional>
 #include <tuple>
+#include <utility>
 
 namespace orrery::studio {
 
@@ -34,7 +35,7 @@ void FileDialog::enter(const fs::path& folder) {
         const Entry entry{at->path().filename(), at->is_directory(ignored)};
         if (!entry.name.starts_with('.') &&
             (entry.is_folder ||
-             std::ranges::count(request_.endings, at->path().extension()) != 0)) {
+             std::ranges::count(request_.endings, at->path().extension().string()) != 0)) {
             entries_.push_back(entry);
         }
     }
@@ -83,7 +84,7 @@ bool FileDialog::accept() {
         name_.clear();
         return false;
     }
-    if (request_.writes && std::ranges::count(request_.endings, file.extension()) == 0) {
+    if (request_.writes && std::ranges::count(request_.endings, file.extension().string()) == 0) {
         file += request_.endings.front();
     }
     const bool exists = fs::exists(file, ignored);

@@ -13,6 +13,7 @@ ORRERY_STRUCT(Sought, name);
 /// Its middle and its size, in the window's coordinates.
 struct Location {
     std::uint64_t frame = 0;
+    std::uint64_t quiet_frames = 0;
     float x = 0;
     float y = 0;
     float width = 0;
@@ -20,7 +21,7 @@ struct Location {
     bool found = false;
     Padding<7> padding;
 };
-ORRERY_STRUCT(Location, frame, x, y, width, height, found, padding);
+ORRERY_STRUCT(Location, frame, quiet_frames, x, y, width, height, found, padding);
 
 class StudioModule {
 public:
@@ -32,9 +33,10 @@ public:
                       [landmarks](const Sought& sought, World world) {
                           const auto area = landmarks->find(world.text(sought.name));
                           const auto [low, high] = area.value_or(ui::Area{});
-                          return Location{landmarks->frames(),  (low.x + high.x) / 2,
-                                          (low.y + high.y) / 2, high.x - low.x,
-                                          high.y - low.y,       area.has_value()};
+                          return Location{landmarks->frames(),  landmarks->quiet_frames(),
+                                          (low.x + high.x) / 2, (low.y + high.y) / 2,
+                                          high.x - low.x,       high.y - low.y,
+                                          area.has_value()};
                       });
     }
 };
@@ -55,7 +57,8 @@ std::optional<ui::Area> Landmarks::find(std::string_view name) const {
     return found != last_.end() ? std::optional(found->second) : std::nullopt;
 }
 
-void Landmarks::end_frame() {
+void Landmarks::end_frame(bool had_input) {
+    quiet_frames_ = had_input ? 0 : quiet_frames_ + 1;
     last_ = std::exchange(next_, {});
     ++frames_;
 }

@@ -23,10 +23,13 @@ public:
     }
     [[nodiscard]] std::optional<ui::Area> find(std::string_view name) const;
 
-    void end_frame();
+    void end_frame(bool had_input);
 
     /// How many have ended.
     [[nodiscard]] std::uint64_t frames() const { return frames_; }
+
+    /// How many of the last had no input.
+    [[nodiscard]] std::uint64_t quiet_frames() const { return quiet_frames_; }
 
     /// The module "studio", whose command `locate` tells where one is.
     [[nodiscard]] const orr_module& module() const { return module_; }
@@ -35,6 +38,7 @@ private:
     std::map<std::string, ui::Area, std::less<>> last_;
     std::map<std::string, ui::Area, std::less<>> next_;
     std::uint64_t frames_ = 0;
+    std::uint64_t quiet_frames_ = 0;
     orr_module module_;
 };
 

@@ -137,6 +137,7 @@ void Toolkit::rescale() {
 }
 
 void Toolkit::take_events() {
+    had_input_ = !waiting_.empty();
     EventTaker taker{ImGui::GetIO()};
     while (!waiting_.empty() && !taker.is_full && std::visit(taker, waiting_.front())) {
         waiting_.pop_front();
@@ -162,7 +163,7 @@ void Toolkit::end_frame() {
     window_->ready_for_overlay();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     window_->set_pointer(pointer_for(ImGui::GetMouseCursor()));
-    landmarks_->end_frame();
+    landmarks_->end_frame(had_input_);
 }
 
 } // namespace orrery::studio

@@ -38,6 +38,7 @@ private:
     Window* window_;
     Landmarks* landmarks_;
     std::deque<WindowEvent> waiting_;
+    bool had_input_ = false;
     float zoom_ = 1;
     float scale_ = 0;
     float density_ = 0;
