@@ -79,6 +79,7 @@ Window::Window(orr_size size, const std::string& title, bool wait_for_screen)
 
     table_.make_current = method<&Window::make_current>;
     table_.window_size = method<&Window::view_size>;
+    table_.window_offset = method<&Window::view_offset>;
     table_.find_function = [](const orr_gl*, orr_str name) {
         return glfwGetProcAddress(std::string(view(name)).c_str());
     };
@@ -150,6 +151,14 @@ orr_size Window::size() const {
         glfwGetFramebufferSize(window_.get(), &width, &height);
     }
     return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
+}
+
+orr_offset Window::view_offset() const {
+    if (!view_) {
+        return {};
+    }
+    const std::int64_t bottom = std::int64_t{size().height} - view_->y - view_->size.height;
+    return {static_cast<std::int32_t>(view_->x), static_cast<std::int32_t>(bottom)};
 }
 
 float Window::height_on_screen() const {

@@ -134,6 +134,7 @@ private:
     void listen();
     void listen_to_pointer();
     [[nodiscard]] orr_size view_size() const { return view_ ? view_->size : size(); }
+    [[nodiscard]] orr_offset view_offset() const;
 
     Library library_;
     std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;

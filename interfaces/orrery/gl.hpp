@@ -22,6 +22,11 @@ public:
 
     [[nodiscard]] orr_size window_size() const { return gl_->window_size(gl_); }
 
+    [[nodiscard]] orr_offset window_offset() const {
+        const bool is_given = gl_->struct_size >= sizeof(orr_gl) && gl_->window_offset != nullptr;
+        return is_given ? gl_->window_offset(gl_) : orr_offset{};
+    }
+
 private:
     const orr_gl* gl_;
 };

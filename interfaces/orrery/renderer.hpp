@@ -4,10 +4,12 @@
 #include <orrery/fields.hpp>
 #include <orrery/interface.hpp>
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -30,6 +32,16 @@ struct PickHit {
     std::uint64_t batch = 0;
 };
 
+/// A box round what is drawn of an entity. <orrery/abi/renderer.h> describes the members.
+struct DrawnBox {
+    Entity entity;
+    DVec3 origin;
+    DVec3 centre;
+    std::array<Vec3, 3> half_edges{};
+    std::uint32_t padding = 0;
+};
+static_assert(sizeof(DrawnBox) == sizeof(orr_drawn_box));
+
 /// What a host does with the renderer, between ticks.
 class Renderer {
 public:
@@ -40,6 +52,30 @@ public:
     void steer(orr_steering steering) const {
         steering.struct_size = sizeof steering;
         renderer_->steer(renderer_, &steering);
+    }
+
+    void set_orbit(orr_orbit orbit) const {
+        orbit.struct_size = sizeof orbit;
+        call(*renderer_, &orr_renderer::set_orbit, &orbit);
+    }
+
+    [[nodiscard]] std::optional<orr_viewpoint> last_view() const {
+        orr_viewpoint seen{};
+        return renderer_->last_view(renderer_, &seen) ? std::optional(seen) : std::nullopt;
+    }
+
+    /// One for each entity.
+    [[nodiscard]] std::vector<DrawnBox> drawn_boxes(std::span<const Entity> entities) const {
+        std::vector<DrawnBox> boxes(entities.size());
+        renderer_->drawn_boxes(renderer_, reinterpret_cast<const orr_entity*>(entities.data()),
+                               static_cast<std::uint32_t>(entities.size()),
+                               reinterpret_cast<orr_drawn_box*>(boxes.data()));
+        return boxes;
+    }
+
+    void hide(std::span<const Entity> entities) const {
+        renderer_->hide(renderer_, reinterpret_cast<const orr_entity*>(entities.data()),
+                        static_cast<std::uint32_t>(entities.size()));
     }
 
     [[nodiscard]] Picture capture(orr_size size, float lag = 0) const {

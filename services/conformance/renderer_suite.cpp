@@ -96,6 +96,35 @@ void picking(const OptionsFor& options_for) {
                    "pick outside the picture");
 }
 
+void placing(const OptionsFor& options_for) {
+    const Stage stage(options_for);
+    expect(!stage.renderer.last_view(), "there is no last view without a window");
+    orr_orbit orbit{
+        .distance = 10, .target = {4, 3, 0}, .field_of_view = 0.9272952F, .steered = true};
+    stage.renderer.set_orbit(orbit);
+    stage.expect_box_at(24, 40);
+
+    orbit.distance = 0;
+    expect_refusal([&] { stage.renderer.set_orbit(orbit); }, "set an orbit of no distance");
+    stage.renderer.look_through({});
+    stage.expect_box_at(56, 16);
+}
+
+void boxes(const OptionsFor& options_for) {
+    const Stage stage(options_for);
+    const World world = stage.engine.world();
+    const std::array entities{world.find("aside"), world.find("box")};
+    stage.renderer.hide(entities);
+    stage.expect_box_at(56, 16);
+
+    const std::vector<DrawnBox> drawn = stage.renderer.drawn_boxes(entities);
+    expect(!drawn[0].entity, "a camera has no box");
+    expect(drawn[1].entity == entities[1], "the box has one");
+    expect_near(length(drawn[1].centre - DVec3{2, 3, -0.05}), 0, 1e-4, "the error of its centre");
+    const auto [x, y, z] = drawn[1].half_edges;
+    expect_near(std::abs(dot(x, cross(y, z))), 0.05, 1e-4, "an eighth of its volume");
+}
+
 void line_layers(const OptionsFor& options_for) {
     int calls = 0;
     const Stage stage(options_for);
@@ -126,6 +155,8 @@ constexpr std::array cases{
     Case{"a box is drawn where the camera sees it, top row first", projection},
     Case{"one tick gives one picture, and drawing changes no hash", repeatable},
     Case{"a pick finds the entity and the point under a pixel", picking},
+    Case{"the orbit camera goes where it is put", placing},
+    Case{"what is drawn has a box, and a capture shows what the window hides", boxes},
     Case{"a layer of lines is asked once for each picture that shows it", line_layers}};
 
 } // namespace

@@ -8,7 +8,7 @@ orrery_add_plugin(renderer
             scene_reader.cpp shadow_pass.cpp shapes.cpp sky_pass.cpp surface_pass.cpp
             tone_map_pass.cpp
             kept_batch.cpp kept_mesh.cpp pick_pass.cpp plugin_geometry.cpp poses.cpp rig.cpp
-            simplify.cpp
+            drawn_boxes.cpp simplify.cpp
     LINKS orrery_glad glm::glm meshoptimizer::meshoptimizer)
 target_sources(renderer_module PRIVATE
     blend_order.cpp clusters.cpp gpu_material.cpp lamp_pass.cpp lens.cpp lighting_reader.cpp

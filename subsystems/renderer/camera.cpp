@@ -2,6 +2,8 @@
 
 #include "overlays.hpp"
 
+#include <orrery/error.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -11,6 +13,7 @@ namespace {
 constexpr float steepest_pitch = 1.55F;
 constexpr float shortest_distance = 1e-4F;
 constexpr float longest_distance = 1e8F;
+constexpr float distance_to_nothing = 10;
 
 /// The share of the picture that a framed scene fills.
 constexpr float fill = 0.9F;
@@ -138,13 +141,53 @@ View choose_view(Orbit& orbit, const Scene& scene, float aspect) {
         frame(orbit, scene, aspect);
     }
 
-    const float distance = orbit.distance > 0 ? orbit.distance : 10;
+    const float distance = orbit.distance > 0 ? orbit.distance : distance_to_nothing;
     const glm::quat rotation = rotation_of(orbit);
     return {.eye = target_of(orbit) + glm::dvec3(rotation * glm::vec3(0, 0, distance)),
             .rotation = rotation,
             .field_of_view = orbit.field_of_view,
             .near_distance = distance / 50,
             .height = orbit.orthographic ? height_of(orbit) : 0};
+}
+
+Orbit orbit_from(const orr_orbit& given) {
+    const DVec3 target{given.target[0], given.target[1], given.target[2]};
+    if (!is_finite(target) || !is_finite(Vec3{given.yaw, given.pitch, given.distance})) {
+        throw Error("the orbit camera's numbers must be finite");
+    }
+    const bool has_lens = given.field_of_view > 0 && given.field_of_view <= 3;
+    if (given.distance <= 0 || !has_lens) {
+        throw Error("the orbit camera needs a distance above 0, and a field of view above 0 and at "
+                    "most 3");
+    }
+    return {.target = target,
+            .yaw = std::remainder(given.yaw, 2 * pi),
+            .pitch = std::clamp(given.pitch, -steepest_pitch, steepest_pitch),
+            .distance = std::clamp(given.distance, shortest_distance, longest_distance),
+            .field_of_view = given.field_of_view,
+            .steered = given.steered,
+            .orthographic = given.orthographic};
+}
+
+orr_viewpoint describe(const View& view, const Orbit& orbit, const Scene& scene) {
+    orr_viewpoint seen{
+        .eye = {view.eye.x, view.eye.y, view.eye.z},
+        .rotation = {view.rotation.x, view.rotation.y, view.rotation.z, view.rotation.w},
+        .field_of_view = view.field_of_view,
+        .height = view.height,
+        .near_distance = view.near_distance,
+        .far_distance = view.far_distance};
+    if (!scene.camera || orbit.steered) {
+        seen.orbit = {.struct_size = sizeof(orr_orbit),
+                      .distance = orbit.distance > 0 ? orbit.distance : distance_to_nothing,
+                      .target = {orbit.target.x, orbit.target.y, orbit.target.z},
+                      .yaw = orbit.yaw,
+                      .pitch = orbit.pitch,
+                      .field_of_view = orbit.field_of_view,
+                      .orthographic = orbit.orthographic,
+                      .steered = orbit.steered};
+    }
+    return seen;
 }
 
 void steer(Orbit& orbit, const orr_steering& steering, const Scene& scene, float aspect) {

@@ -24,6 +24,12 @@ ORRERY_LOCAL_SINGLETON(Orbit, "orbit", target, yaw, pitch, (distance, .min = 0),
 /// Frames the scene if the orbit is needed and has not done so yet. `aspect` is width over height.
 View choose_view(Orbit& orbit, const Scene& scene, float aspect);
 
+/// Throws if the host's numbers make no view.
+Orbit orbit_from(const orr_orbit& given);
+
+/// For the host. `orbit` is the one that `choose_view` was given.
+orr_viewpoint describe(const View& view, const Orbit& orbit, const Scene& scene);
+
 /// Moves the orbit, which first takes over the view that `choose_view` gives.
 void steer(Orbit& orbit, const orr_steering& steering, const Scene& scene, float aspect);
 

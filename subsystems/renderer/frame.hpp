@@ -27,6 +27,7 @@ struct Frame {
     Projection projection;
     Lens lens;
     const LightTarget& target;
+    orr_offset offset; ///< Of the finished picture, in its framebuffer.
     Batcher& batcher;
     Features features = 0; ///< The kinds of light that the passes so far have bound.
     orr_draw_counts counts{};

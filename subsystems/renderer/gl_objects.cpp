@@ -75,9 +75,10 @@ void set_ground_state(const Gl& gl) {
     }
 }
 
-void draw_to(const Gl& gl, GLuint framebuffer, orr_size size) {
+void draw_to(const Gl& gl, GLuint framebuffer, orr_size size, orr_offset offset) {
     gl.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    gl.Viewport(0, 0, static_cast<GLsizei>(size.width), static_cast<GLsizei>(size.height));
+    gl.Viewport(offset.x, offset.y, static_cast<GLsizei>(size.width),
+                static_cast<GLsizei>(size.height));
 }
 
 } // namespace orrery::renderer

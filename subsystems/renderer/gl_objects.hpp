@@ -88,7 +88,7 @@ struct Canvas {
 void set_ground_state(const Gl& gl);
 
 /// Directs drawing to the whole of a framebuffer.
-void draw_to(const Gl& gl, GLuint framebuffer, orr_size size);
+void draw_to(const Gl& gl, GLuint framebuffer, orr_size size, orr_offset offset = {});
 
 inline bool same_size(orr_size a, orr_size b) {
     return a.width == b.width && a.height == b.height;

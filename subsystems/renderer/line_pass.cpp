@@ -53,7 +53,7 @@ void LinePass::run(Frame& frame, GLuint framebuffer) {
     }
     upload(*gl_, buffer_, std::span(strokes_), GL_STREAM_DRAW);
 
-    draw_to(*gl_, framebuffer, frame.target.size);
+    draw_to(*gl_, framebuffer, frame.target.size, frame.offset);
     gl_->Disable(GL_DEPTH_TEST);
     gl_->Disable(GL_CULL_FACE);
     gl_->UseProgram(program_);

@@ -21,17 +21,21 @@ void OverlayReader::declare(Access& access) const {
     local_rows_.declare(access);
 }
 
-const Overlays& OverlayReader::read(float lag) {
+const Overlays& OverlayReader::read(float lag, const HiddenEntities& hidden) {
     const WorldClock clock = clock_.get();
     images_.begin_frame();
     overlays_.cards.clear();
     sprites_.each([&](std::uint32_t slot, const Sprite& sprite) {
-        add_sprite(world_.entity_at(slot), sprite, clock, lag);
+        if (const Entity entity = world_.entity_at(slot); !hidden.has(entity)) {
+            add_sprite(entity, sprite, clock, lag);
+        }
     });
     emitters_.each([&](std::uint32_t slot, const Emitter& emitter) {
-        add_emitter(world_.entity_at(slot), emitter, clock, lag);
+        if (const Entity entity = world_.entity_at(slot); !hidden.has(entity)) {
+            add_emitter(entity, emitter, clock, lag);
+        }
     });
-    read_hud();
+    read_hud(hidden);
     return overlays_;
 }
 
@@ -58,7 +62,8 @@ void OverlayReader::add_sprite(Entity entity, const Sprite& sprite, const WorldC
                                .color = sprite.color,
                                .order = sprite.order,
                                .billboard = sprite.billboard,
-                               .snapped = !sprite.smooth});
+                               .snapped = !sprite.smooth,
+                               .entity = entity});
 }
 
 void OverlayReader::add_emitter(Entity entity, const Emitter& emitter, const WorldClock& clock,
@@ -89,14 +94,16 @@ Vec3 OverlayReader::velocity_of(Entity entity) const {
     return {};
 }
 
-void OverlayReader::read_hud() {
+void OverlayReader::read_hud(const HiddenEntities& hidden) {
     overlays_.panels.clear();
-    huds_.each([this](std::uint32_t slot, const Hud& shared) {
+    huds_.each([&](std::uint32_t slot, const Hud& shared) {
         const Hud* own = local_huds_.at(slot);
-        add_panel(own != nullptr ? *own : shared);
+        if (!hidden.has(world_.entity_at(slot))) {
+            add_panel(own != nullptr ? *own : shared);
+        }
     });
-    local_huds_.each([this](std::uint32_t slot, const Hud& own) {
-        if (huds_.at(slot) == nullptr) {
+    local_huds_.each([&](std::uint32_t slot, const Hud& own) {
+        if (huds_.at(slot) == nullptr && !hidden.has(world_.entity_at(slot))) {
             add_panel(own);
         }
     });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "font.hpp"
+#include "hidden_entities.hpp"
 #include "motion.hpp"
 #include "overlays.hpp"
 
@@ -20,7 +21,7 @@ public:
     void declare(Access& access) const;
 
     /// The world as it was `lag` ticks ago, until the next call.
-    const Overlays& read(float lag);
+    const Overlays& read(float lag, const HiddenEntities& hidden);
 
 private:
     struct LoadedFont {
@@ -31,7 +32,7 @@ private:
     void add_sprite(Entity entity, const Sprite& sprite, const WorldClock& clock, float lag);
     void add_emitter(Entity entity, const Emitter& emitter, const WorldClock& clock, float lag);
     [[nodiscard]] Vec3 velocity_of(Entity entity) const;
-    void read_hud();
+    void read_hud(const HiddenEntities& hidden);
     void add_panel(const Hud& row);
     const Font& font_named(ResourceName name);
 

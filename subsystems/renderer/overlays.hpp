@@ -3,6 +3,8 @@
 
 #include "image_cache.hpp"
 
+#include <orrery/fields.hpp>
+
 #include <glm/vec3.hpp>
 
 #include <string_view>
@@ -26,6 +28,7 @@ struct Card {
     bool billboard = false;
     bool additive = false;
     bool snapped = false; ///< Its corners lie on whole pixels of the picture.
+    Entity entity;        ///< None for a particle.
 
     /// A billboard counts as facing +Z.
     [[nodiscard]] glm::dvec3 middle() const {

@@ -23,6 +23,8 @@ struct FrameBlock {
     std::uint32_t multisampled;
     Lens lens;
     glm::vec2 size;
+    glm::vec2 offset;
+    glm::vec2 padding{0};
 };
 
 FrameBlock block_of(const Frame& frame) {
@@ -36,7 +38,8 @@ FrameBlock block_of(const Frame& frame) {
             .eye = frame.view.eye,
             .multisampled = frame.target.multisampled ? 1U : 0U,
             .lens = frame.lens,
-            .size = {frame.target.size.width, frame.target.size.height}};
+            .size = {frame.target.size.width, frame.target.size.height},
+            .offset = {frame.offset.x, frame.offset.y}};
 }
 
 LightTarget make_target(const Gl& gl, orr_size size, bool multisampled) {
@@ -70,8 +73,9 @@ Pipeline::Pipeline(const Gl& gl)
     : gl_(&gl), block_(make_buffer(gl)), batcher_(gl), shadows_(gl), lamps_(gl), surfaces_(gl),
       sky_(gl), occlusion_(gl), tone_map_(gl), cards_(gl), lines_(gl), hud_(gl) {}
 
-orr_draw_counts Pipeline::draw_to_window(const Scene& scene, const View& view, orr_size size) {
-    return draw(scene, view, size, 0);
+orr_draw_counts Pipeline::draw_to_window(const Scene& scene, const View& view, orr_size size,
+                                         orr_offset offset) {
+    return draw(scene, view, size, 0, offset);
 }
 
 orr_draw_counts Pipeline::draw_to_memory(const Scene& scene, const View& view, orr_size size,
@@ -79,7 +83,7 @@ orr_draw_counts Pipeline::draw_to_memory(const Scene& scene, const View& view, o
     if (!same_size(size, picture_.size)) {
         picture_ = Canvas(*gl_, size, GL_RGBA8);
     }
-    const orr_draw_counts counts = draw(scene, view, size, picture_.framebuffer);
+    const orr_draw_counts counts = draw(scene, view, size, picture_.framebuffer, {});
 
     gl_->PixelStorei(GL_PACK_ALIGNMENT, 1);
     gl_->ReadPixels(0, 0, static_cast<GLsizei>(size.width), static_cast<GLsizei>(size.height),
@@ -106,7 +110,7 @@ std::optional<orr_pick_hit> Pipeline::pick(const Scene& scene, const View& view,
 }
 
 orr_draw_counts Pipeline::draw(const Scene& scene, const View& view, orr_size size,
-                               GLuint framebuffer) {
+                               GLuint framebuffer, orr_offset offset) {
     const Lighting& lighting = scene.lighting;
     if (!same_size(size, target_.size) || lighting.settings.multisampling != target_.multisampled) {
         target_ = make_target(*gl_, size, lighting.settings.multisampling);
@@ -116,6 +120,7 @@ orr_draw_counts Pipeline::draw(const Scene& scene, const View& view, orr_size si
                 .projection = projection_of(view, size),
                 .lens = Lens(view, size),
                 .target = target_,
+                .offset = offset,
                 .batcher = batcher_,
                 .features = (lighting.sun ? feature::sun : Features{}) |
                             (lighting.sky_image != nullptr ? feature::sky_image : Features{})};

@@ -21,7 +21,8 @@ class Pipeline {
 public:
     explicit Pipeline(const Gl& gl);
 
-    orr_draw_counts draw_to_window(const Scene& scene, const View& view, orr_size size);
+    orr_draw_counts draw_to_window(const Scene& scene, const View& view, orr_size size,
+                                   orr_offset offset);
 
     /// `pixels` gets three bytes each, top row first.
     orr_draw_counts draw_to_memory(const Scene& scene, const View& view, orr_size size,
@@ -31,7 +32,8 @@ public:
                                      glm::uvec2 pixel);
 
 private:
-    orr_draw_counts draw(const Scene& scene, const View& view, orr_size size, GLuint framebuffer);
+    orr_draw_counts draw(const Scene& scene, const View& view, orr_size size, GLuint framebuffer,
+                         orr_offset offset);
 
     const Gl* gl_;
     Buffer block_;

@@ -49,7 +49,7 @@ void QuadBatch::draw(Frame& frame, GLuint framebuffer, const glm::mat4& to_clip)
         return;
     }
     upload(*gl_, buffer_, std::span(instances_), GL_STREAM_DRAW);
-    draw_to(*gl_, framebuffer, frame.target.size);
+    draw_to(*gl_, framebuffer, frame.target.size, frame.offset);
     bind(to_clip);
 
     gl_->Enable(GL_BLEND);

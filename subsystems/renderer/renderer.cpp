@@ -1,5 +1,6 @@
 // Provides <orrery/abi/renderer.h>: reads the world, chooses a view, and hands both to the passes.
 #include "camera.hpp"
+#include "drawn_boxes.hpp"
 #include "pipeline.hpp"
 #include "scene_reader.hpp"
 
@@ -47,6 +48,10 @@ public:
         table_.show_lines = method<&RendererModule::show_lines>;
         table_.line_layer_at = method<&RendererModule::line_layer_at>;
         table_.pick = method<&RendererModule::pick>;
+        table_.last_view = method<&RendererModule::last_view>;
+        table_.set_orbit = method<&RendererModule::set_orbit>;
+        table_.drawn_boxes = method<&RendererModule::drawn_boxes>;
+        table_.hide = method<&RendererModule::hide>;
         setup.provide(table_);
         setup.provide(geometry_.table());
         setup.provide(geometry_.gl_table());
@@ -67,11 +72,14 @@ private:
             return;
         }
         context_.make_current();
-        const Scene& scene = reader_.read(camera_, 1 - tick.fraction);
+        const Scene& scene = reader_.read(camera_, 1 - tick.fraction, hidden_);
         const View view = view_of(scene, orbit_.edit(), size);
-        leave_orbit_ = false;
+        next_orbit_.reset();
         steering_.reset();
-        counts_ = pipeline_.draw_to_window(scene, view, size);
+        last_view_ = describe(view, orbit_.get(), scene);
+        last_view_->size = size;
+        last_view_->lag = 1 - tick.fraction;
+        counts_ = pipeline_.draw_to_window(scene, view, size, context_.window_offset());
     }
 
     void capture(const orr_capture* request) {
@@ -99,7 +107,9 @@ private:
         }
         context_.make_current();
         const AccessScope scope(world_, capture_access_);
-        const Scene& scene = reader_.read(camera_, std::clamp(request->lag, 0.0F, 1.0F));
+        const float lag = std::clamp(request->lag, 0.0F, 1.0F);
+        const Scene& scene =
+            in_window ? reader_.read(camera_, lag, hidden_) : reader_.read(camera_, lag);
 
         Orbit orbit = in_window ? orbit_.get() : orbit_of_a_capture();
         const auto picked =
@@ -115,9 +125,7 @@ private:
 
     /// The host asks between ticks, where no table can be written, so its requests wait for this.
     View view_of(const Scene& scene, Orbit& orbit, orr_size size) {
-        if (leave_orbit_) {
-            orbit = {};
-        }
+        orbit = next_orbit_.value_or(orbit);
         if (orbit.distance == 0 && (!scene.camera || steering_)) {
             reader_.pose_all();
         }
@@ -129,8 +137,31 @@ private:
 
     void look_through(orr_entity camera) {
         camera_ = from_abi(camera);
-        leave_orbit_ = true;
+        next_orbit_ = Orbit{};
         steering_.reset();
+    }
+
+    void set_orbit(const orr_orbit* orbit) {
+        next_orbit_ = orbit_from(*orbit);
+        steering_.reset();
+    }
+
+    bool last_view(orr_viewpoint* view) const {
+        *view = last_view_.value_or(*view);
+        return last_view_.has_value();
+    }
+
+    void drawn_boxes(const orr_entity* entities, std::uint32_t count, orr_drawn_box* boxes) const {
+        std::fill_n(boxes, count, orr_drawn_box{});
+        if (const Scene* scene = reader_.last_read()) {
+            const orr_viewpoint seen = last_view_.value_or(orr_viewpoint{.rotation = {0, 0, 0, 1}});
+            const auto [x, y, z, w] = seen.rotation;
+            find_drawn_boxes(*scene, {w, x, y, z}, {entities, count}, {boxes, count});
+        }
+    }
+
+    void hide(const orr_entity* entities, std::uint32_t count) {
+        hidden_ = HiddenEntities({entities, count});
     }
 
     void queue_steering(const orr_steering* more) {
@@ -167,7 +198,9 @@ private:
     Access capture_access_;
 
     Entity camera_;
-    bool leave_orbit_ = false;
+    HiddenEntities hidden_;
+    std::optional<orr_viewpoint> last_view_;
+    std::optional<Orbit> next_orbit_;
     std::optional<orr_steering> steering_;
     orr_draw_counts counts_{};
     orr_renderer table_ = table_for<orr_renderer>(*this);

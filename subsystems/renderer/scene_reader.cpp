@@ -58,16 +58,19 @@ void SceneReader::declare(Access& access) const {
     lighting_->declare(access);
 }
 
-const Scene& SceneReader::read(Entity camera, float lag) {
+const Scene& SceneReader::read(Entity camera, float lag, const HiddenEntities& hidden) {
+    is_whole_ = false;
     models_->begin_frame();
     lighting_->begin_frame(scene_.lighting);
     poses_.begin_frame(lag);
-    read_objects(lag);
+    read_objects(lag, hidden);
     geometry_->gather(lag, scene_.crowds);
+    std::erase_if(scene_.crowds, [&](const Crowd& crowd) { return hidden.has(crowd.entity); });
 
     layers_->gather(scene_.lines);
-    scene_.overlays = &overlays_->read(lag);
+    scene_.overlays = &overlays_->read(lag, hidden);
     lighting_->read(scene_, camera, lag);
+    is_whole_ = true;
     return scene_;
 }
 
@@ -89,7 +92,7 @@ void SceneReader::pose_all() {
     }
 }
 
-void SceneReader::read_objects(float lag) {
+void SceneReader::read_objects(float lag, const HiddenEntities& hidden) {
     RowCursor transforms(transforms_);
     RowCursor parents(parents_);
     RowCursor animators(animators_);
@@ -98,6 +101,9 @@ void SceneReader::read_objects(float lag) {
     groups_.clear();
 
     drawn_.each([&](const Model& model, Entity entity) {
+        if (hidden.has(entity)) {
+            return;
+        }
         const Transform transform =
             parents.at(entity.slot) != nullptr
                 ? motion_->world_transform(entity, lag)

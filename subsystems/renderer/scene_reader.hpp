@@ -28,7 +28,10 @@ public:
 
     /// The world as it was `lag` ticks ago, until the next call. The view is from `camera` if that
     /// is alive, else that of `local_camera`, else from the first entity with a camera component.
-    const Scene& read(Entity camera, float lag);
+    const Scene& read(Entity camera, float lag, const HiddenEntities& hidden = {});
+
+    /// Null if the last `read` failed, or there has been none.
+    [[nodiscard]] const Scene* last_read() const { return is_whole_ ? &scene_ : nullptr; }
 
     /// Shrinks every animated object's bounds to its pose, for a view that frames the scene.
     void pose_all();
@@ -39,7 +42,7 @@ private:
         glm::vec3 scale;
     };
 
-    void read_objects(float lag);
+    void read_objects(float lag, const HiddenEntities& hidden);
     Look look_of(const Model& model, const Collider* collider, glm::vec3 scale);
     Look look_of(const Collider& collider, glm::vec3 scale);
     Group& group_for(const GpuModel& model, const Style& style);
@@ -59,6 +62,7 @@ private:
 
     Poses poses_;
     Scene scene_;
+    bool is_whole_ = false;
     std::map<std::pair<const GpuModel*, Style>, std::size_t> groups_;
 };
 

@@ -5,7 +5,7 @@ namespace orrery::renderer {
 ToneMapPass::ToneMapPass(const Gl& gl) : gl_(&gl), programs_(gl, "tone_map.frag") {}
 
 void ToneMapPass::run(Frame& frame, GLuint framebuffer) {
-    draw_to(*gl_, framebuffer, frame.target.size);
+    draw_to(*gl_, framebuffer, frame.target.size, frame.offset);
     gl_->Disable(GL_DEPTH_TEST);
 
     std::string defines = frame.target.multisampled ? "#define MULTISAMPLED\n" : "";

@@ -132,6 +132,7 @@ Desk::Layout Desk::layout() const {
 }
 
 void Desk::place_view() {
+    bench_->attempt([this] { viewport_->before_picture(); });
     if (!is_shown()) {
         window_->set_view(std::nullopt);
         return;

@@ -17,6 +17,9 @@ public:
     Panel& operator=(const Panel&) = delete;
     virtual ~Panel() = default;
 
+    /// For the viewport alone: before the renderer draws, and outside ImGui's frame.
+    virtual void before_picture() {}
+
     /// Fills the current ImGui window, while the panel is in front.
     virtual void draw() {}
 

@@ -19,6 +19,12 @@ typedef struct orr_size {
     uint32_t height;
 } orr_size;
 
+/// In pixels, from the bottom left corner.
+typedef struct orr_offset {
+    int32_t x;
+    int32_t y;
+} orr_offset;
+
 typedef struct orr_gl {
     uint32_t struct_size;
     uint32_t padding;
@@ -31,9 +37,12 @@ typedef struct orr_gl {
     /// After `make_current`. Null if there is no such function. It serves this context only.
     orr_gl_function (*find_function)(const struct orr_gl* self, orr_str name);
 
-    /// The size of framebuffer 0, which the host shows after `present`. Zero if there is no window
-    /// or it cannot be seen.
+    /// The size of the picture in framebuffer 0, which the host shows after `present`. Zero if
+    /// there is no window or it cannot be seen.
     orr_size (*window_size)(const struct orr_gl* self);
+
+    /// Where that picture starts. The rest of the window is the host's. Null means zero.
+    orr_offset (*window_offset)(const struct orr_gl* self);
 } orr_gl;
 
 ORR_END_C

@@ -19,6 +19,42 @@ typedef struct orr_steering {
     float pan[2]; ///< Moves the target right and up, in heights of the picture.
 } orr_steering;
 
+/// A place for the orbit camera.
+typedef struct orr_orbit {
+    uint32_t struct_size;
+    float distance; ///< From the target.
+    double target[3];
+    float yaw;           ///< Zero looks along -Z.
+    float pitch;         ///< Positive looks down.
+    float field_of_view; ///< From the top of the picture to its bottom.
+    bool orthographic;   ///< It then shows what its field of view spans at the target.
+    bool steered;        ///< Whether it takes the place of the scene's camera.
+    uint8_t padding[2];
+} orr_orbit;
+
+/// How a picture saw the world: along -Z of `rotation`, with +Y up.
+typedef struct orr_viewpoint {
+    double eye[3];
+    float rotation[4];   ///< x, y, z and w.
+    float field_of_view; ///< From the top of the picture to its bottom, unless it is orthographic.
+    float height;        ///< Of what it shows if it is orthographic, and else zero.
+    float near_distance;
+    float far_distance; ///< It may be infinite.
+    orr_size size;
+    float lag; ///< As in a capture.
+    uint32_t padding;
+    orr_orbit orbit; ///< All zeros if the view was not the orbit camera's.
+} orr_viewpoint;
+
+/// A box round what is drawn of an entity, which turns with it. A sprite's is flat.
+typedef struct orr_drawn_box {
+    orr_entity entity; ///< None if nothing of it was drawn.
+    double origin[3];  ///< The entity's own place, between ticks as the picture was.
+    double centre[3];
+    float half_edges[3][3]; ///< From the centre to three of the faces.
+    uint32_t padding;
+} orr_drawn_box;
+
 typedef struct orr_capture {
     uint32_t struct_size;
     float lag; ///< How far to look back, from the last tick (0) to the one before (1).
@@ -113,6 +149,25 @@ typedef struct orr_renderer {
     /// waits for the driver. Fails if the pixel is outside the picture.
     orr_status (*pick)(const struct orr_renderer* self, const orr_pick* pick, orr_pick_hit* hit,
                        bool* found, orr_error* error);
+
+    /// Between ticks. The view of the window's last picture. Returns false and leaves `view` alone
+    /// if there has been none.
+    bool (*last_view)(const struct orr_renderer* self, orr_viewpoint* view);
+
+    /// Between ticks. Puts the orbit camera there, in place of any steering since the last picture.
+    /// Its pitch and distance are kept within its limits. Fails if a number is not finite, the
+    /// distance is not positive, or the field of view is not above 0 and at most 3.
+    orr_status (*set_orbit)(const struct orr_renderer* self, const orr_orbit* orbit,
+                            orr_error* error);
+
+    /// Between ticks. Gives each of `count` entities its box, as the last picture, capture or pick
+    /// found it, whether in view or not. Models, sprites and plugins' batches count.
+    void (*drawn_boxes)(const struct orr_renderer* self, const orr_entity* entities, uint32_t count,
+                        orr_drawn_box* boxes);
+
+    /// Between ticks. Replaces the list of entities whose models, batches, sprites, particles and
+    /// HUD the window leaves out, and its picks too. Their lights still shine. A capture shows all.
+    void (*hide)(const struct orr_renderer* self, const orr_entity* entities, uint32_t count);
 } orr_renderer;
 
 ORR_END_C

@@ -12,6 +12,7 @@ layout(std140, binding = 0) uniform Frame {
     vec2 spans;         // One of the two is zero.
     vec2 depth_terms;   // The depth at distance d is y / d - x, or y - d * x if orthographic.
     vec2 size;          // In pixels.
+    vec2 offset;        // Of the finished picture in its framebuffer, for the passes that draw there.
 } frame;
 
 // The frame's target is bound as samples if it is multisampled, and else as pixels.

@@ -12,7 +12,7 @@ out vec4 pixel;
 // A line that lies on a surface must not fight with it. So it is held against the farthest of the
 // surfaces within its own width, and may be a little behind even that.
 bool is_hidden() {
-    ivec2 at = ivec2(gl_FragCoord.xy);
+    ivec2 at = ivec2(gl_FragCoord.xy - frame.offset);
     int reach = int(half_width + 1.5);
     float depth = min(min(depth_at(at + ivec2(reach, 0)), depth_at(at - ivec2(reach, 0))),
                       min(depth_at(at + ivec2(0, reach)), depth_at(at - ivec2(0, reach))));

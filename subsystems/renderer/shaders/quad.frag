@@ -28,7 +28,7 @@ float visibility_before(float depth) {
 
 // The share that no surface hides.
 float visibility() {
-    ivec2 at = ivec2(gl_FragCoord.xy);
+    ivec2 at = ivec2(gl_FragCoord.xy - frame.offset);
     float sum = visibility_before(depth_at(at));
     int count = frame.multisampled ? textureSamples(depth_samples) : 1;
     for (int i = 1; i < count; ++i) {

@@ -34,14 +34,15 @@ float dither(ivec2 at) {
 // A bright sample counts for less in the mean, or it would undo the smoothing of an edge. What is
 // unlit keeps its colour, and has a mean of its own.
 void main() {
-    ivec2 at = ivec2(gl_FragCoord.xy);
+    vec2 place = gl_FragCoord.xy - frame.offset;
+    ivec2 at = ivec2(place);
     float hidden = 0.0;
 #ifdef OCCLUDED
-    vec2 uv = (gl_FragCoord.xy + 1.5) / vec2(2 * textureSize(occlusion_map, 0));
+    vec2 uv = (place + 1.5) / vec2(2 * textureSize(occlusion_map, 0));
     hidden = 1.0 - texture(occlusion_map, uv).r;
 #endif
 
-    vec3 backdrop = backdrop_at(gl_FragCoord.xy);
+    vec3 backdrop = backdrop_at(place);
     vec4 lit = vec4(0.0, 0.0, 0.0, 1e-20);
     vec4 unlit = vec4(0.0);
     for (int i = 0; i < sample_count; ++i) {
