@@ -12,6 +12,14 @@ LocalInput::LocalInput(const Engine& engine, bool was_played) : input_(engine.fi
             held_[action] = Input(*input_).action(action).value;
         }
     }
+    // These show in the world only on the next tick, as the releases after a match do.
+    for (const Journal::Entry& entry : std::ranges::equal_range(
+             engine.journal().entries(), engine.tick() + 1, {}, &Journal::Entry::tick)) {
+        if (const auto* input = std::get_if<SetAction>(&entry.command);
+            input != nullptr && input->player == 0) {
+            held_[input->action] = input->value;
+        }
+    }
     for (const Journal::Entry& entry : engine.lasting_script()) {
         const auto* input = std::get_if<SetAction>(&entry.command);
         if (input == nullptr) {
@@ -23,6 +31,7 @@ LocalInput::LocalInput(const Engine& engine, bool was_played) : input_(engine.fi
         }
     }
     held_.erase(std::string(connected_action));
+    held_before_ = held_;
 }
 
 void LocalInput::poll() {
@@ -39,8 +48,16 @@ void LocalInput::poll() {
 }
 
 void LocalInput::idle() {
+    held_before_ = held_;
     poll();
     moved_.clear();
+}
+
+orr_action LocalInput::read_idle(const std::string& action) const {
+    const auto value_in = [&](const std::map<std::string, float>& values) {
+        return values.contains(action) ? values.at(action) : 0;
+    };
+    return {value_in(held_), value_in(held_before_)};
 }
 
 Frame LocalInput::next(const InputLog& log, std::uint32_t player, bool hears_devices) {

@@ -28,6 +28,9 @@ public:
     /// The seat's next frame. The first takes the seat, and presses what is held by then.
     Frame next(const InputLog& log, std::uint32_t player, bool hears_devices);
 
+    /// As of the last two calls of `idle`.
+    [[nodiscard]] orr_action read_idle(const std::string& action) const;
+
     /// What the devices hold.
     [[nodiscard]] const std::map<std::string, float>& held() const { return held_; }
 
@@ -39,6 +42,7 @@ private:
     const orr_input* input_;
     std::deque<ScriptedInput> script_;
     std::map<std::string, float> held_;
+    std::map<std::string, float> held_before_;
     std::map<std::string, float> moved_;
     std::deque<Change> queue_;
     bool seated_ = false;

@@ -27,7 +27,7 @@ bool Match::play(const Turn& turn) {
             hear(event);
         }
     });
-    if (!has_game() || !game().first_tick) {
+    if (!has_game() || !game().first_tick || !game().started) {
         input().idle();
     }
     // A new world may well have another last tick.

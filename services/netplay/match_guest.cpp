@@ -153,7 +153,7 @@ private:
         }
     }
 
-    /// It first makes the ticks that the host made, so that all end on one world.
+    /// It first makes the ticks that the host confirmed, which may be the one that faults.
     void obey_farewell() {
         const bool is_friendly = farewell_->cause() == wire::Farewell::LEAVES;
         if (is_friendly && is_at_last_tick()) {

@@ -59,6 +59,7 @@ NetOffer::NetOffer() {
     abi_.host = method<&NetOffer::host>;
     abi_.join = method<&NetOffer::join>;
     abi_.leave = method<&NetOffer::leave>;
+    abi_.read_unseated = method<&NetOffer::read_unseated>;
 }
 
 EngineOptions NetOffer::in(EngineOptions options) const {
@@ -85,6 +86,10 @@ void NetOffer::join(std::string_view address) {
 void NetOffer::leave() {
     leaves_ = true;
     request_.reset();
+}
+
+orr_action NetOffer::read_unseated(std::string_view action) const {
+    return netplay_ != nullptr ? netplay_->read_unseated(action) : orr_action{};
 }
 
 void NetOffer::ask(Request request) {
@@ -313,6 +318,10 @@ orr_net_status Netplay::status() const {
     status.address = to_abi(address_);
     status.error = to_abi(error_);
     return status;
+}
+
+orr_action Netplay::read_unseated(std::string_view action) const {
+    return online() ? match_->input().read_idle(std::string(action)) : orr_action{};
 }
 
 MatchCounts Netplay::counts() const {

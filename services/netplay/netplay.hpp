@@ -45,6 +45,7 @@ private:
     void host(std::string_view address, std::uint32_t players);
     void join(std::string_view address);
     void leave();
+    [[nodiscard]] orr_action read_unseated(std::string_view action) const;
     void ask(Request request);
 
     const Netplay* netplay_ = nullptr;
@@ -124,6 +125,9 @@ public:
 
     /// Its strings live until the match begins or ends.
     [[nodiscard]] orr_net_status status() const;
+
+    /// See `orr_net::read_unseated`.
+    [[nodiscard]] orr_action read_unseated(std::string_view action) const;
 
     /// Of this match, or of the last.
     [[nodiscard]] MatchCounts counts() const;

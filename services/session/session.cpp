@@ -20,6 +20,9 @@ constexpr auto slice = std::chrono::milliseconds(30);
 /// How long input from a peer may lie unread.
 constexpr Clock::Duration longest_online_sleep = std::chrono::milliseconds(4);
 
+/// Entries of the journal: more than the widest rollback window can hold.
+constexpr std::size_t most_kept_in_a_match = std::size_t{1} << 19U;
+
 } // namespace
 
 Session::Session(Engine& engine, SessionOptions options)
@@ -137,6 +140,9 @@ bool Session::play_online(const std::function<std::uint64_t(double pace)>& ticks
         return false;
     }
     netplay->serve();
+    if (history_ != nullptr) {
+        history_->set_least_reach(netplay->online() ? 2 * NetSettings::widest_window : 0);
+    }
     if (!netplay->online()) {
         return false;
     }
@@ -152,6 +158,11 @@ bool Session::play_online(const std::function<std::uint64_t(double pace)>& ticks
             observer();
         }
     });
+    // With no history, nothing else bounds the journal of a match that goes on and on.
+    if (history_ == nullptr && engine_->journal().entries().size() > most_kept_in_a_match) {
+        netplay->at_confirmed(
+            [this] { engine_->forget_before({.journal_applied = engine_->journal().applied()}); });
+    }
     std::erase_if(tasks_, [](const std::function<bool()>& task) { return task(); });
     return true;
 }

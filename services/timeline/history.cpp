@@ -111,7 +111,8 @@ void History::thin_to_budget() {
         // Only forgetting the past makes the journal shorter, and the present must stay within
         // history.
         const auto second = std::next(keyframes_.begin());
-        if (engine_->journal().bytes() > budget_bytes_ / 2 && second->first <= engine_->tick()) {
+        if (engine_->journal().bytes() > budget_bytes_ / 2 &&
+            second->first + least_reach_ <= engine_->tick()) {
             engine_->forget_before(second->second);
             keyframes_.erase(keyframes_.begin());
             ++revision_;

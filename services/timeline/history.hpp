@@ -41,6 +41,10 @@ public:
     /// Goes up whenever ticks that were made are forgotten or undone.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
+    /// Keeps the journal of so many of the last ticks whatever the budget, for a match to go back
+    /// over.
+    void set_least_reach(std::uint64_t ticks) { least_reach_ = ticks; }
+
     [[nodiscard]] std::size_t keyframe_count() const { return keyframes_.size(); }
 
     /// What the keyframes and the journal add to the world's own memory.
@@ -63,6 +67,7 @@ private:
     std::uint64_t last_tick_ = 0;
     std::uint64_t reload_tick_ = 0; ///< Today's code made the ticks after it.
     std::uint64_t revision_ = 0;
+    std::uint64_t least_reach_ = 0;
     Listening listening_{*engine_, *this};
 };
 

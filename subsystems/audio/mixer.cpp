@@ -94,6 +94,9 @@ void Mixer::update(const Soundscape& scape, const Passage& passage) {
     place_listener(scape);
     reverbs_->follow(scape.rooms);
 
+    if (passage.jumped) {
+        follow_moved_causes(scape);
+    }
     choose(scape);
     next_.clear();
     for (const Candidate& candidate : candidates_) {
@@ -148,6 +151,32 @@ void Mixer::fade_out_all() {
     while (fading_.size() > most_voices) {
         fading_.pop_front();
     }
+}
+
+/// A rollback may move a hit by a few ticks. Its voice then plays on under the new key.
+void Mixer::follow_moved_causes(const Soundscape& scape) {
+    const auto key_of = [](const Heard& heard) { return heard.cue->key; };
+    const auto reach = static_cast<std::uint64_t>(leeway / scape.dt);
+    for (Playing& one : playing_) {
+        if (one.key.cause == CueKey::Cause::component ||
+            std::ranges::binary_search(scape.sounds, one.key, {}, key_of)) {
+            continue;
+        }
+        const CueKey first{one.key.entity, one.key.tick - std::min(one.key.tick, reach)};
+        for (auto heard = std::ranges::lower_bound(scape.sounds, first, {}, key_of);
+             heard != scape.sounds.end() && key_of(*heard).entity == one.key.entity &&
+             key_of(*heard).tick <= one.key.tick + reach;
+             ++heard) {
+            CueKey moved = one.key;
+            moved.tick = key_of(*heard).tick;
+            if (moved == key_of(*heard) &&
+                std::ranges::count(playing_, moved, &Playing::key) == 0) {
+                one.key = moved;
+                break;
+            }
+        }
+    }
+    std::ranges::sort(playing_, {}, &Playing::key);
 }
 
 void Mixer::choose(const Soundscape& scape) {

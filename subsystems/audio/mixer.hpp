@@ -63,6 +63,7 @@ private:
 
     [[nodiscard]] bool is_unbroken(const Soundscape& scape, const Passage& passage) const;
     void pass(double seconds);
+    void follow_moved_causes(const Soundscape& scape);
     void choose(const Soundscape& scape);
     void keep_most_audible(std::size_t limit);
     void fade_out_all();

@@ -57,6 +57,12 @@ public:
             write_array(place, to, value);
         } else if (place.is(ORR_TYPE_QUAT)) {
             put(to, runtime_->need_rotation(value, place.label));
+        } else if (place.is(ORR_TYPE_COLOR) && runtime_->is_vector(value)) {
+            const DVec3 color = runtime_->need_vector(value, place.label);
+            for (std::size_t part = 0; const double number : {color.x, color.y, color.z}) {
+                const Place::Member& member = place.members[part++];
+                store_real(*member.place, bytes(to + member.offset), number);
+            }
         } else {
             write_members(place, to, value);
         }

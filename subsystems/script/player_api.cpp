@@ -4,20 +4,21 @@
 namespace orrery::script {
 namespace {
 
-orr_net_status net_status(const Services& services) {
-    orr_net_status status{};
-    if (services.net != nullptr) {
-        services.net->status(services.net, &status);
-    }
-    return status;
-}
-
 std::uint32_t need_player(Runtime& runtime, int index) {
     if (lua_isnoneornil(runtime.lua(), index)) {
-        return runtime.presents() ? net_status(runtime.services()).local_player : 0;
+        return runtime.presents() ? runtime.services().net_status().local_player : 0;
     }
     return static_cast<std::uint32_t>(
         need_integer(runtime.lua(), index, "a player", 0, ORR_MAX_PLAYERS - 1));
+}
+
+/// Whether the local player is meant, and has no seat whose actions the world could tell.
+bool is_unseated(Runtime& runtime) {
+    if (!runtime.presents() || !lua_isnoneornil(runtime.lua(), 2)) {
+        return false;
+    }
+    const std::uint32_t state = runtime.services().net_status().state;
+    return state == ORR_NET_WAITING || state == ORR_NET_WATCHING;
 }
 
 Action read_action(lua_State* lua) {
@@ -26,6 +27,9 @@ Action read_action(lua_State* lua) {
         throw Error("the scene has no input subsystem");
     }
     const std::string_view name = need_text(lua, 1, "an action");
+    if (const orr_net* net = runtime.services().net; is_unseated(runtime)) {
+        return {net->read_unseated(net, to_abi(name))};
+    }
     return Input(*runtime.services().input).action(name, need_player(runtime, 2));
 }
 
@@ -43,7 +47,7 @@ template <bool (Action::*InTick)() const, bool FrameEdges::Edges::* InFrame>
 int edge(lua_State* lua) {
     const Action action = read_action(lua);
     Runtime& runtime = Runtime::of(lua);
-    lua_pushboolean(lua, static_cast<int>(runtime.presents()
+    lua_pushboolean(lua, static_cast<int>(runtime.presents() && !is_unseated(runtime)
                                               ? runtime.services().edges.of(
                                                     text_at(lua, 1), need_player(runtime, 2)).*
                                                     InFrame
@@ -58,14 +62,14 @@ Services& presenting(lua_State* lua, std::string_view deed) {
 }
 
 int local_player(lua_State* lua) {
-    const orr_net_status status = net_status(presenting(lua, "know the local player"));
+    const orr_net_status status = presenting(lua, "know the local player").net_status();
     status.state == ORR_NET_WATCHING ? lua_pushnil(lua) : lua_pushinteger(lua, status.local_player);
     return 1;
 }
 
 int status(lua_State* lua) {
     constexpr std::array states{"offline", "waiting", "playing", "watching"};
-    const orr_net_status status = net_status(presenting(lua, "use the network"));
+    const orr_net_status status = presenting(lua, "use the network").net_status();
     lua_newtable(lua);
     push(lua, states.at(status.state));
     lua_setfield(lua, -2, "state");

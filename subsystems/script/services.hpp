@@ -21,12 +21,14 @@ public:
     struct Edges {
         bool pressed = false;
         bool released = false;
+        std::uint64_t last_tick = 0; ///< Of either.
     };
 
     /// An action is followed from the first time that it is asked for.
     Edges of(std::string_view action, std::uint32_t player);
 
-    void observe(const orr_input& input);
+    /// A tick that is made again adds only edges after the last that was seen.
+    void observe(const orr_input& input, const Tick& tick);
     void end_frame();
 
 private:
@@ -39,6 +41,8 @@ struct Services {
 
     /// Adds the systems that keep `edges`.
     explicit Services(Setup& setup);
+
+    [[nodiscard]] orr_net_status net_status() const;
 
     /// What lets a system touch any table that its phase allows.
     static Access all_tables() { return {.flags = ORR_ACCESS_READS_ALL | ORR_ACCESS_WRITES_ALL}; }

@@ -28,4 +28,7 @@ target_link_libraries(orrery-bench PRIVATE PkgConfig::lua)
 target_sources(orrery-bench PRIVATE rollback_benchmark.cpp)
 target_link_libraries(orrery-bench PRIVATE orrery_netplay)
 
+target_sources(orrery-bench PRIVATE studio_benchmark.cpp)
+add_dependencies(orrery-bench orrery-ctl orrery-studio)
+
 add_subdirectory(physics)

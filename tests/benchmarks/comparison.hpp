@@ -69,6 +69,7 @@ std::vector<Row> reload_benchmark(const Choice& choice);
 std::vector<Row> render_benchmark(const Choice& choice);
 std::vector<Row> rollback_benchmark(const Choice& choice);
 std::vector<Row> script_benchmark(const Choice& choice);
+std::vector<Row> studio_benchmark(const Choice& choice);
 
 /// The row of the render benchmark that counts lights.
 std::vector<Row> lights_benchmark(const Choice& choice);

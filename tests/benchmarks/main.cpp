@@ -18,12 +18,12 @@ struct Benchmark {
 };
 
 constexpr std::array benchmarks{
-    Benchmark{"state", state_benchmark},      Benchmark{"timeline", timeline_benchmark},
-    Benchmark{"physics", physics_benchmark},  Benchmark{"animation", animation_benchmark},
-    Benchmark{"audio", audio_benchmark},      Benchmark{"reload", reload_benchmark},
-    Benchmark{"render", render_benchmark},    Benchmark{"life", life_benchmark},
-    Benchmark{"swarm", swarm_benchmark},      Benchmark{"script", script_benchmark},
-    Benchmark{"rollback", rollback_benchmark}};
+    Benchmark{"state", state_benchmark},     Benchmark{"timeline", timeline_benchmark},
+    Benchmark{"physics", physics_benchmark}, Benchmark{"animation", animation_benchmark},
+    Benchmark{"audio", audio_benchmark},     Benchmark{"reload", reload_benchmark},
+    Benchmark{"render", render_benchmark},   Benchmark{"life", life_benchmark},
+    Benchmark{"swarm", swarm_benchmark},     Benchmark{"script", script_benchmark},
+    Benchmark{"studio", studio_benchmark},   Benchmark{"rollback", rollback_benchmark}};
 
 std::string figure(double value, const std::string& unit) {
     if (unit != "s") {

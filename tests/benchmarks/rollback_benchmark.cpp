@@ -55,7 +55,8 @@ EngineOptions pile(int count) {
 
 std::vector<Row> rollback_benchmark(const Choice& /*choice*/) {
     return {rolling_back("1,000 awake bodies", pile(1000), 600),
-            rolling_back("100 awake bodies", pile(100), 600)};
+            rolling_back("100 awake bodies", pile(100), 600),
+            rolling_back("arena, with two bots", {.scene = read_scene(find_scene("arena"))}, 600)};
 }
 
 } // namespace orrery::bench

@@ -46,6 +46,7 @@ public:
     /// Waits for the log line "listening on ADDRESS", and returns the address.
     [[nodiscard]] std::string address() const;
 
+    [[nodiscard]] int id() const { return id_; }
     void signal(int number) const;
     Finished wait();
 

@@ -6,7 +6,7 @@
 #ifndef ORRERY_ABI_NET_H
 #define ORRERY_ABI_NET_H
 
-#include <orrery/abi/base.h>
+#include <orrery/abi/input.h>
 
 ORR_BEGIN_C
 
@@ -47,6 +47,10 @@ typedef struct orr_net {
 
     /// The world goes on offline.
     void (*leave)(const struct orr_net* self);
+
+    /// While waiting or watching, this machine's devices drive no player, and a menu needs them all
+    /// the same. Gives an action's value in this frame and in the one before.
+    orr_action (*read_unseated)(const struct orr_net* self, orr_str action);
 } orr_net;
 
 ORR_END_C

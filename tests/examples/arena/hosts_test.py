@@ -139,10 +139,12 @@ def test_the_title_hosts_a_match_that_starts_when_a_guest_joins(display, open_wi
     eventually(lambda: "has left" in shown(host, "network"))
 
 
-def test_the_title_stops_waiting_when_nobody_joins(display, open_window):
-    host = open_window("--set", 'lobby/script.vars={ address = "127.0.0.1:0", wait_seconds = 0.2 }')
+def test_a_key_stops_the_wait_for_a_guest(display, open_window):
+    host = open_window("--set", "lobby/script.vars.address=127.0.0.1:0")
     xdotool(display, "key", "h")
-    eventually(lambda: shown(host, "network") == "Nobody joined")
+    eventually(lambda: shown(host, "network").startswith("Waiting on"))
+    xdotool(display, "key", "BackSpace")
+    eventually(lambda: "H: host" in shown(host, "menu"))
 
     xdotool(display, "key", "Return")
     eventually(lambda: host["flow.phase"] == "playing")
@@ -176,3 +178,20 @@ def test_it_passes_verify_while_the_bots_play():
     floored = "orange/robot.shoved > 0 or blue/robot.shoved > 0"
     orrery_json("run", "arena", "--ticks", 240, "--expect", floored)
     assert orrery_json("verify", "arena", "--ticks", 240)["ok"]
+
+
+def test_present_hears_each_press_of_a_remote_player_once(tmp_path):
+    (tmp_path / "ear.lua").write_text(
+        "return { present = function(self) "
+        'self.locals.heard = (self.locals.heard or 0) + (orrery.pressed("ring", 1) and 1 or 0) end }'
+    )
+    rings = ", ".join(f'{{ tick = {n}, action = "ring", player = 1 }}' for n in (60, 120, 180))
+    (tmp_path / "game.toml").write_text(
+        f'actions.ring = []\ninput = [{rings}]\n[[entity]]\nname = "ear"\nscript.file = "ear.lua"'
+    )
+    playing = [BIN / "orrery", "run", tmp_path, "--ticks", "300", "--net-sim", "delay=60ms", *PATIENT]
+    hosting = ["--net-host", "127.0.0.1:0", "--net-addr-file", tmp_path / "address"]
+    hearing = ["--audio", tmp_path / "mix.wav", "--expect", "ear/local_script.vars.heard == 3"]
+    with background(*playing, *hosting, *hearing) as host:
+        subprocess.run([*playing, "--net-join", line_in(tmp_path / "address")], check=True)
+        assert host.wait(60) == 0

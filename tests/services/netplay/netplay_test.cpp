@@ -4,6 +4,7 @@
 
 #include "kernel/clock.hpp"
 #include "netplay/handshake.hpp"
+#include "netplay/local_input.hpp"
 #include "netplay/mismatch_report.hpp"
 #include "netplay/netplay.hpp"
 #include "support/test_engine.hpp"
@@ -185,6 +186,18 @@ TEST_F(Match, AKeyHeldFromBeforeGoesToTheSeatAndComesBackAfterwards) {
     second.engine.step();
     EXPECT_EQ(second.number("puck0/puck.push"), 1);
     EXPECT_EQ(second.number("puck1/puck.push"), 0);
+}
+
+TEST_F(Match, AGuestWhoHostsAtOnceHoldsNoneOfItsLastHostsKeys) {
+    const Peer& first = host();
+    Peer& second = join();
+    first.hold_key(1);
+    run_for(2s);
+    ASSERT_EQ(second.number("puck0/puck.push"), 1);
+
+    second.netplay.leave();
+    second.netplay.resume_offline();
+    EXPECT_EQ(netplay::LocalInput(second.engine, true).held().at("push"), 0);
 }
 
 TEST_F(Match, APlayerWhoVanishesIsDroppedOnOneTickWithItsKeysReleased) {

@@ -203,6 +203,24 @@ TEST(Rollback, StopsASoundWhoseCauseWasUndone) {
     EXPECT_EQ(booth.audio.counts().playing, 0);
 }
 
+TEST(Rollback, PlaysASoundOnceThoughItMovesItsCause) {
+    const InlineModule module = bell();
+    Booth booth(module.in(options_for("actions.ring = []")));
+    booth.hear(20);
+    const Engine::Snapshot before = booth.engine.snapshot();
+    booth.engine.submit(SetAction{"ring", 0, 1});
+    booth.hear(8);
+
+    booth.engine.restore(before);
+    booth.engine.drop_future();
+    step(booth.engine, 2);
+    booth.engine.submit(SetAction{"ring", 0, 1});
+    step(booth.engine, 6);
+    booth.hear(2);
+    EXPECT_EQ(booth.audio.counts().started, 1);
+    EXPECT_EQ(booth.audio.counts().playing, 1);
+}
+
 TEST(Rollback, PlaysASoundThatItDiscoversFromItsBeginning) {
     const InlineModule module = bell();
     Booth booth(module.in(options_for("actions.ring = []")));

@@ -38,7 +38,8 @@ TEST_F(Script, StartsOnceBeforeTickZeroAndNotAfterARestore) {
 
 TEST_F(Script, ReadsAndWritesEveryKindOfField) {
     run(R"(self.collider = { shape = "box", half_extents = { 1, 2, 3 }, layer = 4, sensor = true }
-           self.model = { color = { 1, 0.5, 0 } }
+           self.model = { color = { 2, 1, 0 } }
+           self.model.color = vec3(self.model.color) / 2
            self.hud = { text = "Größe " .. self.collider.shape, offset = { y = 7 } }
            self.sprite = { region = { 1, 2, 3, 4 } }
            self.sprite.region[2] = self.sprite.region[4] + #self.sprite.region
