@@ -193,5 +193,5 @@ def test_present_hears_each_press_of_a_remote_player_once(tmp_path):
     hosting = ["--net-host", "127.0.0.1:0", "--net-addr-file", tmp_path / "address"]
     hearing = ["--audio", tmp_path / "mix.wav", "--expect", "ear/local_script.vars.heard == 3"]
     with background(*playing, *hosting, *hearing) as host:
-        subprocess.run([*playing, "--net-join", line_in(tmp_path / "address")], check=True)
-        assert host.wait(60) == 0
+        with background(*playing, "--net-join", line_in(tmp_path / "address")):
+            assert host.wait(60) == 0
