@@ -129,6 +129,18 @@ std::size_t ResourceCache::bytes() const {
     return bytes_;
 }
 
+std::vector<ResourceCache::Listed> ResourceCache::list() const {
+    const Lock lock(mutex_);
+    std::vector<Listed> listed;
+    for (const auto& [key, entry] : entries_) {
+        if (entry->stage == Stage::ready) {
+            listed.push_back(
+                {key.first, key.second, entry->maker, entry->loaded.bytes, entry->holders});
+        }
+    }
+    return listed;
+}
+
 void ResourceCache::load(Entry& entry, Lock& lock) {
     const auto& [name, layout] = entry.key;
     const auto found = loaders_.find({source_of(name), layout});

@@ -58,6 +58,17 @@ public:
 
     [[nodiscard]] std::size_t bytes() const;
 
+    struct Listed {
+        std::string name;
+        std::string layout;
+        std::string maker; ///< The module whose loader made it.
+        std::size_t bytes = 0;
+        std::uint64_t holders = 0;
+    };
+
+    /// Those that are loaded, in order of name.
+    [[nodiscard]] std::vector<Listed> list() const;
+
     using Names = std::set<std::string, std::less<>>;
     using Files = std::set<std::filesystem::path>;
 

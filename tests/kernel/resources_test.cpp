@@ -75,6 +75,21 @@ TEST_F(ResourceManager, LoadsOnceAndShares) {
     EXPECT_EQ(loads, 1);
 }
 
+TEST_F(ResourceManager, ListsWhatItHoldsAndNotWhatFailed) {
+    const Resource<Note> held = resources->acquire<Note>("a.note");
+    (void)read("recipe:counter");
+    EXPECT_THROW(read("absent.note"), Error);
+
+    const ResourceCache& cache = engine->kernel().resources;
+    const std::vector<ResourceCache::Listed> listed = cache.list();
+    ASSERT_EQ(listed.size(), 2);
+    EXPECT_EQ(listed[0].name + ' ' + listed[0].layout + ' ' + listed[0].maker,
+              "a.note test.note/1 notes");
+    EXPECT_EQ(listed[0].holders, 1);
+    EXPECT_EQ(listed[1].holders, 0);
+    EXPECT_EQ(listed[0].bytes + listed[1].bytes, cache.bytes());
+}
+
 TEST_F(ResourceManager, MakesARecipeFromItsSeedAndParameters) {
     EXPECT_EQ(read("recipe:counter?size=3&seed=7"), "7 size=3&seed=7");
     EXPECT_THAT(error_of([&] { read("recipe:counter?seed=x"); }),
