@@ -1,6 +1,7 @@
 #include "engine.hpp"
 
 #include "module_call.hpp"
+#include "unobserved.hpp"
 
 #include <fmt/core.h>
 
@@ -144,6 +145,9 @@ void Engine::present(float fraction, float frame_seconds) {
 }
 
 void Engine::observe(std::uint32_t arrival) {
+    if (arrival != ORR_ARRIVAL_NEW && std::ranges::any_of(listeners_, Unobserved::is_one)) {
+        return;
+    }
     run_phase(ORR_PHASE_OBSERVE, {.arrival = arrival, .world = worlds_replaced_});
 }
 

@@ -1,5 +1,7 @@
 #include "why.hpp"
 
+#include "sampling.hpp"
+
 namespace orrery {
 
 /// Notes the newest change that it hears of.
@@ -54,14 +56,7 @@ bool WhySearch::advance() {
     if (history_->revision() != revision_) {
         throw Error("history was rewritten during the search; ask again");
     }
-    const Engine::Snapshot present = engine_->snapshot();
-    try {
-        replay_span();
-    } catch (...) {
-        engine_->restore(present);
-        throw;
-    }
-    engine_->restore(present);
+    look_away(*engine_, [this] { replay_span(); });
     return found_ || end_ <= history_->first_faithful_tick();
 }
 

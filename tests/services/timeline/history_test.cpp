@@ -4,6 +4,7 @@
 #include "timeline/history.hpp"
 #include "timeline/recorder.hpp"
 #include "timeline/recording.hpp"
+#include "timeline/sampling.hpp"
 #include "timeline/why.hpp"
 
 #include <orrery/components/rendering.hpp>
@@ -189,6 +190,51 @@ TEST(History, RefusesAnInexactModuleByName) {
     History history(engine);
     engine.step();
     EXPECT_THAT(error_of([&] { history.seek(0); }), HasSubstr("module \"foreign\" is inexact"));
+}
+
+TEST_F(Seeking, ASamplerGivesPastAndKeptTicksAndLeavesTheWorldWithItsEdits) {
+    play(240, 1);
+    engine.submit(SetValues{{{"physics.gravity.z", 1}}});
+    const std::uint64_t edited = engine.hash();
+    Sampler<std::uint64_t> sampler([](const Engine& then) { return then.hash(); }, {.first = 30});
+    int slices = 1;
+    for (; !sampler.advance(engine, history); ++slices) {
+        ASSERT_EQ(engine.hash(), edited);
+    }
+    EXPECT_EQ(slices, 5);
+    EXPECT_EQ(engine.hash(), edited);
+    EXPECT_EQ(sampler.samples(), std::map(hashes.find(30), hashes.end()));
+
+    history.seek(20);
+    sampler.set_range({.interval = 120});
+    EXPECT_TRUE(sampler.advance(engine, history));
+    EXPECT_EQ(sampler.samples(),
+              (decltype(hashes){{0, hashes[0]}, {120, hashes[120]}, {240, hashes[240]}}));
+
+    play(130, 2);
+    while (!sampler.advance(engine, history)) {
+    }
+    EXPECT_EQ(sampler.samples(), (decltype(hashes){{0, hashes[0]}, {120, hashes[120]}}));
+}
+
+TEST(Sampler, IsHiddenFromPresentationAndComesBackAfterAThrow) {
+    int observed = 0;
+    InlineModule module("watcher", [&](orrery::Setup& setup) {
+        setup.system("watch", Phase::observe, [&] { ++observed; });
+    });
+    Engine engine(module.in(options_for("")));
+    History history(engine);
+    step(engine, 70);
+    const int before = observed;
+
+    Sampler<int> sampler(
+        [](const Engine& then) { return then.tick() != 10 ? 0 : throw Error("unreadable"); });
+    EXPECT_FALSE(sampler.advance(engine, history));
+    EXPECT_EQ(error_of([&] { sampler.advance(engine, history); }), "unreadable");
+    EXPECT_EQ(engine.tick(), 70);
+    EXPECT_EQ(observed, before);
+    history.seek(50);
+    EXPECT_EQ(observed, before + 1);
 }
 
 class Why : public testing::Test {

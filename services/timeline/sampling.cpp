@@ -1,0 +1,38 @@
+#include "sampling.hpp"
+
+#include "engine/unobserved.hpp"
+
+#include <fmt/core.h>
+
+namespace orrery {
+
+void look_away(Engine& engine, const std::function<void()>& look) {
+    engine.check_exact("search history");
+    engine.check_unreserved("search history");
+    const Engine::Snapshot present = engine.snapshot();
+    const Unobserved unobserved(engine);
+    try {
+        look();
+    } catch (...) {
+        engine.peek(present);
+        throw;
+    }
+    engine.peek(present);
+}
+
+void replay_span(Engine& engine, History& history, std::uint64_t tick,
+                 const std::function<void(const Engine&)>& visit) {
+    if (tick < history.first_faithful_tick() || tick > history.last_tick()) {
+        throw Error(fmt::format("history cannot make tick {} again", tick));
+    }
+    look_away(engine, [&] {
+        history.restore_keyframe(tick);
+        visit(engine);
+        while (engine.tick() < tick) {
+            engine.resimulate();
+            visit(engine);
+        }
+    });
+}
+
+} // namespace orrery
