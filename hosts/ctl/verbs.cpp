@@ -3,8 +3,9 @@
 #include "interrupt.hpp"
 
 #include "program/program.hpp"
-#include "reflection/suggestion.hpp"
 #include "remote/client.hpp"
+
+#include <orrery/suggestion.hpp>
 
 #include <fmt/core.h>
 

@@ -1,8 +1,9 @@
 #include "options.hpp"
 
 #include "reflection/outcome.hpp"
-#include "reflection/suggestion.hpp"
 #include "timeline/opening.hpp"
+
+#include <orrery/suggestion.hpp>
 
 #include <fmt/core.h>
 

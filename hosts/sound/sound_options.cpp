@@ -1,7 +1,8 @@
 #include "sound_options.hpp"
 
 #include "engine/module_search.hpp"
-#include "reflection/suggestion.hpp"
+
+#include <orrery/suggestion.hpp>
 
 #include <fmt/core.h>
 

@@ -3,8 +3,8 @@
 #include "reflection/field_reader.hpp"
 #include "reflection/field_writer.hpp"
 #include "reflection/outcome.hpp"
-#include "reflection/suggestion.hpp"
 
+#include <orrery/suggestion.hpp>
 #include <orrery/table.hpp>
 
 #include <fmt/core.h>

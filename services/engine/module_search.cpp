@@ -4,10 +4,10 @@
 
 #include "kernel/location.hpp"
 #include "kernel/module_set.hpp"
-#include "reflection/suggestion.hpp"
 
 #include <orrery/components.hpp>
 #include <orrery/standard_tables.hpp>
+#include <orrery/suggestion.hpp>
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
 #include "reload_plan.hpp"
 
 #include "kernel/elf_symbols.hpp"
-#include "reflection/suggestion.hpp"
 #include "reflection/world_reader.hpp"
 
 #include <orrery/abi/state.h>
+#include <orrery/suggestion.hpp>
 
 #include <fmt/core.h>
 

@@ -1,8 +1,7 @@
 #include "field_step.hpp"
 
-#include "suggestion.hpp"
-
 #include <orrery/error.hpp>
+#include <orrery/suggestion.hpp>
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
 #include "field_writer.hpp"
 
-#include "suggestion.hpp"
 #include "tagged_value.hpp"
 
 #include <orrery/name_list.hpp>
+#include <orrery/suggestion.hpp>
 
 #include <fmt/core.h>
 

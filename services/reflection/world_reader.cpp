@@ -1,7 +1,6 @@
 #include "world_reader.hpp"
 
-#include "suggestion.hpp"
-
+#include <orrery/suggestion.hpp>
 #include <orrery/table.hpp>
 
 #include <fmt/core.h>

@@ -3,7 +3,7 @@
 #include "value_merge.hpp"
 #include "value_shape.hpp"
 
-#include "reflection/suggestion.hpp"
+#include <orrery/suggestion.hpp>
 
 #include <fmt/core.h>
 

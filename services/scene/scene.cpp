@@ -7,9 +7,9 @@
 #include "value_shape.hpp"
 
 #include "kernel/files.hpp"
-#include "reflection/suggestion.hpp"
 
 #include <orrery/abi/input.h>
+#include <orrery/suggestion.hpp>
 
 #include <fmt/core.h>
 

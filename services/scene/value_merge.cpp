@@ -1,6 +1,6 @@
 #include "value_merge.hpp"
 
-#include "reflection/suggestion.hpp"
+#include <orrery/suggestion.hpp>
 
 #include <fmt/core.h>
 

@@ -2,7 +2,8 @@
 
 #include "program/command_line.hpp"
 #include "program/program.hpp"
-#include "reflection/suggestion.hpp"
+
+#include <orrery/suggestion.hpp>
 
 #include <fmt/core.h>
 
