@@ -1,12 +1,15 @@
 // What each of the editor's changes is. undo.cpp has how they are kept and reversed.
 #include "editing.hpp"
 
+#include "placing.hpp"
+#include "references.hpp"
 #include "scene_edits.hpp"
 #include "workbench.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 namespace orrery::studio {
 namespace {
@@ -42,35 +45,25 @@ SpawnEntity spawn_of(const Value& entity) {
     return command;
 }
 
-/// What a scene would say of it: not what the engine and the subsystems keep beside that.
-Value description_of(const WorldReader& reader, Entity entity) {
-    Value::Table components = *reader.components_of(entity).as<Value::Table>();
-    std::erase_if(components, [&](const Value::Member& member) {
-        const TableInfo table = reader.component(member.first);
-        return table.is_local() || (table.schema->flags & ORR_TABLE_GUARDED) != 0 ||
-               member.first == "name" || member.first.starts_with("physics_") ||
-               member.first == "playback" || member.first.ends_with("_state");
-    });
-    if (const std::string label = reader.world().label(entity); label != to_string(entity)) {
-        components.emplace_back("name", free_name(reader.world(), label));
-    }
-    return components;
-}
-
-/// The transform under `parent` that leaves the entity where it is in the world.
-Value transform_under(World world, Entity entity, Entity parent) {
-    const Transform place = world.world_transform(entity);
-    const Transform frame = parent ? world.world_transform(parent) : Transform{};
-    const auto divided = [&](DVec3 v) {
-        const auto part = [](double a, double b) { return b != 0 ? a / b : a; };
-        return DVec3{part(v.x, frame.scale.x), part(v.y, frame.scale.y), part(v.z, frame.scale.z)};
+/// All of an entity's state is in its rows, so a copy that has them all goes on as it does. Only
+/// what the engine guards and what is local stay behind. A reference to an entity that is copied
+/// too goes to the copy.
+void add_rows(SetValues& command, const WorldReader& reader, Entity original,
+              const std::map<Entity, Entity>& copies) {
+    const World world = reader.world();
+    const Redirect redirect = [&](Entity entity) {
+        const auto copy = copies.find(entity);
+        return world.alive(entity) ? Value(to_string(copy != copies.end() ? copy->second : entity))
+                                   : Value();
     };
-    const DVec3 position = divided(inverse(frame.rotation) * (place.position - frame.position));
-    const Quat rotation = inverse(frame.rotation) * place.rotation;
-    const Vec3 scale = narrow(divided(widen(place.scale)));
-    return Value::Table{{"position", Value::List{position.x, position.y, position.z}},
-                        {"rotation", Value::List{rotation.x, rotation.y, rotation.z, rotation.w}},
-                        {"scale", Value::List{scale.x, scale.y, scale.z}}};
+    const Value components = reader.components_of(original);
+    for (const auto& [name, value] : *components.as<Value::Table>()) {
+        const std::uint32_t flags = reader.component(name).schema->flags;
+        if ((flags & (ORR_TABLE_LOCAL | ORR_TABLE_GUARDED)) == 0 && name != "name") {
+            command.assignments.push_back({to_string(copies.at(original)) + '/' + name,
+                                           with_references(world, name, value, redirect)});
+        }
+    }
 }
 
 } // namespace
@@ -114,6 +107,7 @@ void Editing::finish(std::string label) {
     }
     // The commands have shown the change and checked it. The scene now takes their place.
     bench_->later([this, step = std::move(step), changes = std::move(changes)]() mutable {
+        changes = in_coordinates_of_prefabs(*bench_->scene(), bench_->engine().world(), changes);
         take_out(step);
         const World world = bench_->engine().world();
         std::vector<std::string> paths;
@@ -185,15 +179,32 @@ void Editing::add(Value entity, std::filesystem::path folder) {
     });
 }
 
-Entity Editing::spawn_copy(Entity original, Entity parent) {
-    Value copy = description_of(bench_->engine().reader(), original);
-    if (parent) {
-        copy.set("parent", to_string(parent));
+std::vector<Entity> Editing::spawn_copies(const std::vector<Entity>& tops) {
+    const World world = bench_->engine().world();
+    std::vector<Entity> originals = tops;
+    for (std::size_t next = 0; next < originals.size(); ++next) {
+        std::ranges::copy(world.children(originals[next]), std::back_inserter(originals));
     }
-    const Entity made = submit(spawn_of(copy));
-    for (const Entity child : bench_->engine().world().children(original)) {
-        spawn_copy(child, made);
+    std::map<Entity, Entity> copies;
+    for (const Entity original : originals) {
+        Value::Table copy;
+        if (const std::string label = world.label(original); label != to_string(original)) {
+            copy.emplace_back("name", free_name(world, label));
+        }
+        if (const Entity parent = parent_of(world, original)) {
+            copy.emplace_back("parent",
+                              to_string(copies.contains(parent) ? copies.at(parent) : parent));
+        }
+        copies[original] = submit(spawn_of(copy));
     }
+    SetValues rows;
+    for (const Entity original : originals) {
+        add_rows(rows, WorldReader(world), original, copies);
+    }
+    submit(std::move(rows));
+
+    std::vector<Entity> made(tops.size());
+    std::ranges::transform(tops, made.begin(), [&](Entity top) { return copies.at(top); });
     return made;
 }
 
@@ -218,11 +229,7 @@ void Editing::duplicate(std::vector<Entity> entities) {
                 copies.push_back(entity_of(*bench_->scene(), entry));
             }
         } else {
-            in_journal("duplicate", [&] {
-                for (const Entity top : tops) {
-                    copies.push_back(spawn_copy(top, parent_of(world, top)));
-                }
-            });
+            in_journal("duplicate", [&] { copies = spawn_copies(tops); });
         }
         bench_->selection().set(copies);
     });
@@ -252,10 +259,12 @@ void Editing::set_parent(std::vector<Entity> entities, Entity parent) {
         const World world = bench_->engine().world();
         std::vector<Change> changes;
         for (const Entity entity : topmost(world, entities)) {
-            changes.push_back({entity, "transform", transform_under(world, entity, parent)});
-            changes.push_back({entity, "parent", parent ? Value(to_string(parent)) : Value()});
+            std::ranges::move(changes_of_parent(world, entity, parent),
+                              std::back_inserter(changes));
         }
-        set("change of parent", changes);
+        if (!changes.empty()) {
+            set("change of parent", changes);
+        }
     });
 }
 

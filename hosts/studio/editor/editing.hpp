@@ -100,7 +100,7 @@ private:
     void in_journal(std::string label, const std::function<void()>& submit_all);
     void in_scene(std::string label, const std::function<void(SceneDocument&)>& edit,
                   const std::vector<std::string>& paths = {});
-    Entity spawn_copy(Entity original, Entity parent);
+    std::vector<Entity> spawn_copies(const std::vector<Entity>& tops);
     void keep(Step step);
     void move_step(std::vector<Step>& from, std::vector<Step>& to);
     void take_out(Step& step);

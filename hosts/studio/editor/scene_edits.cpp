@@ -1,5 +1,7 @@
 #include "scene_edits.hpp"
 
+#include "references.hpp"
+
 #include "reflection/path.hpp"
 #include "scene/scene_origins.hpp"
 
@@ -11,32 +13,17 @@ namespace orrery::studio {
 namespace {
 
 /// A scene names entities, as their ids change with it.
-Value with_names(const Value& value, World world) {
-    if (const auto* text = value.as<std::string>()) {
-        const std::optional<Entity> entity = parse_entity_id(*text);
-        if (!entity || !world.alive(*entity)) {
-            return value;
+Value with_names(const std::string& path, const Value& value, World world) {
+    return with_references(world, path, value, [world](Entity entity) {
+        if (!world.alive(entity)) {
+            return std::string();
         }
-        if (world.label(*entity) == *text) {
-            throw Error(
-                fmt::format("give entity {} a name, so that the scene can refer to it", *text));
+        if (world.label(entity) == to_string(entity)) {
+            throw Error(fmt::format("give entity {} a name, so that the scene can refer to it",
+                                    to_string(entity)));
         }
-        return world.label(*entity);
-    }
-    if (const auto* list = value.as<Value::List>()) {
-        Value::List named;
-        for (const Value& item : *list) {
-            named.push_back(with_names(item, world));
-        }
-        return named;
-    }
-    Value named = value;
-    if (const auto* table = value.as<Value::Table>()) {
-        for (const auto& [key, member] : *table) {
-            named.set(key, with_names(member, world));
-        }
-    }
-    return named;
+        return world.label(entity);
+    });
 }
 
 void set_parent(SceneDocument& document, const Scene& scene, World world, const EntityKey& child,
@@ -48,13 +35,15 @@ void set_parent(SceneDocument& document, const Scene& scene, World world, const 
     }
     const Entity parent = parse_entity_id(*name).value_or(world.find(*name));
     const std::optional<EntityKey> key = key_in(scene, parent);
-    key ? document.set_parent(child, key) : document.set(child, "parent", with_names(value, world));
+    key ? document.set_parent(child, key)
+        : document.set(child, "parent", with_names("parent", value, world));
 }
 
 void apply(SceneDocument& document, const Scene& scene, World world, const Change& change) {
     const auto& [entity, path, value] = change;
     if (!entity) {
-        document.set_top("settings." + path, with_names(value, world));
+        value.is_null() ? document.remove_top("settings." + path)
+                        : document.set_top("settings." + path, with_names(path, value, world));
         return;
     }
     const EntityKey key = *key_in(scene, entity);
@@ -65,7 +54,7 @@ void apply(SceneDocument& document, const Scene& scene, World world, const Chang
     } else if (path == "name" || path == "name.text") {
         document.rename(entries_of(scene, world, {entity}).front(), *value.as<std::string>());
     } else {
-        document.set(key, path, with_names(value, world));
+        document.set(key, path, with_names(path, value, world));
     }
 }
 

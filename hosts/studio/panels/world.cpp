@@ -1,9 +1,73 @@
+// The world's singletons.
+#include "property_grid.hpp"
+#include "shown_world.hpp"
+#include "table_roles.hpp"
+
 #include "ui/panel.hpp"
 
-namespace orrery::studio {
+#include <cmath>
 
-std::unique_ptr<Panel> make_world_panel(Workbench& /*bench*/) {
-    return std::make_unique<Panel>();
+namespace orrery::studio {
+namespace {
+
+enum class Section : std::uint8_t { none, settings, this_player, kept };
+
+/// Of the local ones, the others are the views and the displays that programs steer.
+Section section_of(const TableInfo& table) {
+    if (table.is_local()) {
+        const bool is_choice = table.name() == "graphics" || table.name() == "local_audio";
+        return is_choice ? Section::this_player : Section::none;
+    }
+    return is_kept(table) ? Section::kept : Section::settings;
+}
+
+class WorldPanel final : public Panel {
+public:
+    explicit WorldPanel(Workbench& bench) : bench_(&bench), grid_(bench) {}
+
+    void draw() override {
+        if (const std::string_view hindrance = why_not_editable(*bench_); !hindrance.empty()) {
+            ui::wrapped(ui::accent, hindrance);
+        }
+        draw_section(Section::settings);
+        ui::heading("On this computer only");
+        ui::tooltip("These change no hash, and are not saved with the scene.");
+        draw_section(Section::this_player);
+
+        ImGui::PushStyleColor(ImGuiCol_Text, ui::dim);
+        const bool is_open =
+            ImGui::TreeNodeEx("Kept by the engine", ImGuiTreeNodeFlags_NoTreePushOnOpen);
+        ImGui::PopStyleColor();
+        ui::landmark("Kept by the engine");
+        if (is_open) {
+            draw_section(Section::kept);
+        }
+    }
+
+    void update() override { grid_.update(); }
+
+private:
+    void draw_section(Section section) {
+        const World world = shown_world(*bench_);
+        const bool is_read_only = section == Section::kept || !why_not_editable(*bench_).empty();
+        ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing,
+                            {ImGui::GetStyle().ItemSpacing.x, std::round(ui::em(0.2F))});
+        for (const TableInfo& table : tables_of_kind(world, ORR_TABLE_SINGLETON)) {
+            if (section_of(table) == section) {
+                grid_.draw(world, {.table = table, .is_read_only = is_read_only});
+            }
+        }
+        ImGui::PopStyleVar();
+    }
+
+    Workbench* bench_;
+    PropertyGrid grid_;
+};
+
+} // namespace
+
+std::unique_ptr<Panel> make_world_panel(Workbench& bench) {
+    return std::make_unique<WorldPanel>(bench);
 }
 
 } // namespace orrery::studio
