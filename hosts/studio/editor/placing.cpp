@@ -5,7 +5,10 @@
 #include "reflection/field_writer.hpp"
 #include "scene/scene_origins.hpp"
 
+#include <orrery/components/physics.hpp>
 #include <orrery/table.hpp>
+
+#include <fmt/core.h>
 
 #include <cmath>
 
@@ -64,6 +67,13 @@ std::vector<Change> changes_of_parent(World world, Entity entity, Entity parent)
     std::vector<Change> changes;
     if (parent_of(world, entity) == parent) {
         return changes;
+    }
+    // Physics would refuse this only in the next tick.
+    if (const Body* body = Read<Body>(world).find(entity);
+        parent && body != nullptr && body->kind == BodyKind::dynamic) {
+        throw Error(fmt::format("\"{}\" is a dynamic body, so it cannot have a parent; make it "
+                                "kinematic, or hold it with a joint",
+                                world.label(entity)));
     }
     if (const Transform* own = Read<Transform>(world).find(entity)) {
         const Transform place = world.world_transform(entity);

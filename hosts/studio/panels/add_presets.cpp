@@ -51,7 +51,7 @@ light = { color = [1, 0.8, 0.55], intensity = 6, kind = "point", range = 9 })"},
     Preset{"Light", "Spot light", R"(
 name = "spot"
 transform = { position = [0, 4, 0], euler_degrees = [-90, 0, 0] }
-light = { color = [1, 0.95, 0.85], intensity = 30, kind = "spot", range = 14 })"},
+light = { color = [1, 0.95, 0.85], intensity = 16, kind = "spot", range = 14 })"},
     Preset{"Light", "Sun", R"(
 name = "sun"
 transform = { position = [0, 3, 0], euler_degrees = [-50, 35, 0] }

@@ -65,7 +65,7 @@ void FieldEdits::update() {
         gesture_.reset();
         bench_->editing().cancel();
         ImGui::ClearActiveID();
-    } else if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+    } else if (!ImGui::IsAnyItemActive()) {
         finish();
     }
 }
@@ -113,6 +113,7 @@ void FieldEdits::finish() {
 void FieldEdits::refuse(std::string line, std::string reason) {
     refused_line_ = std::move(line);
     refusal_ = std::move(reason);
+    is_refusal_new_ = true;
 }
 
 std::string_view FieldEdits::refusal_at(const std::string& line) const {

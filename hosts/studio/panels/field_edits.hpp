@@ -7,6 +7,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace orrery::studio {
@@ -45,6 +46,9 @@ public:
     [[nodiscard]] std::string_view refusal_at(const std::string& line) const;
     void forget_refusal() { refuse("", ""); }
 
+    /// True once for each.
+    bool take_news_of_refusal() { return std::exchange(is_refusal_new_, false); }
+
     /// As the History panel and a remote client write it.
     [[nodiscard]] static std::string whole_path(World world, Entity entity,
                                                 const std::string& path);
@@ -65,6 +69,7 @@ private:
     std::string label_;
     std::string refused_line_;
     std::string refusal_;
+    bool is_refusal_new_ = false;
 };
 
 } // namespace orrery::studio

@@ -295,13 +295,20 @@ void PropertyGrid::begin_line(const Line& line, std::optional<bool> is_open) {
 }
 
 void PropertyGrid::draw_label(const Line& line, std::optional<bool> is_open) {
-    const float width = std::clamp(ImGui::GetContentRegionAvail().x * 0.37F, ui::em(4), ui::em(10));
+    const float whole = ImGui::GetContentRegionAvail().x;
+    const float indent = ui::em(0.2F + 0.7F * static_cast<float>(std::min(depth_, 4)));
+    const float needed =
+        indent + ImGui::CalcTextSize(line.name.c_str()).x + ui::em(is_open ? 1.2F : 0.3F);
+    // A long name takes room from its control, unless that has several parts.
+    const float width =
+        std::max(std::clamp(whole * 0.37F, ui::em(4), ui::em(10)),
+                 part_count(line.place.field) == 0 ? std::min(needed, whole * 0.62F) : 0);
     if (ImGui::InvisibleButton("label", {std::round(width), ImGui::GetFrameHeight()}) && is_open) {
         opened_[line.path()] = !*is_open;
     }
     ui::landmark(line.path() + " label");
     ui::Area area{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
-    area.low.x += ui::em(0.2F + 0.7F * static_cast<float>(std::min(depth_, 4)));
+    area.low.x += indent;
     area.high.x -= ui::em(0.2F);
     if (is_open) {
         ui::draw_icon(*is_open ? ui::Icon::opened : ui::Icon::folded,
@@ -370,6 +377,9 @@ void PropertyGrid::draw_refusal(const std::string& path) {
     if (const std::string_view reason = edits_.refusal_at(path); !reason.empty()) {
         ui::wrapped(ui::bad, reason);
         ui::landmark(reason);
+        if (edits_.take_news_of_refusal()) {
+            ImGui::ScrollToItem(ImGuiScrollFlags_KeepVisibleEdgeY);
+        }
     }
 }
 
