@@ -94,7 +94,7 @@ void Declarations::read(Runtime& runtime, int module) {
          {std::pair{"components", ORR_TABLE_COMPONENT},
           std::pair{"singletons", ORR_TABLE_SINGLETON}, std::pair{"events", ORR_TABLE_EVENT}}) {
         if (lua_getfield(lua, module, part) == LUA_TTABLE) {
-            runtime.each_entry(lua_gettop(lua), [&, part = part, kind = kind](int key, int value) {
+            runtime.each_entry(lua_gettop(lua), [&](int key, int value) {
                 read_table(runtime, need_text(lua, key, fmt::format("a name in {}", part)), kind,
                            value);
             });
