@@ -18,6 +18,18 @@ constexpr Clock::Duration idle_frame = 15ms;
 /// A title that changes faster cannot be read, and each one costs a hash.
 constexpr Clock::Duration title_period = 100ms;
 
+/// The devices would make another run of it.
+bool plays_recording(std::optional<Workbench>& bench) {
+    return bench && bench->recorded_end() > bench->engine().tick();
+}
+
+bool lets_go(const WindowEvent& event) {
+    const auto* key = std::get_if<KeyEvent>(&event);
+    const auto* button = std::get_if<ButtonEvent>(&event);
+    return (key != nullptr && !key->down) || (button != nullptr && !button->down) ||
+           std::holds_alternative<FocusLost>(event);
+}
+
 } // namespace
 
 void StudioOptions::add_to(CommandLine& line) {
@@ -177,7 +189,7 @@ void Studio::handle_input() {
     for (const WindowEvent& event : window_.poll_events()) {
         handle(event);
     }
-    if (devices_ && window_.focused()) {
+    if (devices_ && window_.focused() && !plays_recording(bench_)) {
         devices_->poll_gamepads();
     }
     if (window_.take_close_request()) {
@@ -200,7 +212,7 @@ void Studio::handle(const WindowEvent& event) {
         // With the panels, the viewport has the pointer.
         bench_->attempt([&] { std::visit(*controls_, event); });
     }
-    if (devices_) {
+    if (devices_ && (lets_go(event) || !plays_recording(bench_))) {
         std::visit(*devices_, event);
     }
 }

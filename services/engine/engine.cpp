@@ -245,10 +245,11 @@ void Engine::drop_future() {
 }
 
 void Engine::forget_future() {
-    if (script_is_future_) {
+    const bool had_recording = std::exchange(script_is_future_, false);
+    if (had_recording) {
         script_.clear();
     }
-    if (journal_.horizon() > tick() || journal_.applied() < journal_.size()) {
+    if (had_recording || journal_.horizon() > tick() || journal_.applied() < journal_.size()) {
         journal_.drop_future(tick());
         tell(&EngineListener::future_dropped);
     }

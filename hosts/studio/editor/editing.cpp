@@ -179,6 +179,24 @@ void Editing::add(Value entity, std::filesystem::path folder) {
     });
 }
 
+void Editing::add_all(std::string label, Value::List entities) {
+    bench_->later([this, label = std::move(label), entities = std::move(entities)] {
+        if (edits_scene()) {
+            in_scene(label, [&](SceneDocument& document) {
+                for (const Value& entity : entities) {
+                    document.add(entity);
+                }
+            });
+            return;
+        }
+        in_journal(label, [&] {
+            for (const Value& entity : entities) {
+                submit(spawn_of(entity));
+            }
+        });
+    });
+}
+
 std::vector<Entity> Editing::spawn_copies(const std::vector<Entity>& tops) {
     const World world = bench_->engine().world();
     std::vector<Entity> originals = tops;

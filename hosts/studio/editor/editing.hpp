@@ -59,6 +59,9 @@ public:
     /// `folder` is one more root that its files need, if any.
     void add(Value entity, std::filesystem::path folder = {});
 
+    /// Tables of components with no names, as one thing to undo.
+    void add_all(std::string label, Value::List entities);
+
     /// With their descendants. The copies are selected.
     void duplicate(std::vector<Entity> entities);
     void erase(std::vector<Entity> entities);

@@ -78,7 +78,7 @@ public:
     /// The scene as expanded, whose entity N has slot N. Null unless the world came from it.
     [[nodiscard]] const Scene* scene() const { return scene_ ? &*scene_ : nullptr; }
 
-    /// The last tick of the recording that is open, if one is.
+    /// The last tick of the recording that is open, until an edit drops the rest of it.
     [[nodiscard]] std::optional<std::uint64_t> recorded_end() const { return recorded_end_; }
 
     /// What starts another engine at this world's first tick, with no window and no sound.
@@ -116,6 +116,7 @@ public:
     /// Options for another file, with those of the command line that are not about one scene.
     [[nodiscard]] SceneOptions options_for(std::string name) const;
 
+    void future_dropped(Engine& /*engine*/) override { recorded_end_.reset(); }
     void world_replaced(Engine& engine) override;
     void modules_restarted(Engine& engine, const std::vector<Library>& modules) override;
 
