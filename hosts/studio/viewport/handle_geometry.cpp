@@ -48,9 +48,9 @@ std::vector<DVec3> ring_of(const HandleFrame& frame, int axis, DVec3 to_eye) {
     const DVec3 nearest = faces_eye ? frame.axis((axis + 1) % 3) : normalize(lean);
     std::vector<DVec3> points;
     for (int i = 0; i <= ring_segments; ++i) {
-        const double angle = (2.0 * i / ring_segments - 1) * ORR_PI * (faces_eye ? 1 : 0.55);
+        const double angle = (2.0 * i / ring_segments - 1) * ORR_PI * (faces_eye ? 1 : 0.5);
         points.push_back((nearest * std::cos(angle) + cross(normal, nearest) * std::sin(angle)) *
-                         0.9);
+                         ring_radius);
     }
     return points;
 }

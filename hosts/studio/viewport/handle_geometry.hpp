@@ -34,6 +34,9 @@ struct HandleFrame {
     [[nodiscard]] DVec3 axis(int number) const { return normalize(rotation * unit_axis(number)); }
 };
 
+/// In lengths of an axis.
+inline constexpr double ring_radius = 0.9;
+
 struct HandleShape {
     Handle handle;
     std::vector<Spot> points; ///< A line, the corners of a plane, or the centre.

@@ -58,9 +58,24 @@ void draw_shape(const HandleShape& shape, ImU32 color, float swell) {
     }
 }
 
-void draw_label(Spot corner, const std::string& words) {
+/// The rings lie on it.
+void draw_ball(const ViewFrame& frame, const HandleFrame& handles) {
+    if (const std::optional<Spot> centre = frame.sight.project(handles.origin)) {
+        ImDrawList& list = *ImGui::GetWindowDrawList();
+        const float radius = handles.size * static_cast<float>(ring_radius);
+        list.AddCircleFilled(to_ui(*centre), radius, IM_COL32(20, 22, 28, 40), 48);
+        list.AddCircle(to_ui(*centre), radius, IM_COL32(255, 255, 255, 90), 48);
+    }
+}
+
+/// Beside the pointer, and inside the view.
+void draw_label(const Sight& sight, const std::string& words) {
     const ImVec2 size = ImGui::CalcTextSize(words.c_str());
     const Spot inset{ui::em(0.45F), ui::em(0.25F)};
+    const Spot wanted = pointer() + Spot{ui::em(1.1F), ui::em(1.1F)};
+    const Spot last = sight.corner + sight.size - Spot{size.x, size.y} - inset * 3;
+    const Spot corner{std::max(std::min(wanted.x, last.x), sight.corner.x),
+                      std::max(std::min(wanted.y, last.y), sight.corner.y)};
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled(to_ui(corner), to_ui(corner + Spot{size.x, size.y} + inset * 2),
                        IM_COL32(20, 22, 28, 225), ui::em(0.3F));
@@ -84,6 +99,9 @@ void Handles::draw(const ViewFrame& frame, const ToolChoice& choice, std::option
               is_turned ? frame.world.world_transform(primary).rotation : Quat{}, ui::em(5.6F)};
     shapes_ = shapes_of(choice.tool, frame_, frame.sight);
 
+    if (choice.tool == Tool::rotate) {
+        draw_ball(frame, frame_);
+    }
     const std::optional<Handle> lit = pointer ? at(*pointer) : std::nullopt;
     for (const HandleShape& shape : shapes_) {
         draw_shape(shape, shade, ui::em(0.07F));
@@ -118,7 +136,7 @@ void Handles::draw_drag(const ViewFrame& frame, const Drag& drag) {
         }
     }
     if (!drag.now.words.empty()) {
-        draw_label(pointer() + Spot{ui::em(1.1F), ui::em(1.1F)}, drag.now.words);
+        draw_label(frame.sight, drag.now.words);
     }
 }
 

@@ -24,8 +24,33 @@ void draw_box(const Sight& sight, const DrawnBox& box, ImU32 color) {
     }
 }
 
+/// Round what is drawn of it and its descendants, along its own axes.
+DrawnBox family_box(const ViewFrame& frame, Entity entity, std::size_t most_parts) {
+    std::vector<DrawnBox> parts =
+        frame.renderer.drawn_boxes(with_descendants(frame.world, {&entity, 1}, most_parts));
+    std::erase_if(parts, [](const DrawnBox& part) { return !part.entity; });
+    if (parts.size() < 2) {
+        return parts.empty() ? DrawnBox{} : parts.front();
+    }
+    const auto turned = [](DrawnBox box, Quat turn, DVec3 from, DVec3 to) {
+        box.centre = to + turn * (box.centre - from);
+        for (Vec3& edge : box.half_edges) {
+            edge = turn * edge;
+        }
+        return box;
+    };
+    const Transform place = frame.world.world_transform(entity);
+    Extent extent;
+    for (const DrawnBox& part : parts) {
+        extent.add(turned(part, inverse(place.rotation), place.position, {}));
+    }
+    DrawnBox whole = turned(extent.box(), place.rotation, {}, place.position);
+    whole.entity = entity;
+    return whole;
+}
+
 void draw_primary(const ViewFrame& frame, Entity primary) {
-    const DrawnBox box = frame.renderer.drawn_boxes({&primary, 1}).front();
+    const DrawnBox box = family_box(frame, primary, slice);
     if (box.entity) {
         draw_box(frame.sight, box, ui::accent);
     }
@@ -37,13 +62,17 @@ void draw_primary(const ViewFrame& frame, Entity primary) {
 
 } // namespace
 
+/// A new selection is measured at once.
 void Outlines::measure_a_slice(const ViewFrame& frame, std::span<const Entity> selected) {
-    if (const std::pair now(selected.size(), selected.back());
-        std::exchange(selection_, now) != now) {
-        whole_ = growing_ = {};
+    const std::pair now(selected.size(), selected.back());
+    const bool is_new = std::exchange(selection_, now) != now;
+    if (is_new) {
+        growing_ = {};
         measured_ = 0;
     }
-    const auto part = selected.subspan(measured_, std::min(slice, selected.size() - measured_));
+    const auto part =
+        is_new ? selected
+               : selected.subspan(measured_, std::min(slice, selected.size() - measured_));
     for (const DrawnBox& box : frame.renderer.drawn_boxes(part)) {
         if (box.entity) {
             growing_.add(box);
@@ -59,16 +88,18 @@ void Outlines::measure_a_slice(const ViewFrame& frame, std::span<const Entity> s
 void Outlines::draw(const ViewFrame& frame, std::span<const Entity> selected) {
     if (selected.size() > most_boxes) {
         measure_a_slice(frame, selected);
-        if (const Extent& known = whole_.empty() ? growing_ : whole_; !known.empty()) {
-            draw_box(frame.sight, known.box(), ui::accent);
+        if (!whole_.empty()) {
+            draw_box(frame.sight, whole_.box(), ui::accent);
         }
     } else {
-        const std::vector<Entity> all = with_descendants(frame.world, selected, most_boxes);
-        for (const DrawnBox& box : frame.renderer.drawn_boxes(all)) {
-            if (box.entity && box.entity != selected.back()) {
-                const bool is_picked = std::ranges::find(selected, box.entity) != selected.end();
-                draw_box(frame.sight, box,
-                         is_picked ? IM_COL32(255, 214, 150, 255) : faded(ui::accent, 0.55F));
+        selection_ = {};
+        for (const Entity entity : selected) {
+            if (entity == selected.back()) {
+                continue;
+            }
+            if (const DrawnBox box = family_box(frame, entity, 2 * slice / selected.size());
+                box.entity) {
+                draw_box(frame.sight, box, IM_COL32(255, 222, 170, 255));
             }
         }
     }

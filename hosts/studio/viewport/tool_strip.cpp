@@ -79,10 +79,10 @@ void draw_divider() {
     ImGui::SameLine();
 }
 
-void draw_step(const char* name, double& step, const char* format, double least, double most) {
+void draw_step(const char* name, double& step, double least, double most) {
     ImGui::SetNextItemWidth(ui::em(6));
     double typed = step;
-    if (ImGui::InputDouble(name, &typed, 0, 0, format, ImGuiInputTextFlags_AutoSelectAll) &&
+    if (ImGui::InputDouble(name, &typed, 0, 0, "%g", ImGuiInputTextFlags_AutoSelectAll) &&
         std::isfinite(typed)) {
         step = std::clamp(typed, least, most);
     }
@@ -91,9 +91,11 @@ void draw_step(const char* name, double& step, const char* format, double least,
 }
 
 void draw_steps(Steps& steps) {
-    draw_step("Metres", steps.metres, "%g", 0.001, 1000);
-    draw_step("Degrees", steps.degrees, "%g", 0.1, 180);
-    draw_step("Share of the size", steps.factor, "%g", 0.01, 1);
+    draw_step("Metres", steps.metres, 0.001, 1000);
+    draw_step("Degrees", steps.degrees, 0.1, 180);
+    double percent = steps.factor * 100;
+    draw_step("Per cent", percent, 1, 100);
+    steps.factor = percent / 100;
 }
 
 std::string step_in_words(const ToolChoice& choice) {
@@ -157,13 +159,18 @@ const char* draw_buttons(const ViewFrame& frame, ToolChoice& choice) {
     return pop_up;
 }
 
-void draw_pop_ups(const ViewFrame& frame, ToolChoice& choice) {
-    if (ImGui::BeginPopup("steps")) {
+void draw_pop_ups(const ViewFrame& frame, ToolChoice& choice, ui::Area strip) {
+    const auto begin = [&](const char* name) {
+        ImGui::SetNextWindowPos({strip.high.x, strip.high.y + ui::em(0.2F)}, ImGuiCond_Always,
+                                {1, 0});
+        return ImGui::BeginPopup(name);
+    };
+    if (begin("steps")) {
         ui::text(ui::dim, "Snap to steps of");
         draw_steps(choice.steps);
         ImGui::EndPopup();
     }
-    if (ImGui::BeginPopup("align")) {
+    if (begin("align")) {
         ui::text(ui::dim, "Line up the selection");
         draw_alignments(frame);
         ImGui::EndPopup();
@@ -242,7 +249,7 @@ void draw_tool_strip(const ViewFrame& frame, ToolChoice& choice) {
     if (pop_up != nullptr) {
         ImGui::OpenPopup(pop_up);
     }
-    draw_pop_ups(frame, choice);
+    draw_pop_ups(frame, choice, strip);
     ImGui::EndChild();
 }
 

@@ -2,6 +2,7 @@
 
 import math
 import tomllib
+import zlib
 
 import pytest
 from desk import eventually
@@ -97,6 +98,15 @@ def eye(desk):
     yaw, pitch = orbit["yaw"], orbit["pitch"]
     back = (math.sin(yaw) * math.cos(pitch), math.sin(pitch), math.cos(yaw) * math.cos(pitch))
     return [part + orbit["distance"] * way for part, way in zip(orbit["target"], back)]
+
+
+def is_blue(desk, place):
+    file = desk.folder / "screen.png"
+    desk.screenshot(file)
+    rows = zlib.decompress(file.read_bytes().split(b"IDAT", 1)[1])
+    start = round(place[1]) * (3 * desk.size[0] + 1) + 1 + 3 * round(place[0])
+    red, _, blue = rows[start:start + 3]
+    return blue > 1.7 * red
 
 
 def saved_transform(desk, name):
@@ -198,6 +208,52 @@ def test_picks_many_then_aligns_and_drops_them(open_scene):
     assert position(desk, "ball") == [-1.75, 1.75, 0]
 
 
+def test_a_click_finds_a_body_before_its_part_and_a_sprite_and_minds_layers(open_scene):
+    desk = open_scene(
+        YARD
+        + """
+        [[entity]]
+        name = "lid"
+        parent = "crate"
+        transform = { position = [-1, -1, 0] }
+        model = {}
+
+        [[entity]]
+        name = "poster"
+        transform = { position = [2.2, 4.75, -1], scale = [3, 3, 1] }
+        sprite = { color = [1, 0, 0] }
+        """
+    )
+    for name in ("crate", "lid"):
+        desk.click(spot(desk, -3.3, 1.7))
+        assert desk.shows(f"Entity {name}")
+
+    def toggle(button):
+        for target in ("Entities", button, "Playground"):
+            desk.click(target)
+
+    # The ball's edge shows that the picture lies where the view is.
+    middle, inside, outside = (spot(desk, x, 4.5) for x in (2, 1.4, 1.1))
+    desk.click(middle)
+    assert desk.shows("Entity ball") and desk.shows("Move X")
+    desk.key("Escape")
+    assert is_blue(desk, inside) and not is_blue(desk, outside)
+    desk.click(middle)
+    toggle("Lock toys")
+    assert not desk.shows("Move X")
+    desk.click(middle)
+    assert desk.shows("Entity poster")
+
+    desk.key("Escape")
+    toggle("Lock toys")
+    picture = desk.host.screenshot(64, 64)
+    toggle("Hide toys")
+    assert not is_blue(desk, inside)
+    assert desk.host.screenshot(64, 64) == picture
+    desk.click(middle)
+    assert desk.shows("Entity poster")
+
+
 def test_the_camera_moves_and_outlasts_an_edit_of_the_scene(open_scene):
     desk = open_scene(YARD)
     desk.drag(spot(desk, 0, 5), by=(0, metres(desk)), button=2)
@@ -227,6 +283,15 @@ def test_the_camera_moves_and_outlasts_an_edit_of_the_scene(open_scene):
     orbit = desk.host["orbit"]
     desk.drag("Move Z", by=(-30, 5))
     assert position(desk, "ball")[2] > 0 and desk.host["orbit"] == orbit
+
+    # In the middle of a tick, undoing takes another engine.
+    desk.host.step_systems(1)
+    desk.xdotool("key", "ctrl+z")
+    eventually(lambda: position(desk, "ball")[2] == 0)
+    desk.settle()
+    assert desk.host["orbit"] == orbit
+    desk.key("ctrl+n")
+    assert "ball/transform" not in desk.host and not desk.host["orbit.steered"]
 
 
 def test_a_trail_reaches_three_seconds_back_after_a_seek(open_scene):
