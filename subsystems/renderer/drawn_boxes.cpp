@@ -23,10 +23,9 @@ orr_drawn_box box_of(Entity entity, glm::dvec3 origin, const Box& box,
     orr_drawn_box drawn{.entity = to_abi(entity),
                         .origin = {origin.x, origin.y, origin.z},
                         .centre = {centre.x, centre.y, centre.z}};
-    for (int axis = 0; axis < 3; ++axis) {
-        const glm::vec3 edge = axes[axis] * box.half_extents[axis];
-        std::copy_n(glm::value_ptr(edge), 3, drawn.half_edges[axis]);
-    }
+    const glm::vec3 half = box.half_extents;
+    const glm::mat3 edges(axes[0] * half.x, axes[1] * half.y, axes[2] * half.z);
+    std::copy_n(glm::value_ptr(edges), 9, drawn.half_edges);
     return drawn;
 }
 

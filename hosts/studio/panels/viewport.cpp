@@ -300,8 +300,9 @@ private:
     }
 
     void add_view_items(const ViewFrame& frame) {
-        bench_->wishes().frame |=
-            ui::menu_item("Frame the selection", "F", !bench_->selection().empty());
+        if (ui::menu_item("Frame the selection", "F", !bench_->selection().empty())) {
+            bench_->wishes().frame = true;
+        }
         if (ui::menu_item("The scene's own view", "Home")) {
             frame.renderer.look_through({});
             orbit_ = {};
@@ -310,7 +311,9 @@ private:
             move_camera(frame, [](orr_orbit& orbit) { orbit.orthographic = !orbit.orthographic; });
         }
         ImGui::Separator();
-        shows_trails_ ^= ui::menu_item("Trails of the selection", nullptr, true, shows_trails_);
+        if (ui::menu_item("Trails of the selection", nullptr, true, shows_trails_)) {
+            shows_trails_ = !shows_trails_;
+        }
         for (std::uint32_t index = 0; const auto layer = frame.renderer.line_layer_at(index);
              ++index) {
             const std::string key = index < 12 ? fmt::format("F{}", index + 1) : "";

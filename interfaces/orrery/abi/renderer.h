@@ -51,7 +51,7 @@ typedef struct orr_drawn_box {
     orr_entity entity; ///< None if nothing of it was drawn.
     double origin[3];  ///< The entity's own place, between ticks as the picture was.
     double centre[3];
-    float half_edges[3][3]; ///< From the centre to three of the faces.
+    float half_edges[9]; ///< Three vectors, from the centre to three of the faces.
     uint32_t padding;
 } orr_drawn_box;
 
