@@ -86,8 +86,8 @@ private:
     ui::Area area_;
     std::uint64_t first_;
     std::uint64_t length_;
-    double low_ = INFINITY;
-    double high_ = -INFINITY;
+    double low_ = HUGE_VAL;
+    double high_ = -HUGE_VAL;
 };
 
 /// It breaks where there was no value.

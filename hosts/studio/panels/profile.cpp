@@ -156,8 +156,11 @@ void draw_row(const Row& row, double most, ImU32 color) {
     };
     const ImU32 plain = ImGui::GetColorU32(ImGuiCol_Text);
     const float figure = add_right(row.figure, high.x - ui::em(0.3F), plain);
+    const bool has_room = high.x - low.x > ui::em(15) && !row.detail.empty();
     const float detail =
-        add_right(row.detail, std::min(high.x - ui::em(5.3F), figure - ui::em(0.4F)), ui::dim);
+        has_room
+            ? add_right(row.detail, std::min(high.x - ui::em(5.3F), figure - ui::em(0.4F)), ui::dim)
+            : figure;
     const ImVec4 clip{low.x, low.y, detail - ui::em(0.4F), high.y};
     list.AddText(nullptr, 0, {low.x + ui::em(0.3F + 0.8F * static_cast<float>(row.depth)), low.y},
                  plain, row.name.c_str(), nullptr, 0, &clip);

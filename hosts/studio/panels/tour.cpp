@@ -89,7 +89,7 @@ Pointer point_at(ui::Area target, Side side) {
     return {{{ui::em(0.45F), low.y}, {from.x, high.y}},
             from,
             {view.low.x + gap, from.y},
-            {0, from.y < view.low.y + ui::em(8) ? 0.15F : 0.7F}};
+            {0, from.y < view.low.y + ui::em(8) ? 0.08F : 0.7F}};
 }
 
 class Tour final : public Panel {

@@ -41,7 +41,8 @@ def play(host, stride):
 def hashes(tmp_path):
     """Of each tick of drop.toml in a headless run, which is recorded in drop.orrec."""
     (tmp_path / "drop.toml").write_text(DROP)
-    with orrery.start(tmp_path / "drop.toml", options=["--record", tmp_path / "drop.orrec"]) as host:
+    options = ["--record", tmp_path / "drop.orrec"]
+    with orrery.start(tmp_path / "drop.toml", options=options) as host:
         return play(host, 1)
 
 
