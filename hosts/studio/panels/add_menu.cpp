@@ -109,7 +109,7 @@ private:
             const bool can_add = preset.needs.empty() || bench_->editing().edits_scene() ||
                                  reader.find_table(preset.needs).schema != nullptr;
             if (ui::menu_item(preset.label, nullptr, can_add)) {
-                add(entity_of(preset, bench_->engine().tick()));
+                add(entity_of(preset));
             }
             if (!can_add) {
                 ui::tooltip("Its module does not run. Reset to tick 0, and add it there.");

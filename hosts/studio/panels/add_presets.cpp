@@ -155,14 +155,8 @@ std::span<const Preset> presets() {
     return all_presets;
 }
 
-Value entity_of(const Preset& preset, std::uint64_t tick) {
-    Value entity = parse_toml(preset.components, preset.label);
-    if (const Value* found = entity.find("emitter"); found != nullptr && tick != 0) {
-        Value emitter = *found;
-        emitter.set("start_tick", tick);
-        entity.set("emitter", std::move(emitter));
-    }
-    return entity;
+Value entity_of(const Preset& preset) {
+    return parse_toml(preset.components, preset.label);
 }
 
 Value placed_at(Value entity, DVec3 ground) {

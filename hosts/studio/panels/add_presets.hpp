@@ -5,7 +5,6 @@
 
 #include <orrery/math.hpp>
 
-#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -25,7 +24,7 @@ struct Preset {
 /// Those of one menu are neighbours.
 std::span<const Preset> presets();
 
-Value entity_of(const Preset& preset, std::uint64_t tick);
+Value entity_of(const Preset& preset);
 
 /// Moves its transform's position by `ground`, and rounds that to a millimetre.
 Value placed_at(Value entity, DVec3 ground);

@@ -102,7 +102,6 @@ private:
                 grid_.draw_as_line(world, subject_of(table, entity));
             }
         }
-        ImGui::Spacing();
     }
 
     /// Returns how many are left out because not all have them.
@@ -133,6 +132,7 @@ private:
     }
 
     void offer_components(World world, const EntityLooks& looks, Entity entity) {
+        ImGui::Spacing();
         ImGui::BeginDisabled(is_read_only_);
         if (ImGui::Button("Add a component", {-1, 0})) {
             list_components(world, looks, entity);

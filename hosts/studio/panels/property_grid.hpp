@@ -1,7 +1,8 @@
 // Shows and edits a row of any table, from its schema alone.
 //
-// property_grid.cpp has the lines and the walk through structs and arrays, property_fields.cpp the
-// control for each type, and property_tagged.cpp the tagged values.
+// property_grid.cpp walks through structs and arrays, and property_tagged.cpp through tagged
+// values. property_fields.cpp has the control for each type, and property_lines.cpp what is around
+// it.
 #pragma once
 
 #include "entity_list.hpp"
@@ -31,15 +32,11 @@ public:
 
     explicit PropertyGrid(Workbench& bench) : edits_(bench) {}
 
-    /// A header that folds, and the fields under it. `more` may add lines.
-    void draw(World world, const Subject& subject, const std::function<void()>& more = {});
+    /// A header that folds, and the fields under it. Returns whether it is open.
+    bool draw(World world, const Subject& subject);
 
     /// A component of one field, as one line under the component's name. It may be absent.
     void draw_as_line(World world, const Subject& subject);
-
-    /// For `more`.
-    void draw_option(const std::string& path, const std::string& choice,
-                     const std::string& choices);
 
     /// From the panel's `update`.
     void update();
