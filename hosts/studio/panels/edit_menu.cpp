@@ -1,4 +1,6 @@
 // Undo, redo, duplicate and delete, in the menu and by their keys.
+#include "layer_list.hpp"
+
 #include "editor/workbench.hpp"
 #include "ui/panel.hpp"
 #include "ui/widgets.hpp"
@@ -33,7 +35,7 @@ public:
         if (ui::menu_item("Delete", "Delete", any)) {
             editing.erase(selected());
         }
-        if (ui::menu_item("Select nothing", "Escape", any)) {
+        if (ui::menu_item("Select nothing", "Escape", !bench_->selection().empty())) {
             bench_->selection().set({});
         }
     }
@@ -60,7 +62,7 @@ public:
 
 private:
     [[nodiscard]] std::vector<Entity> selected() const {
-        return bench_->selection().living(bench_->engine().world());
+        return editable_selection(*bench_, bench_->engine().world());
     }
 
     Workbench* bench_;

@@ -163,24 +163,25 @@ bool icon_button(Icon icon, std::string_view name, ImU32 color) {
 }
 
 float draw_text(Area area, ImU32 color, std::string_view text) {
+    text = text.substr(0, text.find('\n'));
     if (text.empty() || area.high.x <= area.low.x) {
         return area.low.x;
     }
-    text = text.substr(0, text.find('\n'));
-    const char* end = text.data() + text.size();
-    const ImVec2 size = ImGui::CalcTextSize(text.data(), end);
+    const char* begin = &text.front();
+    const char* end = begin + text.size();
+    const ImVec2 size = ImGui::CalcTextSize(begin, end);
     const float right_edge = area.high.x;
     ImFont* font = ImGui::GetFont();
     ImDrawList* list = ImGui::GetWindowDrawList();
     ImVec2 start{IM_FLOOR(area.low.x), IM_FLOOR((area.low.y + area.high.y - em()) / 2)};
     color = ImGui::GetColorU32(color);
     if (size.x <= right_edge - area.low.x + 1) {
-        list->AddText(start, color, text.data(), end);
+        list->AddText(start, color, begin, end);
         return start.x + size.x;
     }
     const float room = std::max(1.0F, right_edge - start.x - ImGui::CalcTextSize("…").x);
-    const float width = font->CalcTextSizeA(em(), room, 0, text.data(), end, &end).x;
-    list->AddText(start, color, text.data(), end);
+    const float width = font->CalcTextSizeA(em(), room, 0, begin, end, &end).x;
+    list->AddText(start, color, begin, end);
     start.x += width;
     list->AddText(start, color, "…");
     return right_edge;

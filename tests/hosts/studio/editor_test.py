@@ -137,9 +137,10 @@ def test_a_scene_that_is_built_and_saved_runs_headless_to_the_same_hash(open_des
     desk.type("built")
     box = {"body": {}, "collider": {"shape": "box"}, "model": {"color": [0.85, 0.42, 0.1]}}
     _, first, second, lamp, fire = tomllib.loads((tmp_path / "built.toml").read_text())["entity"]
-    turned = {"euler_degrees": [0, 30, 0]}
-    assert first == {"name": "50% ##off", "layer": "props", "transform": {"position": [2, 3, -1]} | turned} | box
-    assert second == {"name": "50% ##off_2", "transform": {"position": [2, 5, -1]} | turned} | box
+    assert first.pop("transform") == {"position": [2, 3, -1], "euler_degrees": [0, 30, 0]}
+    assert second.pop("transform") == {"position": [2, 5, -1], "euler_degrees": [0, 30, 0]}
+    assert first == {"name": "50% ##off", "layer": "props"} | box
+    assert second == {"name": "50% ##off_2"} | box
     assert lamp == {
         "name": "lamp",
         "prefab": "prefabs/lamp.toml",
@@ -197,7 +198,8 @@ def test_edits_at_a_later_tick_are_commands_that_undo_takes_out(open_desk, tmp_p
     note_edit()
     choose(desk, "Entity post", "Duplicate")
     note_edit()
-    assert host["empty_2/parent.entity"] == host["empty_2/joint.base"] != host["empty/joint.base"] == "1v1"
+    assert host["empty/joint.base"] == "1v1"
+    assert host["empty_2/joint.base"] == host["empty_2/parent.entity"] != "1v1"
     desk.drag("Entity empty_2", "The root")
     note_edit()
     assert host["empty_2/transform.position"] == pytest.approx([5.5, 1.5, 0.5], abs=1e-5)
@@ -214,7 +216,7 @@ def test_edits_at_a_later_tick_are_commands_that_undo_takes_out(open_desk, tmp_p
 
 
 def test_the_grid_edits_each_type_of_a_plugins_component(open_desk, tmp_path):
-    scene = 'plugins = ["gadgets.lua"]\n\n' + YARD + '\n[[entity]]\nname = "thing"\ntransform = {}\n'
+    scene = f'plugins = ["gadgets.lua"]\n{YARD}[[entity]]\nname = "thing"\ntransform = {{}}\n'
     write(tmp_path, {"yard.toml": scene, "gadgets.lua": GADGET})
     desk = open_desk("yard.toml", size=SIZE)
     desk.click("Entities")
@@ -300,13 +302,15 @@ def test_many_are_searched_for_selected_and_edited_unless_locked(open_desk, tmp_
     assert desk.shows("collider.radius differs") and not desk.shows("body")
     assert desk.shows("collider.friction") and not desk.shows("collider.friction differs")
     enter(desk, "transform.position.x", "7")
-    assert [host[f"{name}/transform.position"] for name in ("post", "ball")] == [[7, 1, 0], [7, 4, 2]]
+    assert host["post/transform.position"] == [7, 1, 0]
+    assert host["ball/transform.position"] == [7, 4, 2]
 
     desk.click("Entity post")
     enter(desk, "layer.name", "props")
     desk.click("Lock props")
     desk.click("Entity 3v1")
     assert desk.shows("Its layer is locked."), "a child is in its parent's layer"
+    desk.key("Delete")
     enter(desk, "Name or component", "coll")
     assert desk.shows("3 of 4") and not desk.shows("Entity 3v1")
     desk.key("ctrl+a")
@@ -326,13 +330,14 @@ def triangle(height):
     half = height / 2
     points = struct.pack("<9f", -half, -half, 0, half, -half, 0, 0, half, 0)
     bounds = {"min": [-half, -half, 0], "max": [half, half, 0]}
+    positions = {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}
     uri = "data:application/octet-stream;base64," + base64.b64encode(points).decode()
     model = {
         "asset": {"version": "2.0"},
         "scenes": [{"nodes": [0]}],
         "nodes": [{"mesh": 0}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"} | bounds],
+        "accessors": [positions | bounds],
         "bufferViews": [{"buffer": 0, "byteLength": 36}],
         "buffers": [{"byteLength": 36, "uri": uri}],
     }
@@ -340,7 +345,8 @@ def triangle(height):
 
 
 def test_files_are_imported_if_they_load(open_desk, tmp_path):
-    write(tmp_path, {"game/yard.toml": YARD, "game/broken.glb": "glTF", "art/sail.gltf": triangle(200)})
+    write(tmp_path, {"game/yard.toml": YARD, "game/broken.glb": "glTF"})
+    write(tmp_path, {"art/sail.gltf": triangle(200)})
     with wave.open(str(tmp_path / "game/click.wav"), "wb") as sound:
         sound.setparams((1, 2, 8000, 0, "NONE", ""))
         sound.writeframes(bytes(1600))
