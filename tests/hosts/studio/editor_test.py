@@ -214,6 +214,12 @@ def test_edits_at_a_later_tick_are_commands_that_undo_takes_out(open_desk, tmp_p
     assert host.hash == hashes[-1]
     assert saved(desk, tmp_path / "yard.toml") == tomllib.loads(YARD)
 
+    desk.click("Entity ball")
+    choose(desk, "transform.position label", "Plot its history")
+    desk.wait_for("Plot of ball/transform.position")
+    choose(desk, "transform.position label", "Why did this change?")
+    desk.wait_for("By the system physics.step")
+
 
 def test_the_grid_edits_each_type_of_a_plugins_component(open_desk, tmp_path):
     scene = f'plugins = ["gadgets.lua"]\n{YARD}[[entity]]\nname = "thing"\ntransform = {{}}\n'
