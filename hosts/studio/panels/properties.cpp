@@ -11,6 +11,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 namespace orrery::studio {
 namespace {
 
@@ -22,9 +24,10 @@ public:
         notice_selection();
         const World world = shown_world(*bench_);
         const std::vector<Entity>& selected = bench_->selection().entities();
-        const auto last = std::find_if(selected.rbegin(), selected.rend(),
-                                       [world](Entity entity) { return world.alive(entity); });
-        if (last == selected.rend()) {
+        const auto newest_first = std::views::reverse(selected);
+        const auto last = std::ranges::find_if(
+            newest_first, [world](Entity entity) { return world.alive(entity); });
+        if (last == newest_first.end()) {
             draw_nothing();
             return;
         }

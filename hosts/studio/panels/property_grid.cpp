@@ -21,7 +21,7 @@ Value defaults_of(World world, const Place& place, const orr_layout& layout) {
 
 /// What a list grows by: a struct with its defaults, or the plainest value in the range.
 Value new_element(World world, const Place& array) {
-    Place place = element(array, 0);
+    const Place place = element(array, 0);
     const orr_field& field = place.field;
     if (field.type == ORR_TYPE_STRUCT) {
         return Value::Table{};

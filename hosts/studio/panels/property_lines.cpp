@@ -34,7 +34,9 @@ bool PropertyGrid::draw_header() {
     const ImVec2 high{low.x + std::max(ImGui::GetContentRegionAvail().x, 2 * side), low.y + side};
     bool& is_open = opened_.try_emplace(name, true).first->second;
 
-    is_open ^= ImGui::InvisibleButton(name.c_str(), {high.x - low.x - (can_go ? side : 0), side});
+    if (ImGui::InvisibleButton(name.c_str(), {high.x - low.x - (can_go ? side : 0), side})) {
+        is_open = !is_open;
+    }
     ui::landmark(name);
     ImGui::RenderFrame(
         low, high,

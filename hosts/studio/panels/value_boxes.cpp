@@ -16,8 +16,9 @@ namespace {
 
 template <class T, class... Base> std::optional<T> parsed(std::string_view text, Base... base) {
     T number{};
-    const char* end = text.data() + text.size();
-    const auto [stop, problem] = std::from_chars(text.data(), end, number, base...);
+    const char* begin = text.data();
+    const char* end = begin + text.size();
+    const auto [stop, problem] = std::from_chars(begin, end, number, base...);
     return problem == std::errc{} && stop == end ? std::optional(number) : std::nullopt;
 }
 
