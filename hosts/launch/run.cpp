@@ -153,7 +153,13 @@ void Run::replace(EngineOptions engine_options, const std::function<void()>& let
     if (server_ != nullptr) {
         server_->attach(world_->session);
     }
-    start_recording();
+    has_other_world_ = true;
+    try {
+        start_recording();
+    } catch (const std::runtime_error& error) {
+        world_->engine.kernel().log.write(LogLevel::error, "",
+                                          fmt::format("nothing is recorded: {}", error.what()));
+    }
 }
 
 /// In a match, the checks and the recording go by confirmed ticks.
@@ -332,7 +338,7 @@ Outcome Run::report(const std::optional<Fault>& fault) {
     }
 
     if (const std::string draft = recording_draft(options_); draft != options_.record) {
-        if (ok) {
+        if (ok && !has_other_world_) {
             std::filesystem::rename(draft, options_.record);
         } else {
             fmt::print(stderr, "{} is as it was; this run is in {}\n", options_.record, draft);

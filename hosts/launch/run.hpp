@@ -99,6 +99,7 @@ private:
     std::optional<ExtraCheck> extra_;
     std::string extra_failure_;
     bool assertion_broken_ = false;
+    bool has_other_world_ = false;
 
     /// Whether the run is over when its match is, and how that ended.
     bool is_one_match_;

@@ -219,7 +219,7 @@ void Studio::handle(const WindowEvent& event) {
 
 /// Where there is no room to ask, the draft keeps unsaved work.
 void Studio::ask_to_quit() {
-    if (bench_ && bench_->has_unsaved_changes()) {
+    if (bench_ && (bench_->has_unsaved_changes() || bench_->editing().has_unsaved_commands())) {
         desk_->set_wanted(true);
         bench_->wishes().quit = desk_->is_shown();
     }

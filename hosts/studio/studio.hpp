@@ -41,6 +41,7 @@ public:
     Outcome play();
 
     Session& session() override { return run_.session(); }
+    [[nodiscard]] bool is_recording() const override { return !options_.run.record.empty(); }
     void replace(EngineOptions options) override;
     void modules_restarted(Engine& engine, const std::vector<Library>& modules) override;
 

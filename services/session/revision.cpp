@@ -13,6 +13,7 @@ void revise_past(Session& session, std::size_t first, const Script& entries) {
     History& history = session.history();
     engine.check_unreserved("change the past");
     engine.check_between_ticks("change the past");
+    engine.check_exact("change the past");
 
     const std::span<const Journal::Entry> kept = engine.journal().entries(first);
     const Script old(kept.begin(), kept.end());
@@ -22,13 +23,21 @@ void revise_past(Session& session, std::size_t first, const Script& entries) {
                                          entries.empty() ? last + 1 : entries.front().tick) -
                                 1;
 
+    // The keyframe of a reload holds the edits of its tick, which today's code may not take.
+    const std::size_t applied = engine.journal().applied();
+    history.seek(start);
+    if (engine.journal().applied() > first) {
+        history.seek(now);
+        engine.replay_commands(applied);
+        throw Error("that edit was made just before a reload, and cannot be taken back");
+    }
+
     const auto step_to = [&](std::uint64_t tick) {
         while (engine.tick() < tick) {
             engine.step_with({}, true);
         }
     };
     const auto play = [&](const Script& script) {
-        history.seek(start);
         engine.replay_commands(first);
         engine.drop_future();
         for (const auto& [tick, command] : script) {
@@ -45,6 +54,7 @@ void revise_past(Session& session, std::size_t first, const Script& entries) {
         play(entries);
     } catch (const Error& error) {
         history.restore_keyframe(start);
+        history.seek(start);
         play(old);
         throw Error(fmt::format("what came later does not allow that: {}", error.what()));
     }

@@ -6,6 +6,8 @@
 #include "scene_edits.hpp"
 #include "workbench.hpp"
 
+#include "timeline/history.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -35,6 +37,15 @@ std::string free_name(World world, const std::string& wanted) {
         name = fmt::format("{}_{}", is_numbered ? wanted.substr(0, last) : wanted, number);
     }
     return name;
+}
+
+bool can_seek(Session& session) {
+    try {
+        session.engine().check_exact("seek");
+        return session.history().first_tick() == 0;
+    } catch (const Error&) {
+        return false;
+    }
 }
 
 SpawnEntity spawn_of(const Value& entity) {
@@ -85,7 +96,11 @@ bool Editing::all_in_scene(const std::vector<Entity>& entities) const {
 }
 
 void Editing::change(const std::vector<Change>& changes) {
+    const bool was_work = gesture_.is_unsaved_work;
     submit(command_for(changes));
+    gesture_.is_unsaved_work = was_work || std::ranges::any_of(changes, [](const Change& one) {
+                                   return static_cast<bool>(one.entity);
+                               });
     std::set<std::pair<Entity, std::string_view>> newer;
     for (const Change& change : changes) {
         newer.emplace(change.entity, change.path);
@@ -108,7 +123,11 @@ void Editing::finish(std::string label) {
     // The commands have shown the change and checked it. The scene now takes their place.
     bench_->later([this, step = std::move(step), changes = std::move(changes)]() mutable {
         changes = in_coordinates_of_prefabs(*bench_->scene(), bench_->engine().world(), changes);
-        take_out(step);
+        if (!can_seek(bench_->session())) {
+            bench_->use_document(*bench_->open_scene().document());
+        } else {
+            take_out(step);
+        }
         const World world = bench_->engine().world();
         std::vector<std::string> paths;
         for (const Change& change : changes) {
@@ -193,6 +212,7 @@ void Editing::add_all(std::string label, Value::List entities) {
             for (const Value& entity : entities) {
                 submit(spawn_of(entity));
             }
+            gesture_.is_unsaved_work = false;
         });
     });
 }

@@ -81,6 +81,11 @@ public:
         return undone_.empty() ? "" : undone_.back().label;
     }
 
+    /// Whether entities have been edited in this run since it was last saved. The playground's
+    /// toys, which are settings and `add_all`, do not count.
+    [[nodiscard]] bool has_unsaved_commands() const;
+    void note_run_saved();
+
     /// For another scene.
     void forget_all();
 
@@ -97,6 +102,7 @@ private:
         /// For commands: their numbers in the journal and, while undone, themselves.
         std::vector<std::size_t> numbers;
         Script entries;
+        bool is_unsaved_work = false;
     };
 
     Entity submit(Command command);

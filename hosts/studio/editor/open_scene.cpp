@@ -43,6 +43,7 @@ fs::path state_folder() {
 OpenScene::OpenScene(SceneOptions options)
     : options_(std::move(options)), source_(find_scene(options_.scene)) {
     if (!kind_of_file(source_)) {
+        stamp_ = stamp_of(source_);
         document_ = document_of(read_file(source_));
         saved_text_ = document_->text();
         file_ = is_built_in(source_) ? fs::path() : source_;
@@ -118,6 +119,7 @@ void OpenScene::save() {
         saved.set_top("seed", *options_.seed);
     }
     replace_file(file_, saved.text());
+    stamp_ = stamp_of(file_);
     saved_text_ = saved.text();
     document_ = std::move(saved);
     discard_draft();
@@ -143,6 +145,15 @@ void OpenScene::keep_draft() const {
 void OpenScene::discard_draft() const {
     std::error_code ignored;
     fs::remove(draft_file(), ignored);
+}
+
+fs::path OpenScene::set_draft_aside() const {
+    fs::path aside;
+    for (int number = 1; aside.empty() || fs::exists(aside); ++number) {
+        aside = draft_file().replace_extension(fmt::format("{}.toml", number));
+    }
+    fs::rename(draft_file(), aside);
+    return aside;
 }
 
 std::optional<SceneDocument> OpenScene::draft() const {

@@ -1,6 +1,7 @@
 // What the studio has open: a scene with its document, or else a save or a recording.
 #pragma once
 
+#include "kernel/files.hpp"
 #include "launch/scene_options.hpp"
 #include "scene/scene_document.hpp"
 
@@ -41,6 +42,11 @@ public:
     [[nodiscard]] const SceneOptions& options() const { return options_; }
     [[nodiscard]] bool has_unsaved_changes() const;
 
+    /// Whether another program has written its file since it was read or saved.
+    [[nodiscard]] bool has_changed_on_disk() const {
+        return !file_.empty() && stamp_of(file_) != stamp_;
+    }
+
     /// Empty unless it can be saved where it came from, as a built-in scene cannot.
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
 
@@ -54,6 +60,9 @@ public:
     /// none.
     void keep_draft() const;
     void discard_draft() const;
+
+    /// Gives the draft a name under which nothing replaces it, and returns that.
+    [[nodiscard]] std::filesystem::path set_draft_aside() const;
 
     /// What an earlier studio left unsaved, if anything.
     [[nodiscard]] std::optional<SceneDocument> draft() const;
@@ -69,6 +78,7 @@ private:
     std::filesystem::path file_;
     std::optional<SceneDocument> document_;
     std::string saved_text_;
+    FileStamp stamp_;
 };
 
 } // namespace orrery::studio

@@ -21,6 +21,7 @@ Entity Editing::submit(Command command) {
     // An option is no part of the journal.
     if (engine.journal().applied() > number) {
         gesture_.numbers.push_back(number);
+        gesture_.is_unsaved_work = true;
     }
     return spawned;
 }
@@ -129,6 +130,16 @@ void Editing::revise(std::size_t first, const Script& entries) {
         throw;
     }
     is_revising_ = false;
+}
+
+bool Editing::has_unsaved_commands() const {
+    return std::ranges::any_of(done_, &Step::is_unsaved_work);
+}
+
+void Editing::note_run_saved() {
+    for (Step& step : done_) {
+        step.is_unsaved_work = false;
+    }
 }
 
 void Editing::forget_all() {

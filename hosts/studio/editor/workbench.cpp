@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace orrery::studio {
 namespace {
 
@@ -88,11 +90,15 @@ std::vector<Workbench::Notice> Workbench::take_notices() {
 
 void Workbench::reset(std::optional<std::uint64_t> seed) {
     later([this, seed] {
-        OpenScene scene = open_;
+        const bool rereads = open_.has_changed_on_disk() && !has_unsaved_changes_;
+        OpenScene scene = rereads ? OpenScene(open_.options()) : open_;
         if (seed) {
             scene.set_seed(*seed);
         }
-        make_world(std::move(scene), true);
+        make_world(std::move(scene), !rereads);
+        if (rereads) {
+            editing_.forget_all();
+        }
     });
 }
 
@@ -116,7 +122,8 @@ void Workbench::use_document(SceneDocument document, const std::vector<std::stri
 
 void Workbench::make_world(OpenScene scene, bool may_keep_engine) {
     const Start start = scene.start();
-    if (!may_keep_engine || start.engine.load || !load_in_place(start.engine)) {
+    if (!may_keep_engine || start.engine.load || stage_->is_recording() ||
+        !load_in_place(start.engine)) {
         stage_->replace(start.engine);
         listen();
         editing_.world_replaced(engine());
@@ -172,6 +179,15 @@ void Workbench::save_scene(const std::filesystem::path& file) {
     const bool has_moved = saved.file().parent_path() != open_.file().parent_path();
     open_ = std::move(saved);
     has_unsaved_changes_ = false;
+    const bool has_edits =
+        std::ranges::any_of(engine().journal().entries(), [](const Journal::Entry& entry) {
+            return !std::holds_alternative<SetAction>(entry.command);
+        });
+    if (has_moved && editing_.edits_scene() && !has_edits) {
+        make_world(open_, true);
+    } else if (has_moved && scene_) {
+        scene_ = open_.start().engine.scene;
+    }
     if (has_moved) {
         // The documents that undo holds name their files from the old folder.
         editing_.forget_all();
@@ -179,6 +195,10 @@ void Workbench::save_scene(const std::filesystem::path& file) {
 
     const SceneOptions& options = open_.options();
     notify(LogLevel::info, fmt::format("Saved the starting scene as {}", file.string()));
+    if (has_edits) {
+        notify(LogLevel::warning,
+               "the edits of this run are not in it; \"Save this moment\" keeps those");
+    }
     if (!options.sets.empty() || !options.modules.plugins.empty() ||
         !options.modules.uses.empty()) {
         notify(LogLevel::warning, "what --set, --plugin and --use gave is not in the file");

@@ -29,6 +29,9 @@ public:
 
     virtual Session& session() = 0;
 
+    /// A recording starts again only with a new engine.
+    [[nodiscard]] virtual bool is_recording() const = 0;
+
     /// Puts a new engine, paused, in place of the last. If it throws, nothing has changed.
     virtual void replace(EngineOptions options) = 0;
 };

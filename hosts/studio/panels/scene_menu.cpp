@@ -87,6 +87,7 @@ public:
             open(name);
         }
         files_.update();
+        ask_about_run();
         ask_about_unsaved_work();
         ask_about_draft();
     }
@@ -118,6 +119,14 @@ private:
 
     /// Does `deed` between frames, once any unsaved work is saved or given up.
     void leave_scene(std::function<void()> deed) {
+        if (bench_->editing().has_unsaved_commands()) {
+            after_asking_about_run_ = std::move(deed);
+        } else {
+            leave_document(std::move(deed));
+        }
+    }
+
+    void leave_document(std::function<void()> deed) {
         bench_->has_unsaved_changes() ? void(after_asking_ = std::move(deed))
                                       : bench_->later(std::move(deed));
     }
@@ -162,14 +171,17 @@ private:
             });
         };
         const OpenScene& scene = bench_->open_scene();
-        if (!asks_where && !scene.file().empty()) {
+        if (!asks_where && !scene.file().empty() && !scene.has_changed_on_disk()) {
             write(scene.file());
             return;
         }
         files_.open(
             {.title = "Save the starting scene",
-             .explanation = "The world at tick 0, as TOML. What happened after that, your "
-                            "later edits too, is not in it.",
+             .explanation = scene.has_changed_on_disk()
+                                ? "Another program has changed the file since it was opened. Give "
+                                  "another name, or replace what that wrote."
+                                : "The world at tick 0, as TOML. What happened after that, your "
+                                  "later edits too, is not in it.",
              .verb = "Save",
              .endings = {".toml"},
              .start = scene.file().empty() ? fs::path(scene.title() + ".toml") : scene.file(),
@@ -177,7 +189,7 @@ private:
              .chosen = write});
     }
 
-    void save_moment() {
+    void save_moment(const std::function<void()>& then = {}) {
         bench_->session().online() ? void() : bench_->session().pause();
         const std::uint64_t tick = bench_->engine().tick();
         files_.open(
@@ -188,14 +200,41 @@ private:
              .endings = {".orsave"},
              .start = folder() / fmt::format("{}-{}.orsave", bench_->open_scene().title(), tick),
              .writes = true,
-             .chosen = [this](const fs::path& file) {
-                 bench_->later([this, file] {
+             .chosen = [this, then](const fs::path& file) {
+                 bench_->later([this, then, file] {
                      write_save(bench_->engine(), file);
+                     bench_->editing().note_run_saved();
                      bench_->notify(LogLevel::info,
                                     fmt::format("Saved tick {} as {}", bench_->engine().tick(),
                                                 file.string()));
+                     if (then) {
+                         then();
+                     }
                  });
              }});
+    }
+
+    void ask_about_run() {
+        if (!begin_question("Edits in this run", after_asking_about_run_ != nullptr)) {
+            return;
+        }
+        ui::wrapped("You have edited entities in this run, and those edits are no part of the "
+                    "starting scene. Save this moment, to go on from it later?");
+        ImGui::Spacing();
+        const bool saves = ui::main_button("Save", {ui::em(6), 0});
+        const bool discards = answer("Discard");
+        if (saves || discards || answer("Cancel") || ImGui::IsKeyPressed(GLFW_KEY_ESCAPE, false)) {
+            const auto go_on = [this, deed = std::exchange(after_asking_about_run_, nullptr)] {
+                leave_document(deed);
+            };
+            if (saves) {
+                save_moment(go_on);
+            } else if (discards) {
+                go_on();
+            }
+            ImGui::CloseCurrentPopup();
+        }
+        ImGui::EndPopup();
     }
 
     void ask_about_unsaved_work() {
@@ -230,6 +269,17 @@ private:
         }
     }
 
+    void restore(const SceneDocument& draft) {
+        bench_->editing().replace_document("restore", draft);
+        bench_->later([this] {
+            if (!bench_->has_unsaved_changes()) {
+                bench_->notify(LogLevel::error,
+                               "the unsaved work does not load, and is kept as " +
+                                   bench_->open_scene().set_draft_aside().string());
+            }
+        });
+    }
+
     void ask_about_draft() {
         if (!begin_question("Unsaved work was found", draft_.has_value())) {
             return;
@@ -239,8 +289,7 @@ private:
         ImGui::Spacing();
         const bool restores = ui::main_button("Restore", {ui::em(6), 0});
         if (restores || answer("Discard")) {
-            restores ? bench_->editing().replace_document("restore", *draft_)
-                     : bench_->open_scene().discard_draft();
+            restores ? restore(*draft_) : bench_->open_scene().discard_draft();
             draft_.reset();
             ImGui::CloseCurrentPopup();
         }
@@ -249,6 +298,7 @@ private:
 
     Workbench* bench_;
     FileDialog files_;
+    std::function<void()> after_asking_about_run_;
     std::function<void()> after_asking_;
     std::optional<SceneDocument> draft_;
 };

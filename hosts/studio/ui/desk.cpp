@@ -77,7 +77,6 @@ bool Desk::feed(const WindowEvent& event) {
     if (key != nullptr && key->down && !key->repeated && key->with_control &&
         key->key == GLFW_KEY_B) {
         is_wanted_ = !is_wanted_;
-        toolkit_.feed(FocusLost{});
         return false;
     }
     if (const auto* dropped = std::get_if<FileDropped>(&event)) {
@@ -165,7 +164,11 @@ void Desk::guarded(const std::function<void()>& part) {
 }
 
 void Desk::draw(float seconds) {
-    if (!is_shown()) {
+    if (std::exchange(was_shown_, is_shown()) && !was_shown_) {
+        // It will not hear the releases of what is held.
+        toolkit_.release_all();
+    }
+    if (!was_shown_) {
         bench_->take_notices();
         bench_->has_keyboard = false;
         return;
@@ -309,8 +312,9 @@ void Desk::draw_status() {
         frames_counted_ = 0;
     }
     if ((is_due || bench_->session().paused()) && !engine.mid_tick()) {
-        status_ = fmt::format("{:.0f} fps     {} entities     tick {}", frames_per_second_,
-                              engine.entity_count(), engine.tick());
+        status_ = fmt::format("{:.0f} fps     {} {}     tick {}", frames_per_second_,
+                              engine.entity_count(),
+                              engine.entity_count() == 1 ? "entity" : "entities", engine.tick());
         hash_ = hash_text(engine.hash());
     }
 

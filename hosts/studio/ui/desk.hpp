@@ -68,6 +68,7 @@ private:
     bool is_drawer_open_ = false;
     std::string wished_panel_;
     bool is_wanted_ = true;
+    bool was_shown_ = false;
     bool is_over_view_ = true;
 
     /// The status changes a few times a second, so that it can be read and costs few hashes.

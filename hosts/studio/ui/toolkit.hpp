@@ -24,6 +24,8 @@ public:
 
     void feed(const WindowEvent& event) { waiting_.push_back(event); }
 
+    void release_all() { waiting_.emplace_back(std::in_place_type<FocusLost>); }
+
     /// Multiplies the screen's own scale.
     void set_zoom(float zoom) { zoom_ = zoom; }
     [[nodiscard]] float zoom() const { return zoom_; }

@@ -183,13 +183,15 @@ def test_it_passes_verify_while_the_bots_play():
 def test_present_hears_each_press_of_a_remote_player_once(tmp_path):
     (tmp_path / "ear.lua").write_text(
         "return { present = function(self) "
-        'self.locals.heard = (self.locals.heard or 0) + (orrery.pressed("ring", 1) and 1 or 0) end }'
+        'self.locals.heard = (self.locals.heard or 0) + (orrery.pressed("ring", 1) and 1 or 0) '
+        "end }"
     )
     rings = ", ".join(f'{{ tick = {n}, action = "ring", player = 1 }}' for n in (60, 120, 180))
     (tmp_path / "game.toml").write_text(
         f'actions.ring = []\ninput = [{rings}]\n[[entity]]\nname = "ear"\nscript.file = "ear.lua"'
     )
-    playing = [BIN / "orrery", "run", tmp_path, "--ticks", "300", "--net-sim", "delay=60ms", *PATIENT]
+    playing = [BIN / "orrery", "run", tmp_path, "--ticks", "300", *PATIENT]
+    playing += ["--net-sim", "delay=60ms"]
     hosting = ["--net-host", "127.0.0.1:0", "--net-addr-file", tmp_path / "address"]
     hearing = ["--audio", tmp_path / "mix.wav", "--expect", "ear/local_script.vars.heard == 3"]
     with background(*playing, *hosting, *hearing) as host:

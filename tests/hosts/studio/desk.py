@@ -28,17 +28,21 @@ def eventually(condition, what="a condition"):
 
 def png(width, height, rows):
     def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        check = zlib.crc32(kind + data)
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", check)
 
     header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
     pixels = zlib.compress(b"".join(b"\0" + row for row in rows))
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
+    chunks = chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
+    return b"\x89PNG\r\n\x1a\n" + chunks
 
 
 class Desk(contextlib.ExitStack):
     """A studio on a screen of its own. `folder` is its working directory and its user's home."""
 
-    def __init__(self, folder, scene, *options, size=(1000, 620), plain=True, paused=True, tour=False):
+    def __init__(
+        self, folder, scene, *options, size=(1000, 620), plain=True, paused=True, tour=False
+    ):
         super().__init__()
         self.folder = Path(folder)
         self.size = size
@@ -125,7 +129,8 @@ class Desk(contextlib.ExitStack):
             return target
         self.wait_for(target)
         area = self.locate(target)
-        return (area["x"] + (across - 0.5) * area["width"], area["y"] + (down - 0.5) * area["height"])
+        x = area["x"] + (across - 0.5) * area["width"]
+        return (x, area["y"] + (down - 0.5) * area["height"])
 
     def _move(self, target):
         return ["mousemove", *(round(part) for part in self.place(target))]

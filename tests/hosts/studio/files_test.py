@@ -122,7 +122,10 @@ def test_no_key_sticks_and_typing_does_not_reach_the_game(open_desk, tmp_path):
 
     for leave, come_back in (
         (["windowfocus", root], ["windowfocus", desk.window]),
-        (["windowunmap", desk.window], ["windowmap", "--sync", desk.window, "windowfocus", desk.window]),
+        (
+            ["windowunmap", desk.window],
+            ["windowmap", "--sync", desk.window, "windowfocus", desk.window],
+        ),
     ):
         desk.xdotool("keydown", "d")
         assert pushed() == 1
@@ -135,3 +138,35 @@ def test_no_key_sticks_and_typing_does_not_reach_the_game(open_desk, tmp_path):
     desk.xdotool("keydown", "d")
     assert pushed() == 0
     desk.xdotool("keyup", "d")
+
+
+def test_edits_in_a_run_are_asked_about_and_a_changed_file_is_not_overwritten(open_desk, tmp_path):
+    scene = scene_in(tmp_path)
+    desk = open_desk(scene)
+    duplicate_the_crate(desk)
+    scene.write_text(SCENE + "# from a text editor\n")
+    desk.key("ctrl+s")
+    desk.wait_for("File name")
+    desk.key("Escape")
+    assert "text editor" in scene.read_text()
+
+    desk.host.step(3)
+    desk.key("ctrl+d")
+    moment = desk.host.hash
+    desk.key("ctrl+q")
+    desk.click("Save")
+    desk.key("Return")
+    assert headless_hash(tmp_path / "yard-3.orsave", "--ticks", 0) == moment
+    desk.xdotool("mousemove", *map(round, desk.place("Discard")), "click", 1)
+    assert desk.process.wait(60) == 0
+
+
+def test_a_recording_starts_again_with_an_edited_scene(open_desk, tmp_path):
+    desk = open_desk(scene_in(tmp_path), "--record", "run.orrec")
+    duplicate_the_crate(desk)
+    last = desk.host.step(10).hash
+    desk.host.quit()
+    assert desk.process.wait(60) == 0
+    command = [BIN / "orrery", "replay", tmp_path / "run.orrec", "--json"]
+    replay = subprocess.run(command, check=True, capture_output=True)
+    assert json.loads(replay.stdout)["hash"] == last
