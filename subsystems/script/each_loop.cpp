@@ -97,6 +97,7 @@ std::string EachLoop::source() const {
         const auto& [term, member] = mirrors_[index];
         const std::string field = fmt::format("row{}[\"{}\"]", term, member->name);
         std::vector<std::string> parts;
+        parts.reserve(member->place->members.size());
         for (const Place::Member& part : member->place->members) {
             parts.push_back(fmt::format("vector{}.{}", index, part.name));
         }

@@ -28,7 +28,7 @@ int random(lua_State* lua) {
     while (drawn > span) {
         drawn = runtime.random_bits() & mask;
     }
-    lua_pushinteger(lua, static_cast<lua_Integer>(static_cast<std::uint64_t>(low) + drawn));
+    lua_pushinteger(lua, std::bit_cast<lua_Integer>(static_cast<std::uint64_t>(low) + drawn));
     return 1;
 }
 

@@ -184,7 +184,7 @@ private:
     };
 
     void install();
-    Class take_class(int prelude, const char* name);
+    Class take_class(int library, const char* name);
     [[nodiscard]] bool has_type_name(int index, std::string_view name) const;
     [[nodiscard]] bool is_in_despawned(Entity entity) const;
     void push_parts(std::span<const double> parts, const Class& type);

@@ -20,7 +20,7 @@ inline constexpr std::size_t longest_interned = 40;
 /// What a script holds of the world. It is light userdata, so it costs no allocation, and an entity
 /// is equal to itself. All but an entity ends with the call that the engine made.
 struct Handle {
-    enum class Kind : std::uint8_t { entity = 0, place = 4, variables, world };
+    enum class Kind : std::uint8_t { entity = 0, place = 4, variables = 5, world = 6 };
 
     std::uint64_t bits = 0;
 

@@ -9,7 +9,7 @@ namespace orrery::script {
 namespace {
 
 int find(lua_State* lua) {
-    Runtime& runtime = Runtime::in_call(lua);
+    const Runtime& runtime = Runtime::in_call(lua);
     const Entity entity = runtime.world().find(need_text(lua, 1, "a name"));
     push(lua, runtime.is_alive(entity) ? entity : Entity{});
     return 1;

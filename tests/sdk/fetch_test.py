@@ -10,7 +10,8 @@ UPDRAFT = {"updraft.c": (SOURCE / "tests/modules/updraft.c").read_text()}
 def fetch(tmp_path_factory):
     """The lines that fetch Orrery from a repository of the sources as they are now."""
     folder = tmp_path_factory.mktemp("repository")
-    shutil.copy(SOURCE / "CMakeLists.txt", folder)
+    for file in ("CMakeLists.txt", "LICENSE"):
+        shutil.copy(SOURCE / file, folder)
     for part in ("cmake", "hosts", "interfaces", "kernel", "services", "subsystems"):
         shutil.copytree(SOURCE / part, folder / part)
     git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]

@@ -84,7 +84,10 @@ public:
                                                       faded(ui::accent, 0.12F));
             ImGui::GetWindowDrawList()->AddRect(to_ui(pressed_at_), to_ui(pointer()), ui::accent);
         }
-        draw_tool_strip(*frame, choice_);
+        // It would hide the corners of a running game's HUD.
+        if (frame->paused || !frame->bench.selection().empty()) {
+            draw_tool_strip(*frame, choice_);
+        }
     }
 
     void add_to_menu(std::string_view menu) override {

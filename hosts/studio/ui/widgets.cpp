@@ -2,6 +2,8 @@
 
 #include "toolkit.hpp"
 
+#include <cmath>
+
 namespace orrery::studio::ui {
 
 void text(std::string_view text) {
@@ -36,7 +38,12 @@ void heading(std::string_view text) {
 }
 
 void tooltip(std::string_view text) {
-    if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) && !ImGui::IsItemActive()) {
+    // Once it has been clicked, the tip would only hide what came of that.
+    const ImVec2 click = ImGui::GetIO().MouseClickedPos[ImGuiMouseButton_Left];
+    const ImVec2 pointer = ImGui::GetMousePos();
+    const bool was_clicked = std::abs(pointer.x - click.x) + std::abs(pointer.y - click.y) < em();
+    if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) && !ImGui::IsItemActive() &&
+        !was_clicked) {
         ImGui::BeginTooltip();
         ImGui::PushTextWrapPos(em(24));
         ui::text(text);
