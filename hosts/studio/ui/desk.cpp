@@ -89,9 +89,10 @@ bool Desk::feed(const WindowEvent& event) {
 
     // Whatever goes up is passed on, so that nothing sticks.
     if (key != nullptr) {
-        return !key->down ||
-               !(key->with_control || ImGui::GetIO().WantTextInput || bench_->has_keyboard ||
-                 !ImGui::GetCurrentContext()->OpenPopupStack.empty());
+        const bool is_taken = key->with_control || ImGui::GetIO().WantTextInput ||
+                              bench_->has_keyboard ||
+                              !ImGui::GetCurrentContext()->OpenPopupStack.empty();
+        return !key->down || !is_taken;
     }
     const auto* button = std::get_if<ButtonEvent>(&event);
     return is_over_view_ || (button != nullptr && !button->down) ||
@@ -150,7 +151,7 @@ void Desk::guarded(const std::function<void()>& part) {
         return;
     }
     // The part has left open what it had begun.
-    ImGuiContext& context = *ImGui::GetCurrentContext();
+    const ImGuiContext& context = *ImGui::GetCurrentContext();
     while (context.CurrentWindowStack.Size > depth) {
         ImGui::ErrorCheckEndWindowRecover(nullptr);
         const ImGuiWindowFlags flags = context.CurrentWindow->Flags;
