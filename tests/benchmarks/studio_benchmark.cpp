@@ -14,9 +14,11 @@ namespace {
 constexpr int side = 100;
 constexpr int layers = 10;
 
-/// Every entity has a name and is drawn, and moves on each tick.
+/// Every entity has a name and is drawn, and moves on each tick. The camera gives both windows one
+/// view.
 std::string crowd() {
-    std::string scene;
+    std::string scene = "[[entity]]\ncamera = {}\n"
+                        "transform = { position = [99, 170, 300], euler_degrees = [-40, 0, 0] }\n";
     for (int index = 0; index < side * side * layers; ++index) {
         scene += fmt::format(
             "[[entity]]\nname = 'cube_{}'\ntransform.position = [{}, {}, {}]\n"
