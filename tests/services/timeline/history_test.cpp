@@ -219,7 +219,7 @@ TEST_F(Seeking, ASamplerGivesPastAndKeptTicksAndLeavesTheWorldWithItsEdits) {
 
 TEST(Sampler, IsHiddenFromPresentationAndComesBackAfterAThrow) {
     int observed = 0;
-    InlineModule module("watcher", [&](orrery::Setup& setup) {
+    const InlineModule module("watcher", [&](orrery::Setup& setup) {
         setup.system("watch", Phase::observe, [&] { ++observed; });
     });
     Engine engine(module.in(options_for("")));
