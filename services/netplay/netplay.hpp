@@ -54,7 +54,7 @@ private:
     orr_net abi_ = table_for<orr_net>(*this);
 };
 
-/// Takes an engine into matches and out again. See docs/netplay.md.
+/// Takes an engine into matches and out again. See docs/guides/netplay.md.
 ///
 /// From `host` or `join` until the match ends, the engine is reserved, and only `play` makes ticks.
 class Netplay {

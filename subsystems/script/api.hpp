@@ -1,4 +1,4 @@
-// What scripts can call. docs/scripts.md describes it, and orrery.lua annotates it.
+// What scripts can call. docs/guides/scripts.md describes it, and orrery.lua annotates it.
 #pragma once
 
 #include "runtime.hpp"

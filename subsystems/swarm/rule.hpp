@@ -1,6 +1,7 @@
 // All that one step needs beside the boids, as the integers that both back ends read. Lengths are
 // in cells and times in ticks; "Qn" means n bits after the point. shaders/rule.glsl has the same
-// layouts, and docs/swarm.md has the rule. The bounds given here keep every product within 32 bits.
+// layouts, and docs/guides/swarm.md has the rule. The bounds given here keep every product within
+// 32 bits.
 #pragma once
 
 #include <orrery/swarm.hpp>

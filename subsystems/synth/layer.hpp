@@ -11,7 +11,7 @@ inline constexpr std::uint32_t rate = 48000;
 
 enum class Wave : std::uint8_t { sine, square, saw, triangle, noise };
 
-/// docs/audio.md says what each parameter does.
+/// docs/guides/audio.md says what each parameter does.
 struct Layer {
     /// Throws for a parameter that is unknown or out of range.
     explicit Layer(std::string_view parameters);
