@@ -136,14 +136,18 @@ const char* draw_buttons(const ViewFrame& frame, ToolChoice& choice) {
         }
     }
     ImGui::BeginDisabled(choice.tool == Tool::scale);
-    choice.uses_own_axes ^= word_button(
-        "Axes", choice.uses_own_axes || choice.tool == Tool::scale ? "Local" : "World",
-        "The world's axes, or the entity's own (X, while paused). Scaling always uses its own.",
-        ui::em(3.6F));
+    if (word_button(
+            "Axes", choice.uses_own_axes || choice.tool == Tool::scale ? "Local" : "World",
+            "The world's axes, or the entity's own (X, while paused). Scaling always uses its own.",
+            ui::em(3.6F))) {
+        choice.uses_own_axes = !choice.uses_own_axes;
+    }
     ImGui::EndDisabled();
     draw_divider();
-    choice.snaps ^= glyph_button("Snap", Glyph::snap,
-                                 "Snap to steps. Holding Ctrl does the opposite.", choice.snaps);
+    if (glyph_button("Snap", Glyph::snap, "Snap to steps. Holding Ctrl does the opposite.",
+                     choice.snaps)) {
+        choice.snaps = !choice.snaps;
+    }
     if (word_button("Steps", step_in_words(choice), "The steps to snap to", ui::em(4))) {
         pop_up = "steps";
     }
@@ -260,8 +264,12 @@ void add_tools_to_menu(const ViewFrame& frame, ToolChoice& choice) {
             choice.tool = tool;
         }
     }
-    choice.uses_own_axes ^= ui::menu_item("Local axes", "X", true, choice.uses_own_axes);
-    choice.snaps ^= ui::menu_item("Snap to steps", nullptr, true, choice.snaps);
+    if (ui::menu_item("Local axes", "X", true, choice.uses_own_axes)) {
+        choice.uses_own_axes = !choice.uses_own_axes;
+    }
+    if (ui::menu_item("Snap to steps", nullptr, true, choice.snaps)) {
+        choice.snaps = !choice.snaps;
+    }
     ImGui::Separator();
     const bool is_aligning = ImGui::BeginMenu("Align", can_arrange(frame, 2));
     if (is_aligning) {
@@ -279,7 +287,9 @@ void take_tool_keys(const ViewFrame& frame, ToolChoice& choice) {
     for (const ToolFace& face : faces) {
         choice.tool = frame.paused && ui::shortcut(*face.key) ? face.tool : choice.tool;
     }
-    choice.uses_own_axes ^= frame.paused && ui::shortcut(GLFW_KEY_X);
+    if (frame.paused && ui::shortcut(GLFW_KEY_X)) {
+        choice.uses_own_axes = !choice.uses_own_axes;
+    }
     if (ui::shortcut(GLFW_KEY_END) && can_arrange(frame, 1)) {
         drop(frame);
     }
