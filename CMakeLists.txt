@@ -22,6 +22,7 @@ endif()
 
 enable_language(C CXX)
 include(Toolchain)
+include(Sanitizers)
 include(Dependencies)
 include(Protocol)
 include(Targets)

@@ -3,6 +3,9 @@
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
 
+# Plugins hold the hot loops.
+set(ORRERY_HOT_CODE $<$<NOT:$<CONFIG:Debug>>:-O3> CACHE INTERNAL "")
+
 # orrery_add_plugin(NAME SOURCES ... [LINKS ...] [ASSETS DIR] [OUTPUT_DIR DIR])
 #
 # Builds NAME.so, as the target NAME_module, with the flags that determinism and unloading need. The
@@ -24,7 +27,7 @@ function(orrery_add_plugin name)
 
     add_library(${target} MODULE ${arg_SOURCES})
     target_link_libraries(${target} PRIVATE Orrery::interfaces ${arg_LINKS} m)
-    target_compile_options(${target} PRIVATE ${ORRERY_WARNINGS} $<$<NOT:$<CONFIG:Debug>>:-O3>)
+    target_compile_options(${target} PRIVATE ${ORRERY_WARNINGS} ${ORRERY_HOT_CODE})
     _orrery_export_only_the_entry(${target})
     # With a generator expression, a build of several configurations adds no folder for each.
     set_target_properties(${target} PROPERTIES

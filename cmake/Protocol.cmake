@@ -24,6 +24,7 @@ function(orrery_add_protocol name)
     endforeach()
 
     add_library(orrery_${name} STATIC ${sources})
+    set_target_properties(orrery_${name} PROPERTIES UNITY_BUILD OFF)
     target_include_directories(orrery_${name} SYSTEM PUBLIC ${folder})
     target_link_libraries(orrery_${name} PUBLIC protobuf::libprotobuf ${arg_LINKS})
     if(arg_GRPC)

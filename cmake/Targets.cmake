@@ -38,6 +38,17 @@ function(orrery_add_library name)
     target_include_directories(${target} PUBLIC ${include_root})
     target_link_libraries(${target} PUBLIC Orrery::interfaces ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     target_compile_options(${target} PRIVATE ${ORRERY_WARNINGS})
+    # libFuzzer keeps pointers to the counters of what it covers, so it cannot cover a module.
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH layer)
+    if(ORRERY_SANITIZE STREQUAL "fuzz" AND layer STREQUAL "${PROJECT_SOURCE_DIR}/services")
+        target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+    endif()
+endfunction()
+
+# Keeps sources out of their target's batches. Highway's need that, as they include themselves once
+# for each instruction set; so does one whose object a test links.
+function(orrery_compile_alone)
+    set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 # orrery_add_program(NAME SOURCES ... LINKS ...)

@@ -25,8 +25,7 @@ bool is_usable(const orr_layout* layout) {
 } // namespace
 
 void CommandSet::add(std::string_view module, const orr_command& descriptor) {
-    if (descriptor.struct_size < sizeof descriptor || descriptor.run == nullptr ||
-        descriptor.name.size == 0) {
+    if (descriptor.run == nullptr || descriptor.name.size == 0) {
         throw Error("a command needs its size, a name and a function");
     }
     const std::string full_name = fmt::format("{}.{}", module, view(descriptor.name));

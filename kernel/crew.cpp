@@ -111,16 +111,16 @@ public:
     }
 
     void serve(std::uint32_t seat) {
-        using Clock = std::chrono::steady_clock;
-        Clock::time_point deadline;
+        using Steady = std::chrono::steady_clock;
+        Steady::time_point deadline;
         const auto is_bored = [&] {
-            const Clock::time_point now = Clock::now();
+            const Steady::time_point now = Steady::now();
             deadline = std::min(deadline, now + patience);
             return now > deadline;
         };
         do {
             take_part(seat);
-            deadline = Clock::time_point::max();
+            deadline = Steady::time_point::max();
         } while (spin([&] { return shares_[seat].has_pieces(); }, is_bored));
         manned_[seat].store(false);
     }

@@ -2,7 +2,7 @@
 
 #include "library_file.hpp"
 
-#include <orrery/error.hpp>
+#include <orrery/interface.hpp>
 
 #define BOOST_DLL_USE_STD_FS
 #include <boost/dll/runtime_symbol_info.hpp>
@@ -10,7 +10,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <span>
 
 #ifdef __x86_64__
@@ -51,15 +50,15 @@ orr_module checked_copy(const orr_module* descriptor, const std::string& where) 
                         where, descriptor->abi_version, ORR_ABI_VERSION));
     }
 
-    orr_module copy{};
-    std::memcpy(&copy, descriptor, std::min<std::size_t>(descriptor->struct_size, sizeof copy));
+    const orr_module copy = *Widened(descriptor);
     if (copy.name.size == 0 || copy.start == nullptr || copy.stop == nullptr ||
         copy.kind > ORR_MODULE_PRESENTATION) {
         throw Error(fmt::format(
             "{}: its descriptor needs a size, a name, a known kind, start and stop", where));
     }
-    if (copy.maker != nullptr && (copy.maker->struct_size < sizeof(orr_module_maker) ||
-                                  copy.maker->make == nullptr || copy.maker->discard == nullptr)) {
+    if (const orr_module_maker maker =
+            copy.maker != nullptr ? *Widened(copy.maker) : orr_module_maker{};
+        copy.maker != nullptr && (maker.make == nullptr || maker.discard == nullptr)) {
         throw Error(fmt::format("{}: its maker needs a size, make and discard", where));
     }
     return copy;

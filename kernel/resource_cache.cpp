@@ -27,7 +27,7 @@ ResourceCache::~ResourceCache() {
 }
 
 void ResourceCache::add_loader(std::string_view module, const orr_loader& loader) {
-    if (loader.struct_size < sizeof loader || loader.load == nullptr) {
+    if (loader.load == nullptr) {
         throw Error("a loader needs its size and a function");
     }
     const Lock lock(mutex_);

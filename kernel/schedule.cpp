@@ -53,8 +53,8 @@ std::string_view phase_name(std::uint32_t phase) {
 }
 
 void Schedule::add(std::string_view module, const orr_system& descriptor) {
-    if (descriptor.struct_size < sizeof descriptor || descriptor.run == nullptr ||
-        descriptor.phase >= ORR_PHASE_COUNT || descriptor.name.size == 0) {
+    if (descriptor.run == nullptr || descriptor.phase >= ORR_PHASE_COUNT ||
+        descriptor.name.size == 0) {
         throw Error("a system needs its size, a name, a phase and a function");
     }
     std::unique_ptr<System> system = copy_system(module, descriptor);

@@ -3,4 +3,5 @@ orrery_add_plugin(life
     LINKS hwy::hwy
     ASSETS assets)
 target_include_directories(life_module PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+orrery_compile_alone(kernel.cpp)
 orrery_add_scene(life.toml)

@@ -92,7 +92,7 @@ std::pair<std::int64_t, std::int64_t> read_place(std::string_view line) {
     take(rest, ",");
     const std::optional y = take_number(rest);
     if (!x || !y || !rest.empty()) {
-        throw Error("a place is two whole numbers, as in \"-1 2\", and not " + quoted(line));
+        throw Error("a place is two whole numbers, as in \"-1 2\", and not " + in_quotes(line));
     }
     return {*x, *y};
 }
@@ -144,7 +144,7 @@ private:
         const bool has_rule = equals != std::string_view::npos;
         if (width < 0 || height_ < 0 || sizes != (has_rule ? "rule" : "")) {
             throw Error("a header reads like \"x = 3, y = 2, rule = B3/S23\", and not " +
-                        quoted(line));
+                        in_quotes(line));
         }
         if (has_rule) {
             draft_->set_rule(line.substr(equals + 1));
@@ -177,7 +177,7 @@ private:
         } else if (tag == '!') {
             ended_ = true;
         } else if (has_two_states()) {
-            throw Error(quoted({&tag, 1}) + R"( is none of "b", "o", "$" and "!")");
+            throw Error(in_quotes({&tag, 1}) + R"( is none of "b", "o", "$" and "!")");
         } else {
             draft_->line = draft_->rule_line;
             throw Error(why_unsupported(draft_->rule));
@@ -232,7 +232,8 @@ private:
             if (cell == 'O' || cell == 'o' || cell == '*' || cell == 'X') {
                 draft_->add(x, y_, 1);
             } else if (cell != '.') {
-                throw Error(quoted({&cell, 1}) + R"( is neither "." for dead nor "O" for alive)");
+                throw Error(in_quotes({&cell, 1}) +
+                            R"( is neither "." for dead nor "O" for alive)");
             }
             ++x;
         }

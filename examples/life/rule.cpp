@@ -58,7 +58,7 @@ std::optional<Rule> parse_rule(std::string_view text) {
 std::string why_unsupported(std::string_view text) {
     const std::size_t colon = text.find(':');
     const bool bounded = colon != std::string_view::npos && parse_rule(text.substr(0, colon));
-    return "the rule " + quoted(text) + " is not supported; " +
+    return "the rule " + in_quotes(text) + " is not supported; " +
            (bounded ? "set life.rule to the part before the colon, and give the grid's shape with "
                       "life.size and life.wrap"
                     : "a rule has two states and counts up to 8 neighbours, as in \"B3/S23\"");

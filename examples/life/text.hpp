@@ -36,7 +36,7 @@ inline bool take(std::string_view& text, std::string_view prefix) {
 }
 
 /// For a message: in quotes, cut short, and with the code of each byte that is not printable.
-inline std::string quoted(std::string_view text) {
+inline std::string in_quotes(std::string_view text) {
     constexpr std::size_t longest = 60;
     constexpr std::string_view digits = "0123456789abcdef";
     std::string shown = "\"";

@@ -4,9 +4,6 @@
 
 #include <orrery/abi/embed.h>
 
-#include <algorithm>
-#include <cstddef>
-#include <cstring>
 #include <string>
 #include <vector>
 
@@ -17,9 +14,7 @@ template <class Descriptor> Descriptor widened(const Descriptor* given, const st
     if (given == nullptr || given->struct_size == 0) {
         throw Error("it needs an " + type + " whose struct_size is set");
     }
-    Descriptor copy{};
-    std::memcpy(&copy, given, std::min<std::size_t>(given->struct_size, sizeof copy));
-    return copy;
+    return *Widened(given);
 }
 
 /// Each of `texts` is "PATH=VALUE".

@@ -21,7 +21,7 @@ using plugin_check::Status;
 constexpr std::uint64_t usual_check_ticks = 120;
 constexpr std::uint64_t usual_time_limit = 60;
 
-struct Options {
+struct PluginCheckRequest {
     std::string plugin;
     std::string scene;
     std::optional<std::uint64_t> ticks;
@@ -30,7 +30,7 @@ struct Options {
     std::vector<std::string> arguments;
 };
 
-plugin_check::Request request_for(const Options& options, const orr_gl& context) {
+plugin_check::Request request_for(const PluginCheckRequest& options, const orr_gl& context) {
     const fs::path scene = options.scene.empty() ? fs::path() : find_scene(options.scene);
     const fs::path plugin =
         locate_module(options.plugin, is_module_path(options.plugin) ? "" : scene.parent_path());
@@ -121,7 +121,7 @@ Outcome report(const fs::path& plugin, const std::vector<CheckResult>& results,
     return failed == 0 ? Outcome::success : Outcome::check_failed;
 }
 
-Outcome check(const Options& options, const Output& output) {
+Outcome check(const PluginCheckRequest& options, const Output& output) {
     OffscreenContext context;
     const plugin_check::Request request = request_for(options, context.abi());
     if (const std::optional<WorkerTask> task = WorkerTask::of_this_process()) {
@@ -144,7 +144,8 @@ Outcome check(const Options& options, const Output& output) {
 
 Subcommand add_check_plugin_command(CommandLine& program,
                                     const std::vector<std::string>& arguments) {
-    const auto options = std::make_shared<Options>(Options{.arguments = arguments});
+    const auto options =
+        std::make_shared<PluginCheckRequest>(PluginCheckRequest{.arguments = arguments});
     CommandLine line = program.subcommand("check-plugin", "Check a plugin against the rules");
     line.required("PLUGIN", options->plugin, "A library's or a script's path, or a module's name");
     line.option("--scene", "SCENE", options->scene,

@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::string_view host_prefix = "grpc://";
 
-struct Options {
+struct DiffRequest {
     std::array<std::string, 2> names;
     Filter filter;
     std::string tolerance;
@@ -33,7 +33,8 @@ struct Options {
 /// A save, a recording or a host.
 class Side {
 public:
-    Side(std::string name, const Options& options) : name_(std::move(name)), options_(&options) {
+    Side(std::string name, const DiffRequest& options)
+        : name_(std::move(name)), options_(&options) {
         if (name_.starts_with(host_prefix)) {
             connect();
         } else if (kind_of_file(name_) == FileKind::recording) {
@@ -107,7 +108,7 @@ private:
     }
 
     std::string name_;
-    const Options* options_;
+    const DiffRequest* options_;
     std::optional<Recording> recording_;
     std::optional<RecordedRun> replay_;
     std::unique_ptr<RemoteRun> host_;
@@ -120,7 +121,7 @@ struct Result {
     std::optional<Divergence> divergence;
 };
 
-Result compare(Side& a, Side& b, const Options& options) {
+Result compare(Side& a, Side& b, const DiffRequest& options) {
     if (a.is_recording() && b.is_recording()) {
         const Recording& ours = *a.replayable().recording;
         const Recording& theirs = *b.replayable().recording;
@@ -160,7 +161,7 @@ void check_patterns(const Filter& filter, Side& a, Side& b) {
     }
 }
 
-Outcome diff(Options options, const Output& output) {
+Outcome diff(DiffRequest options, const Output& output) {
     options.filter.tolerance = parse_tolerance(options.tolerance);
     if (options.names[1].empty()) {
         if (kind_of_file(options.names[0]) != FileKind::mismatch) {
@@ -202,7 +203,7 @@ Outcome diff(Options options, const Output& output) {
 } // namespace
 
 Subcommand add_diff_command(CommandLine& program) {
-    const auto options = std::make_shared<Options>();
+    const auto options = std::make_shared<DiffRequest>();
     CommandLine line =
         program.subcommand("diff", "Find where two saves, recordings, hosts or pictures differ");
     line.required("A", options->names[0],

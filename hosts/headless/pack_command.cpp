@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 /// In the order of `pack::Part`.
 constexpr std::array part_names{"game", "program", "modules", "libraries", "licences"};
 
-struct Options {
+struct PackRequest {
     std::string game;
     std::string out;
 };
@@ -67,7 +67,7 @@ void report(const pack::Contents& contents, const fs::path& launcher, const Outp
 }
 
 /// Only starting the game tells which modules it needs, and that it starts at all.
-Outcome pack_game(const Options& options, const Output& output) {
+Outcome pack_game(const PackRequest& options, const Output& output) {
     EngineOptions game = open_start(options.game).engine;
     if (game.load) {
         throw Error(
@@ -86,7 +86,7 @@ Outcome pack_game(const Options& options, const Output& output) {
 } // namespace
 
 Subcommand add_pack_command(CommandLine& program) {
-    const auto options = std::make_shared<Options>();
+    const auto options = std::make_shared<PackRequest>();
     CommandLine line = program.subcommand(
         "pack", "Write a folder that plays a game where Orrery is not installed");
     line.required("DIR", options->game, "A game's folder, a scene file or a built-in scene");

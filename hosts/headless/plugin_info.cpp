@@ -59,11 +59,11 @@ Value describe_table(const orr_schema* schema) {
                         {"fields", fields}};
 }
 
-std::string plain(const Value& value) {
+std::string listed(const Value& value) {
     if (const auto* list = value.as<Value::List>()) {
         std::string text;
         for (const Value& item : *list) {
-            text += (text.empty() ? "" : ", ") + plain(item);
+            text += (text.empty() ? "" : ", ") + listed(item);
         }
         return text.empty() ? "none" : text;
     }
@@ -73,11 +73,11 @@ std::string plain(const Value& value) {
 std::string table_text(const Value& table) {
     std::vector<std::vector<std::string>> rows;
     for (const Value& field : *table.find("fields")->as<Value::List>()) {
-        rows.push_back({"", plain(*field.find("name")), plain(*field.find("type"))});
+        rows.push_back({"", listed(*field.find("name")), listed(*field.find("type"))});
     }
-    return fmt::format("\n{}: {}{}, {} bytes\n{}", plain(*table.find("name")),
-                       *table.find("local")->as<bool>() ? "local " : "", plain(*table.find("kind")),
-                       plain(*table.find("bytes")), as_columns(rows));
+    return fmt::format("\n{}: {}{}, {} bytes\n{}", listed(*table.find("name")),
+                       *table.find("local")->as<bool>() ? "local " : "",
+                       listed(*table.find("kind")), listed(*table.find("bytes")), as_columns(rows));
 }
 
 } // namespace
@@ -106,7 +106,7 @@ std::string plugin_text(const Value& facts) {
     std::vector<std::vector<std::string>> rows;
     for (const auto& [key, value] : *facts.as<Value::Table>()) {
         if (key != "tables") {
-            rows.push_back({key, plain(value)});
+            rows.push_back({key, listed(value)});
         }
     }
     std::string text = as_columns(rows);

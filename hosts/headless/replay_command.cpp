@@ -12,7 +12,7 @@
 namespace orrery {
 namespace {
 
-struct Options {
+struct ReplayRequest {
     std::string file;
     std::optional<std::uint64_t> to;
     ModuleOptions modules;
@@ -66,7 +66,7 @@ void describe_replay(const Recording& recording, const Engine& engine,
     object.set("divergence", to_value(divergence));
 }
 
-Outcome replay(Options options, const Output& output) {
+Outcome replay(ReplayRequest options, const Output& output) {
     const Recording recording = Recording::read(options.file);
     options.run.ticks = ticks_to_play(recording, options.to);
     HeadlessRun host(options.run, options.pictures, options.sound,
@@ -91,7 +91,7 @@ Outcome replay(Options options, const Output& output) {
 } // namespace
 
 Subcommand add_replay_command(CommandLine& program) {
-    const auto options = std::make_shared<Options>();
+    const auto options = std::make_shared<ReplayRequest>();
     CommandLine line =
         program.subcommand("replay", "Run a recording again, and check the hash of every tick");
     line.required("FILE", options->file, "A recording");

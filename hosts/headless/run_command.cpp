@@ -8,14 +8,14 @@
 namespace orrery {
 namespace {
 
-struct Options {
+struct RunRequest {
     SceneOptions scene;
     RunOptions run;
     PictureOptions pictures;
     SoundOptions sound;
 };
 
-Outcome run_scene(Options options, const Output& output) {
+Outcome run_scene(RunRequest options, const Output& output) {
     const bool listens = !options.run.server.address.empty();
     if (!listens && options.run.paused) {
         throw Error("--paused: nothing could resume the run; add --listen");
@@ -35,7 +35,7 @@ Outcome run_scene(Options options, const Output& output) {
 } // namespace
 
 Subcommand add_run_command(CommandLine& program) {
-    const auto options = std::make_shared<Options>();
+    const auto options = std::make_shared<RunRequest>();
     CommandLine line = program.subcommand(
         "run", "Run a scene: 600 ticks at full speed, or in real time with --listen or --watch");
     options->scene.add_to(line);

@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::uint64_t trace_lines = 10;
 
-struct Options {
+struct VerifyRequest {
     SceneOptions scene;
     std::optional<std::uint64_t> ticks;
     std::optional<std::uint64_t> hash_every;
@@ -34,7 +34,7 @@ std::string where(const Divergence& divergence) {
         blame.module.empty() ? "" : fmt::format(", in {}.{}", blame.module, blame.system));
 }
 
-Outcome report(const Verdict& verdict, const Options& options, const std::string& recording,
+Outcome report(const Verdict& verdict, const VerifyRequest& options, const std::string& recording,
                const Value::List& trace, const Output& output) {
     Value gates = Value::Table{};
     std::vector<CheckResult> results;
@@ -79,7 +79,7 @@ std::string failure_recording(const std::string& scene) {
     }
 }
 
-Outcome verify_scene(const Options& options, const Output& output) {
+Outcome verify_scene(const VerifyRequest& options, const Output& output) {
     OffscreenContext context;
     Start start = options.scene.start();
     start.engine.interfaces.emplace(ORR_GL_ID, &context.abi());
@@ -125,7 +125,7 @@ Outcome verify_scene(const Options& options, const Output& output) {
 } // namespace
 
 Subcommand add_verify_command(CommandLine& program, const std::vector<std::string>& arguments) {
-    const auto options = std::make_shared<Options>(Options{.arguments = arguments});
+    const auto options = std::make_shared<VerifyRequest>(VerifyRequest{.arguments = arguments});
     CommandLine line =
         program.subcommand("verify", "Prove a scene deterministic, or name the system that is not");
     options->scene.add_to(line);

@@ -10,8 +10,8 @@ orrery_add_program(orrery-studio
 target_include_directories(orrery-studio PRIVATE .)
 target_compile_definitions(orrery-studio PRIVATE GLFW_INCLUDE_NONE)
 
-# The panels wait for people, and compile in two thirds of the time like this.
-set_source_files_properties(${parts} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+# The studio's own code waits for people, and compiles in two thirds of the time like this.
+target_compile_options(orrery-studio PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(ui/theme.cpp PROPERTIES
     COMPILE_DEFINITIONS ORRERY_DEFAULT_FONT="${ORRERY_DEFAULT_FONT}"
     OBJECT_DEPENDS ${ORRERY_DEFAULT_FONT})

@@ -23,8 +23,7 @@ public:
     [[nodiscard]] orr_size window_size() const { return gl_->window_size(gl_); }
 
     [[nodiscard]] orr_offset window_offset() const {
-        const bool is_given = gl_->struct_size >= sizeof(orr_gl) && gl_->window_offset != nullptr;
-        return is_given ? gl_->window_offset(gl_) : orr_offset{};
+        return gl_->window_offset != nullptr ? gl_->window_offset(gl_) : orr_offset{};
     }
 
 private:

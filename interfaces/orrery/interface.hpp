@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstring>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -36,7 +37,32 @@ template <class Table, class Instance> Table table_for(Instance& instance) {
     return table;
 }
 
+/// A caller's descriptor in today's layout: the members that are newer than the caller are zero.
+template <class Descriptor> class Widened {
+public:
+    explicit Widened(const Descriptor* given) : given_(given) {
+        if (given != nullptr && given->struct_size < sizeof copy_) {
+            std::memcpy(&copy_, given, given->struct_size);
+            given_ = &copy_;
+        }
+    }
+    Widened(const Widened&) = delete;
+    Widened& operator=(const Widened&) = delete;
+
+    operator const Descriptor*() const { return given_; }
+
+private:
+    const Descriptor* given_;
+    Descriptor copy_{};
+};
+
 namespace detail {
+
+/// Descriptors and function tables both start with their size, and only a table has an instance.
+template <class Pointer>
+concept DescriptorPointer = std::is_const_v<std::remove_pointer_t<Pointer>> &&
+                            requires(Pointer given) { given->struct_size; } &&
+                            !requires(Pointer given) { given->instance; };
 
 template <class Member> struct ClassOf;
 template <class Class, class Function> struct ClassOf<Function Class::*> {
@@ -50,6 +76,8 @@ template <class Argument> constexpr auto from_abi(Argument argument) {
         return static_cast<const std::byte*>(argument);
     } else if constexpr (std::is_same_v<Argument, void*>) {
         return static_cast<std::byte*>(argument);
+    } else if constexpr (DescriptorPointer<Argument>) {
+        return Widened(argument);
     } else {
         return argument;
     }
@@ -90,7 +118,7 @@ template <auto Member> struct Method {
 ///
 /// The member takes the same arguments without `self`, strings as `std::string_view` and untyped
 /// memory as `std::byte`. If the C function ends in `orr_error*`, the member leaves that out too,
-/// returns nothing and throws to fail.
+/// returns nothing and throws to fail. A descriptor arrives `Widened`.
 template <auto Member> constexpr detail::Method<Member> method{};
 
 } // namespace orrery

@@ -43,6 +43,7 @@ public:
 
     [[nodiscard]] std::string_view name() const { return view(load_->name); }
     [[nodiscard]] std::span<const std::byte> content() const { return view(load_->content); }
+    [[nodiscard]] std::string_view text() const { return as_text(load_->content); }
     [[nodiscard]] std::string_view parameters() const { return as_text(load_->content); }
     [[nodiscard]] std::uint64_t seed() const { return load_->seed; }
 

@@ -30,10 +30,10 @@ constexpr std::array nodes{node("Hand", root, 1), node("Root", ORR_MODEL_NONE, 0
 
 // For two seconds, "Rise" lifts the root at 1 m/s, and "Turn" turns it a quarter around Z.
 constexpr std::array<float, 2> times{0, 2};
-constexpr std::array<float, 6> heights{0, 0, 0, 0, 2, 0};
+constexpr std::array<float, 6> key_places{0, 0, 0, 0, 2, 0};
 constexpr std::array<float, 8> turns{0, 0, 0, 1, 0, 0, 0.70710678F, 0.70710678F};
 constexpr std::array channels{
-    orr_channel{times.data(), heights.data(), 2, 3, root, ORR_PATH_TRANSLATION, ORR_KEYS_LINEAR},
+    orr_channel{times.data(), key_places.data(), 2, 3, root, ORR_PATH_TRANSLATION, ORR_KEYS_LINEAR},
     orr_channel{times.data(), turns.data(), 2, 4, root, ORR_PATH_ROTATION, ORR_KEYS_LINEAR}};
 constexpr std::array clips{orr_model_clip{to_abi("Rise"), channels.data(), 1, 2},
                            orr_model_clip{to_abi("Turn"), &channels[1], 1, 2}};
@@ -71,8 +71,8 @@ EngineOptions with_arm(const OptionsFor& options_for, std::string_view animator)
     return options;
 }
 
-struct Stage {
-    Stage(const OptionsFor& options_for, std::string_view animator)
+struct Rig {
+    Rig(const OptionsFor& options_for, std::string_view animator)
         : engine(with_arm(options_for, animator)), animation(*engine.find<orr_animation>()),
           entity(engine.world().find("arm")) {}
 
@@ -88,7 +88,7 @@ struct Stage {
 };
 
 void sampling(const OptionsFor& options_for) {
-    const Stage stage(options_for, "");
+    const Rig stage(options_for, "");
     const auto hand_at = [&](std::uint32_t clip, float seconds) {
         const ModelPose pose = stage.animation.pose(arm, clip, seconds);
         expect_equal(pose.node_count, nodes.size(), "the number of posed nodes");
@@ -102,7 +102,7 @@ void sampling(const OptionsFor& options_for) {
 
 void playing(const OptionsFor& options_for) {
     const auto height_after = [&](std::string_view animator, std::uint64_t ticks) {
-        Stage stage(options_for, animator);
+        Rig stage(options_for, animator);
         step(stage.engine, ticks);
         return stage.height();
     };
@@ -112,7 +112,7 @@ void playing(const OptionsFor& options_for) {
 }
 
 void lagging(const OptionsFor& options_for) {
-    Stage stage(options_for, "");
+    Rig stage(options_for, "");
     step(stage.engine, 50);
     const std::uint64_t hash = stage.engine.hash();
     expect_near(stage.height(0.5F), 0.495, 1e-4, "the height half a tick ago");
@@ -122,7 +122,7 @@ void lagging(const OptionsFor& options_for) {
 }
 
 void named_nodes(const OptionsFor& options_for) {
-    Stage stage(options_for, "clip = 'Turn'");
+    Rig stage(options_for, "clip = 'Turn'");
     step(stage.engine, 100);
     const DVec3 place = stage.animation.node_transform(stage.entity, "Hand").position;
     expect_near(place.x, 10 + std::sqrt(0.5), 1e-4, "the hand's x in the world");
@@ -134,8 +134,8 @@ void named_nodes(const OptionsFor& options_for) {
     expect(cause.find("Hand") != std::string::npos, "the error lists the nodes there are");
 }
 
-void rewinding(const OptionsFor& options_for) {
-    Stage stage(options_for, "");
+void poses_rewind(const OptionsFor& options_for) {
+    Rig stage(options_for, "");
     step(stage.engine, 30);
     const Engine::Snapshot early = stage.engine.snapshot();
     const float height = stage.height();
@@ -147,17 +147,17 @@ void rewinding(const OptionsFor& options_for) {
     expect_equal(stage.height(), height, "the height after a restore");
 }
 
-constexpr std::array cases{
+constexpr std::array animation_checks{
     Case{"a clip is sampled between its keys, through the hierarchy", sampling},
     Case{"an animator plays at its speed, and loops or holds", playing},
     Case{"a pose can lag, and asking changes nothing", lagging},
     Case{"a node is found in the world by its name", named_nodes},
-    Case{"a pose rewinds with the world", rewinding, true}};
+    Case{"a pose rewinds with the world", poses_rewind, true}};
 
 } // namespace
 
 Suite animation_suite() {
-    return {ORR_ANIMATION_ID, cases};
+    return {ORR_ANIMATION_ID, animation_checks};
 }
 
 } // namespace orrery::conformance

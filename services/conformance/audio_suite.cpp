@@ -84,7 +84,7 @@ void silence(const OptionsFor& options_for) {
     expect_near(level(hear(options_for, tone_at("0, 0, -1"), 0)), 0, 1e-4, "the level at speed 0");
 }
 
-void repeatable(const OptionsFor& options_for) {
+void mixes_repeat(const OptionsFor& options_for) {
     const std::string din =
         tone_at("0, 0, -1", ", volume = 16") + tone_at("1, 0, 0", ", volume = 16");
     const std::vector<float> samples = hear(options_for, din);
@@ -98,7 +98,7 @@ constexpr std::array audio_cases{
     Case{"the level follows the volume, and falls with distance", loudness},
     Case{"a sound is heard from its side", direction},
     Case{"an empty or a paused world is silent", silence},
-    Case{"one world gives one mix, within full scale", repeatable}};
+    Case{"one world gives one mix, within full scale", mixes_repeat}};
 
 constexpr std::uint32_t ramp_frames = 20000;
 

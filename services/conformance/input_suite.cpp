@@ -114,7 +114,7 @@ void rewinding(const OptionsFor& options_for) {
     expect_equal(desk.engine.hash(), hash, "the hash after the replay");
 }
 
-constexpr std::array cases{
+constexpr std::array input_checks{
     Case{"scripted input is seen on its tick, for as long as it holds", scripted_input},
     Case{"taps between two ticks are each seen, an edge a tick", quick_taps},
     Case{"an action is down while any of its keys is", held_keys},
@@ -126,7 +126,7 @@ constexpr std::array cases{
 } // namespace
 
 Suite input_suite() {
-    return {ORR_INPUT_ID, cases};
+    return {ORR_INPUT_ID, input_checks};
 }
 
 } // namespace orrery::conformance

@@ -277,7 +277,7 @@ void rewinds(const OptionsFor& options) {
     expect_equal(yard.hash(), hash, "the hash after a rewind");
 }
 
-constexpr std::array cases{
+constexpr std::array body_checks{
     Case{"a body falls by gravity and its scale", falls},
     Case{"damping is a rate", is_damped},
     Case{"forces, torques and impulses follow the mass", obeys_forces},
@@ -306,7 +306,7 @@ constexpr std::array cases{
 } // namespace
 
 std::span<const Case> physics_body_cases() {
-    return cases;
+    return body_checks;
 }
 
 } // namespace orrery::conformance

@@ -206,7 +206,7 @@ void draws(const OptionsFor& options) {
     }
 }
 
-constexpr std::array cases{
+constexpr std::array interface_checks{
     Case{"a ray hits the nearest collider", rays_hit},
     Case{"a filter picks what a ray sees", rays_filter},
     Case{"many rays meet hulls, meshes and height fields", rays_meet_files},
@@ -224,7 +224,7 @@ constexpr std::array cases{
 } // namespace
 
 std::span<const Case> physics_interface_cases() {
-    return cases;
+    return interface_checks;
 }
 
 } // namespace orrery::conformance

@@ -124,7 +124,7 @@ void refuses_bad_joints(const OptionsFor& options) {
     }
 }
 
-constexpr std::array cases{
+constexpr std::array joint_checks{
     Case{"a pendulum has its period", swings},
     Case{"a fixed joint reports the load that it bears", bears},
     Case{"a hinge's motor drives it through whole turns to its limit", counts_turns},
@@ -140,7 +140,7 @@ constexpr std::array cases{
 } // namespace
 
 std::span<const Case> physics_joint_cases() {
-    return cases;
+    return joint_checks;
 }
 
 } // namespace orrery::conformance

@@ -151,7 +151,7 @@ void line_layers(const OptionsFor& options_for) {
     expect_refusal([&] { stage.renderer.show_lines("conformance"); }, "show a removed layer");
 }
 
-constexpr std::array cases{
+constexpr std::array renderer_checks{
     Case{"a box is drawn where the camera sees it, top row first", projection},
     Case{"one tick gives one picture, and drawing changes no hash", repeatable},
     Case{"a pick finds the entity and the point under a pixel", picking},
@@ -162,7 +162,7 @@ constexpr std::array cases{
 } // namespace
 
 Suite renderer_suite() {
-    return {ORR_RENDERER_ID, cases};
+    return {ORR_RENDERER_ID, renderer_checks};
 }
 
 } // namespace orrery::conformance

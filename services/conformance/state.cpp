@@ -424,7 +424,7 @@ void lists_changes(const OptionsFor& options_for) {
     expect_listed(100, "put back by a restore", [&] { bench.control.restore(start); });
 }
 
-constexpr std::array cases{
+constexpr std::array state_checks{
     Case{"a table is added once, with one layout", adds_tables},
     Case{"entities take the lowest gap of slots, and the next generation", allocates_slots},
     Case{"a dead entity is passed over", passes_over_the_dead},
@@ -448,5 +448,5 @@ constexpr std::array cases{
 } // namespace orrery::conformance::state
 
 orrery::conformance::Suite orrery::conformance::state_suite() {
-    return {ORR_STATE_ID, state::cases};
+    return {ORR_STATE_ID, state::state_checks};
 }

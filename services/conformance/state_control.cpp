@@ -279,7 +279,7 @@ void retires_tables(const OptionsFor& options_for) {
     expect_refusal([&] { retire(bench.parents.table(), true); }, "retire a standard table");
 }
 
-constexpr std::array cases{
+constexpr std::array control_checks{
     Case{"a world starts with the standard tables", starts_with_standard_tables},
     Case{"the hash follows the formula", follows_the_formula},
     Case{"events end when their system has run again, or with the next tick", ends_events},
@@ -297,5 +297,5 @@ constexpr std::array cases{
 } // namespace orrery::conformance::state
 
 orrery::conformance::Suite orrery::conformance::state_control_suite() {
-    return {ORR_STATE_CONTROL_ID, state::cases};
+    return {ORR_STATE_CONTROL_ID, state::control_checks};
 }

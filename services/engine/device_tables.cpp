@@ -21,8 +21,7 @@ DeviceTables::DeviceTables() : abi_(table_for<orr_device_tables>(*this)) {
 }
 
 void DeviceTables::hold(const orr_device_table* table) {
-    if (table->struct_size < sizeof *table || table->write_back == nullptr ||
-        table->discard == nullptr) {
+    if (table->write_back == nullptr || table->discard == nullptr) {
         throw Error("a table on a device needs its size and both functions");
     }
     for (const Held& held : held_) {

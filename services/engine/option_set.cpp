@@ -17,7 +17,7 @@ OptionSet::OptionSet() : abi_(table_for<orr_options>(*this)) {
 void OptionSet::add(const orr_option* option) {
     const std::string path(view(option->path));
     const std::vector<std::string_view> choices = split_names(view(option->choices));
-    if (option->struct_size < sizeof *option || option->choose == nullptr || choices.empty()) {
+    if (option->choose == nullptr || choices.empty()) {
         throw Error("an option needs its size, a choice and a function");
     }
     if (!offered_.emplace(path, Offered{{choices.begin(), choices.end()}, *option}).second) {

@@ -22,7 +22,7 @@ constexpr float default_cast_distance = 1000;
 
 /// With these, a reply fits gRPC's usual 4 MiB and holds up the world only briefly.
 constexpr int most_queries = 10000;
-constexpr std::size_t most_bytes = std::size_t{3} << 20U;
+constexpr std::size_t most_hit_bytes = std::size_t{3} << 20U;
 
 DVec3 vector_of(std::string_view name, const Numbers& numbers) {
     if (numbers.size() != 3) {
@@ -159,7 +159,7 @@ api::HitsReply answer_each(const Engine& engine, const Queries& queries, std::ui
             const Hits hits =
                 numbering_errors(i, queries.size(), [&] { return ask(physics, queries[i]); });
             bytes += add_result(engine.world(), hits, limit, reply);
-            if (bytes > most_bytes) {
+            if (bytes > most_hit_bytes) {
                 throw Error("there are too many hits for one reply; set a limit, or ask for less");
             }
         }

@@ -10,7 +10,7 @@
 namespace orrery {
 namespace {
 
-std::optional<std::uint32_t> parse_number(std::string_view text) {
+std::optional<std::uint32_t> parse_index(std::string_view text) {
     std::uint32_t number = 0;
     const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
     return problem == std::errc{} && end == text.data() + text.size() ? std::optional(number)
@@ -32,7 +32,7 @@ std::optional<Step> take_step(std::string_view& rest) {
         return step.name.empty() ? std::nullopt : std::optional(step);
     }
     const std::size_t close = rest.find(']');
-    const std::optional<std::uint32_t> index = parse_number(rest.substr(0, close));
+    const std::optional<std::uint32_t> index = parse_index(rest.substr(0, close));
     if (mark != '[' || close == std::string_view::npos || !index) {
         return std::nullopt;
     }
@@ -77,8 +77,8 @@ std::optional<Entity> parse_entity_id(std::string_view text) {
     if (mark == std::string_view::npos) {
         return std::nullopt;
     }
-    const std::optional<std::uint32_t> slot = parse_number(text.substr(0, mark));
-    const std::optional<std::uint32_t> generation = parse_number(text.substr(mark + 1));
+    const std::optional<std::uint32_t> slot = parse_index(text.substr(0, mark));
+    const std::optional<std::uint32_t> generation = parse_index(text.substr(mark + 1));
     return slot && generation ? std::optional(Entity{*slot, *generation}) : std::nullopt;
 }
 

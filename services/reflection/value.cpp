@@ -35,7 +35,7 @@ template <class Integer> std::optional<Integer> whole_number(const Value& value)
     return std::nullopt;
 }
 
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
     std::string result = "\"";
     for (const char c : text) {
         if (c == '"' || c == '\\') {
@@ -49,7 +49,7 @@ std::string quoted(std::string_view text) {
 
 struct TextWriter {
     std::string operator()(std::monostate /*nothing*/) const { return "none"; }
-    std::string operator()(const std::string& text) const { return quoted(text); }
+    std::string operator()(const std::string& text) const { return in_quotes(text); }
     std::string operator()(const auto& scalar) const { return fmt::to_string(scalar); }
 
     std::string operator()(const Value::List& list) const {

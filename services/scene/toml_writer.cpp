@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t longest_line = 120;
 
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
     constexpr std::string_view special = "\"\\\n\t\r";
     std::string result = "\"";
     for (const char c : text) {
@@ -68,10 +68,10 @@ std::string written(const Value& value, bool in_vector) {
         return real(*number, fmt::to_string(*number), !in_vector);
     }
     if (value.as<std::uint64_t>() != nullptr && !value.signed_integer()) {
-        return quoted(to_text(value));
+        return in_quotes(to_text(value));
     }
     if (const auto* text = value.as<std::string>()) {
-        return quoted(*text);
+        return in_quotes(*text);
     }
     return value.is_null() ? "\"\"" : to_text(value);
 }
@@ -97,7 +97,7 @@ std::string toml_key(std::string_view key) {
         return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
                c == '_' || c == '-';
     };
-    return !key.empty() && std::ranges::all_of(key, is_bare) ? std::string(key) : quoted(key);
+    return !key.empty() && std::ranges::all_of(key, is_bare) ? std::string(key) : in_quotes(key);
 }
 
 std::string toml_value(const Value& value) {

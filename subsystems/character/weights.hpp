@@ -12,7 +12,7 @@ struct Burden {
     Vec3 force;
     Vec3 torque;
 };
-ORRERY_COMPONENT(Burden, "character_burden", force, torque);
+ORRERY_TABLE(Burden, "character_burden", ORR_TABLE_COMPONENT, ORR_TABLE_WORKING, force, torque);
 
 /// To the solver a character has infinite mass, and would drive its ground through the floor. So
 /// one hook takes that contact away, and another adds the weight. Unlike an applied force, the

@@ -11,7 +11,7 @@ namespace {
 
 const orr_glsl* load_glsl(const Load& load) {
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    std::string_view text = as_text({load.content().data(), load.content().size()});
+    std::string_view text = load.text();
     if (text.find('\0') != std::string_view::npos) {
         throw Error("it is not text in UTF-8");
     }

@@ -21,10 +21,6 @@ namespace {
 /// 8,192 cells. The heights of the largest field take 256 MiB.
 constexpr std::uint32_t longest_field_side = 8193;
 
-std::string_view file_of(const Load& load) {
-    return as_text({load.content().data(), load.content().size()});
-}
-
 /// `decoder` is one of stb_image's. The result has `channels` values for each pixel of `outline`.
 template <class Value>
 auto decode(Value* (*decoder)(const stbi_uc*, int, int*, int*, int*, int), std::string_view file,
@@ -45,8 +41,8 @@ auto decode(Value* (*decoder)(const stbi_uc*, int, int*, int*, int*, int), std::
 
 /// A colour becomes its brightness, as stored: no gamma is applied.
 const orr_heightfield* load_heightfield(const Load& load) {
-    const Outline outline = check_png(file_of(load), longest_field_side);
-    const auto levels = decode(stbi_load_16_from_memory, file_of(load), outline, 1);
+    const Outline outline = check_png(load.text(), longest_field_side);
+    const auto levels = decode(stbi_load_16_from_memory, load.text(), outline, 1);
     if (std::min(outline.width, outline.height) < 2) {
         throw Error("it has " + std::to_string(outline.width) + "x" +
                     std::to_string(outline.height) + " pixels, and a height field needs 2x2");
@@ -65,8 +61,8 @@ const orr_heightfield* load_heightfield(const Load& load) {
 }
 
 const orr_rgba_image* load_image(const Load& load) {
-    const Outline outline = check_png_or_jpeg(file_of(load), ORR_MAX_IMAGE_SIDE);
-    const auto values = decode(stbi_load_from_memory, file_of(load), outline, 4);
+    const Outline outline = check_png_or_jpeg(load.text(), ORR_MAX_IMAGE_SIDE);
+    const auto values = decode(stbi_load_from_memory, load.text(), outline, 4);
 
     const NewImage image(load, outline.width, outline.height);
     std::memcpy(image.pixels().data(), values.get(), image.pixels().size_bytes());

@@ -49,10 +49,6 @@ struct Source {
 };
 constexpr stbi_io_callbacks callbacks{Source::read, Source::skip, Source::at_end};
 
-std::string_view file_of(const Load& load) {
-    return as_text({load.content().data(), load.content().size()});
-}
-
 Outline check_hdr(std::string_view file) {
     Source source{file};
     int width = 0;
@@ -81,7 +77,7 @@ const orr_panorama* decode(const Load& load, Outline outline,
                            Value* (*decoder)(const stbi_io_callbacks*, void*, int*, int*, int*,
                                              int),
                            const Convert& to_light) {
-    Source source{file_of(load)};
+    Source source{load.text()};
     int width = 0;
     int height = 0;
     const std::unique_ptr<Value, decltype(&stbi_image_free)> values(
@@ -107,7 +103,7 @@ const orr_panorama* decode(const Load& load, Outline outline,
 } // namespace
 
 const orr_panorama* load_hdr_panorama(const Load& load) {
-    return decode(load, check_hdr(file_of(load)), stbi_loadf_from_callbacks,
+    return decode(load, check_hdr(load.text()), stbi_loadf_from_callbacks,
                   [](float light) { return std::min(light, brightest); });
 }
 
@@ -118,7 +114,7 @@ const orr_panorama* load_srgb_panorama(const Load& load) {
         light[level] =
             value < 0.04045F ? value / 12.92F : orrery::pow((value + 0.055F) / 1.055F, 2.4F);
     }
-    return decode(load, check_png_or_jpeg(file_of(load), longest_side), stbi_load_from_callbacks,
+    return decode(load, check_png_or_jpeg(load.text(), longest_side), stbi_load_from_callbacks,
                   [&](stbi_uc level) { return light[level]; });
 }
 

@@ -15,3 +15,5 @@ orrery_add_plugin(physics
             world/object_reader.cpp world/objects.cpp world/sleep.cpp
     LINKS hwy::hwy orrery_physics_shapes)
 target_include_directories(physics_module PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+orrery_compile_alone(broadphase/bounds_tree.cpp broadphase/moving_tree.cpp
+                     broadphase/pair_search.cpp solver/contact_passes.cpp)

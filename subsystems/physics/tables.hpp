@@ -76,7 +76,8 @@ struct SettingsRecord {
     bool sleep = false;
     Padding<3> padding;
 };
-ORRERY_SINGLETON(SettingsRecord, "physics_last_settings", gravity, sleep, padding);
+ORRERY_TABLE(SettingsRecord, "physics_last_settings", ORR_TABLE_SINGLETON, ORR_TABLE_WORKING,
+             gravity, sleep, padding);
 
 /// The tables that a step or a call of the interface touches.
 struct Tables {

@@ -9,7 +9,7 @@
 namespace orrery::renderer {
 namespace {
 
-constexpr std::uint64_t frames_kept_unused = 3600;
+constexpr std::uint64_t frames_image_kept = 3600;
 constexpr std::string_view consequence = " (a magenta chequer is drawn in its place)";
 
 /// Colours are multiplied by their opacity, so that those of clear pixels never seep in.
@@ -86,7 +86,7 @@ Cell ImageCache::find(ResourceName image, const ImageRegion& region, bool smooth
 void ImageCache::begin_frame() {
     ++frame_;
     std::erase_if(images_, [this](const auto& image) {
-        return image.second.texture != 0 && frame_ - image.second.last_frame > frames_kept_unused;
+        return image.second.texture != 0 && frame_ - image.second.last_frame > frames_image_kept;
     });
 }
 

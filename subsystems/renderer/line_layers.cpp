@@ -41,7 +41,7 @@ LineLayers::LineLayers(World world, const orr_physics* physics) : world_(world) 
 }
 
 void LineLayers::add(const orr_line_layer& layer) {
-    if (layer.struct_size < sizeof layer || layer.draw == nullptr) {
+    if (layer.draw == nullptr) {
         throw Error("a line layer needs its struct_size and a function that draws it");
     }
     const std::string name(view(layer.name));

@@ -6,7 +6,7 @@ namespace orrery::renderer {
 namespace {
 
 template <class Descriptor> const Descriptor& checked(const Descriptor* descriptor) {
-    if (descriptor == nullptr || descriptor->struct_size < sizeof(Descriptor)) {
+    if (descriptor == nullptr || descriptor->struct_size == 0) {
         throw Error("a descriptor of " ORR_GEOMETRY_ID " needs its struct_size");
     }
     return *descriptor;

@@ -8,7 +8,7 @@ namespace orrery::renderer {
 namespace {
 
 /// As in shaders/quad.vert and shaders/quad.frag.
-constexpr GLint to_clip_location = 0;
+constexpr GLint quad_to_clip_location = 0;
 constexpr GLuint image_unit = 0;
 
 } // namespace
@@ -73,7 +73,7 @@ void QuadBatch::bind(const glm::mat4& to_clip) const {
     gl_->UseProgram(program_);
     gl_->BindVertexArray(vertices_);
     gl_->BindSampler(image_unit, 0);
-    gl_->UniformMatrix4fv(to_clip_location, 1, GL_FALSE, glm::value_ptr(to_clip));
+    gl_->UniformMatrix4fv(quad_to_clip_location, 1, GL_FALSE, glm::value_ptr(to_clip));
 }
 
 } // namespace orrery::renderer

@@ -21,13 +21,13 @@ struct SkyBlock {
     glm::vec4 turn;
 };
 
-glm::vec3 vector_of(Color color) {
+glm::vec3 rgb_of(Color color) {
     return {color.r, color.g, color.b};
 }
 
 /// The light of half the sky. It is paler than the sky, for it stands in for bounced light too.
 glm::vec4 light_from(Color pole, Color horizon) {
-    const glm::vec3 mean = glm::mix(vector_of(pole), vector_of(horizon), 0.25F);
+    const glm::vec3 mean = glm::mix(rgb_of(pole), rgb_of(horizon), 0.25F);
     const float grey = glm::dot(mean, glm::vec3(0.2126F, 0.7152F, 0.0722F));
     return {glm::mix(glm::vec3(grey), mean, 0.35F), 0};
 }
@@ -38,11 +38,11 @@ SkyPass::SkyPass(const Gl& gl) : gl_(&gl), programs_(gl, "sky.frag"), block_(mak
 
 void SkyPass::bind(const Lighting& lighting) const {
     const Sky& sky = lighting.sky;
-    const SkyBlock block{.zenith = vector_of(sky.zenith),
+    const SkyBlock block{.zenith = rgb_of(sky.zenith),
                          .brightness = sky.brightness,
-                         .horizon = vector_of(sky.horizon),
+                         .horizon = rgb_of(sky.horizon),
                          .ambient = sky.ambient,
-                         .ground = {vector_of(sky.ground), 0},
+                         .ground = {rgb_of(sky.ground), 0},
                          .from_above = light_from(sky.zenith, sky.horizon),
                          .from_below = light_from(sky.ground, sky.horizon),
                          .turn = {std::cos(sky.rotation), std::sin(sky.rotation), 0, 0}};

@@ -14,8 +14,7 @@ struct Code {
 ORRERY_INTERFACE(Code, "orrery.lua_code/1");
 
 Translation translated(const Load& load) {
-    return translate(as_text({load.content().data(), load.content().size()}),
-                     std::string(load.name()));
+    return translate(load.text(), std::string(load.name()));
 }
 
 const Code* load_code(const Load& load) {

@@ -5,8 +5,11 @@ orrery_add_program(orrery-bench
 add_dependencies(orrery-bench orrery hive_first_module hive_faster_module hive_reshaped_module)
 
 # Our systems and the peers' loops are compiled here, so both get what a plugin gets.
-target_compile_options(orrery-bench PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+target_compile_options(orrery-bench PRIVATE ${ORRERY_HOT_CODE})
 target_link_libraries(orrery-bench PRIVATE PkgConfig::xxhash)
+
+# What is inlined into one benchmark's loops must not depend on the other benchmarks.
+set_target_properties(orrery-bench PROPERTIES UNITY_BUILD OFF)
 
 find_path(ORRERY_ENTT_DIR entt/entity/registry.hpp HINTS ${ORRERY_PEERS}/include)
 if(ORRERY_ENTT_DIR)

@@ -1,3 +1,5 @@
+#include <orrery/abi/module.h>
+#include <orrery/interface.hpp>
 #include <orrery/math.hpp>
 #include <orrery/random.hpp>
 
@@ -26,6 +28,23 @@ double worst_error(double (*ours)(double), long double (*exact)(long double), do
                                     (std::nextafter(size, infinity) - size));
     }
     return worst;
+}
+
+TEST(Descriptor, OfAnEarlierReleaseHasZerosForTheMembersThatItLacks) {
+    struct Provider {
+        orr_system seen{};
+        void add_system(const orr_system* system) { seen = *system; }
+    } provider;
+    auto host = table_for<orr_host>(provider);
+    host.add_system = method<&Provider::add_system>;
+
+    const orr_system earlier{.struct_size = offsetof(orr_system, source),
+                             .name = to_abi("spin"),
+                             .source = to_abi("what lies after it in memory")};
+    Cause cause;
+    ASSERT_EQ(host.add_system(&host, &earlier, &cause), ORR_OK);
+    EXPECT_EQ(view(provider.seen.name), "spin");
+    EXPECT_EQ(view(provider.seen.source), "");
 }
 
 TEST(Elementary, IsWithinFourUnitsInTheLastPlace) {

@@ -23,7 +23,7 @@ struct Level {
 };
 
 /// One line of a message, which may have several.
-struct Row {
+struct LogRow {
     const Level* level;
     std::string_view source;
     std::string_view text;
@@ -35,7 +35,7 @@ bool contains_in_any_case(std::string_view text, std::string_view sought) {
     return sought.empty() || !std::ranges::search(text, sought, {}, lower, lower).empty();
 }
 
-void draw_row(const Row& row) {
+void draw_row(const LogRow& row) {
     ui::text(row.level->color, row.is_first ? row.level->name : "");
     ImGui::SameLine(ui::em(4.4F));
     if (row.is_first && !row.source.empty()) {
@@ -45,7 +45,7 @@ void draw_row(const Row& row) {
     ui::text(row.text);
 }
 
-std::string as_text(const std::vector<Row>& rows) {
+std::string as_text(const std::vector<LogRow>& rows) {
     std::string text;
     for (const auto& [level, source, line, is_first] : rows) {
         if (is_first) {
@@ -62,7 +62,7 @@ public:
 
     void draw() override {
         draw_filters();
-        const std::vector<Row> rows = shown_rows();
+        const std::vector<LogRow> rows = shown_rows();
         const ImVec2 size{ui::em(4), 0};
         ImGui::SameLine();
         if (action_button("Copy", "Copies the lines that are shown.", {}, size)) {
@@ -93,8 +93,8 @@ private:
         ui::landmark("Log filter");
     }
 
-    [[nodiscard]] std::vector<Row> shown_rows() const {
-        std::vector<Row> rows;
+    [[nodiscard]] std::vector<LogRow> shown_rows() const {
+        std::vector<LogRow> rows;
         for (const LogBook::Line& line : bench_->log().lines()) {
             const auto* level = std::ranges::find(levels_, line.level, &Level::level);
             if (level == levels_.end() || !level->is_shown ||
@@ -112,7 +112,7 @@ private:
         return rows;
     }
 
-    void draw_rows(const std::vector<Row>& rows) const {
+    void draw_rows(const std::vector<LogRow>& rows) const {
         ImGui::BeginChild("lines", {0, 0}, false, ImGuiWindowFlags_HorizontalScrollbar);
         if (rows.empty()) {
             ui::text(ui::dim, bench_->log().lines().empty() ? "Nothing has been logged."

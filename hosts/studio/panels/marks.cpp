@@ -11,7 +11,7 @@
 namespace orrery::studio {
 namespace {
 
-constexpr std::size_t most_lines = 6;
+constexpr std::size_t most_tip_lines = 6;
 
 std::string describe(const SetValues& values) {
     if (values.assignments.empty()) {
@@ -117,11 +117,12 @@ std::string Marks::explain(std::uint64_t first, std::uint64_t last) const {
     const std::span<const Journal::Entry> all = entries();
     const std::span near(std::ranges::lower_bound(all, first, {}, &Journal::Entry::tick),
                          std::ranges::upper_bound(all, last, {}, &Journal::Entry::tick));
-    for (const Journal::Entry& entry : near.first(std::min(near.size(), most_lines))) {
+    for (const Journal::Entry& entry : near.first(std::min(near.size(), most_tip_lines))) {
         add(entry.tick, describe(entry.command));
     }
-    return near.size() > most_lines ? fmt::format("{}\nand {} more", text, near.size() - most_lines)
-                                    : text;
+    return near.size() > most_tip_lines
+               ? fmt::format("{}\nand {} more", text, near.size() - most_tip_lines)
+               : text;
 }
 
 } // namespace orrery::studio

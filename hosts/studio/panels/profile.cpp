@@ -21,7 +21,7 @@ using Seconds = std::chrono::duration<double>;
 constexpr Seconds refresh_period{0.5};
 constexpr Seconds measured_period{1};
 
-struct Row {
+struct ProfileRow {
     std::string name;
     int depth = 0;
     double amount = 0;
@@ -33,7 +33,7 @@ struct Row {
 struct Sheet {
     std::string summary;
     std::string tip;
-    std::vector<Row> rows;
+    std::vector<ProfileRow> rows;
 };
 
 std::string size_text(std::size_t bytes) {
@@ -45,17 +45,17 @@ std::string size_text(std::size_t bytes) {
                             : fmt::format("{:.1f} MiB", kibibytes / 1024);
 }
 
-void sort_by_amount(std::vector<Row>& rows) {
-    std::ranges::stable_sort(rows, std::greater{}, &Row::amount);
+void sort_by_amount(std::vector<ProfileRow>& rows) {
+    std::ranges::stable_sort(rows, std::greater{}, &ProfileRow::amount);
 }
 
 /// Adds the zones just inside `outer`, in the order of `zones`, each followed by its own.
-void add_nested(const std::vector<Row>& zones, const std::string& outer, int depth,
-                std::vector<Row>& rows) {
-    for (const Row& zone : zones) {
+void add_nested(const std::vector<ProfileRow>& zones, const std::string& outer, int depth,
+                std::vector<ProfileRow>& rows) {
+    for (const ProfileRow& zone : zones) {
         if (zone.name.starts_with(outer) &&
             zone.name.find('/', outer.size()) == std::string::npos) {
-            Row& row = rows.emplace_back(zone);
+            ProfileRow& row = rows.emplace_back(zone);
             row.name.erase(0, outer.size());
             row.depth = depth;
             add_nested(zones, zone.name + '/', depth + 1, rows);
@@ -70,7 +70,7 @@ struct Reading {
 
 Sheet time_sheet(const Reading& before, const Reading& now) {
     const double period = Seconds(now.when - before.when).count();
-    std::vector<Row> zones;
+    std::vector<ProfileRow> zones;
     for (std::size_t index = 0; index < now.totals.size() && period > 0; ++index) {
         const Profile::Total& total = now.totals[index];
         const Profile::Total old =
@@ -137,7 +137,7 @@ Sheet resource_sheet(const ResourceCache& cache) {
 }
 
 /// Its bar lies behind its text.
-void draw_row(const Row& row, double most, ImU32 color) {
+void draw_row(const ProfileRow& row, double most, ImU32 color) {
     const ImVec2 low = ImGui::GetCursorScreenPos();
     ImGui::Dummy({ImGui::GetContentRegionAvail().x, ImGui::GetTextLineHeight()});
     const ImVec2 high = ImGui::GetItemRectMax();

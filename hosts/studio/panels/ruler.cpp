@@ -13,7 +13,7 @@ namespace {
 
 constexpr double fewest_ticks = 10;
 constexpr double shortest_seconds = 5;
-constexpr double zoom_per_notch = 1.4;
+constexpr double span_per_notch = 1.4;
 
 constexpr ImU32 past_color = IM_COL32(255, 176, 59, 56);
 constexpr ImU32 future_color = IM_COL32(146, 154, 170, 48);
@@ -147,7 +147,7 @@ void Ruler::fit(const Run& run) {
 void Ruler::zoom_and_pan(const Scale& scale) {
     const ImGuiIO& io = ImGui::GetIO();
     if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
-        const double span = std::max(fewest_ticks, span_ / std::pow(zoom_per_notch, io.MouseWheel));
+        const double span = std::max(fewest_ticks, span_ / std::pow(span_per_notch, io.MouseWheel));
         start_ += scale.share_at(io.MousePos.x) * (span_ - span);
         span_ = span;
         is_zoomed_ = true;

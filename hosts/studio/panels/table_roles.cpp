@@ -3,9 +3,6 @@
 #include "engine/module_search.hpp"
 #include "kernel/module.hpp"
 
-#include <algorithm>
-#include <array>
-
 namespace orrery::studio {
 
 std::vector<TableInfo> tables_of_kind(World world, std::uint32_t kind) {
@@ -21,13 +18,10 @@ std::vector<TableInfo> tables_of_kind(World world, std::uint32_t kind) {
 }
 
 bool is_kept(const TableInfo& table) {
-    // No flag marks what a subsystem keeps for itself. A plugin's table says so by its ending.
-    constexpr std::array<std::string_view, 5> of_subsystems{
-        "character_burden", "physics_last_settings", "playback", "tile_box", "unfolded"};
-    const std::string_view name = table.name();
-    return ((table.schema->flags & ORR_TABLE_GUARDED) != 0 && name != "parent") ||
-           (table.is_local() && table.schema->kind == ORR_TABLE_COMPONENT) ||
-           name.ends_with("_state") || std::ranges::count(of_subsystems, name) != 0;
+    const std::uint32_t flags = table.schema->flags;
+    return (flags & ORR_TABLE_WORKING) != 0 ||
+           ((flags & ORR_TABLE_GUARDED) != 0 && table.name() != "parent") ||
+           (table.is_local() && table.schema->kind == ORR_TABLE_COMPONENT);
 }
 
 bool is_heading(const TableInfo& table) {

@@ -8,7 +8,7 @@ namespace orrery::studio {
 namespace {
 
 /// Its lengths are in lines of text from the middle, in the direction that the icon faces.
-struct Pen {
+struct TransportPen {
     ImVec2 middle;
     float facing;
     ImU32 color;
@@ -30,7 +30,7 @@ struct Pen {
 
 void draw_icon(Transport icon, ImVec2 middle, ImU32 color) {
     const bool faces_back = icon == Transport::to_start || icon == Transport::back;
-    const Pen pen{middle, faces_back ? -1.0F : 1.0F, color};
+    const TransportPen pen{middle, faces_back ? -1.0F : 1.0F, color};
     switch (icon) {
     case Transport::play:
         pen.arrow(-0.27F, 0.42F, 0.4F);

@@ -6,7 +6,7 @@ namespace orrery::studio {
 namespace {
 
 /// Its coordinates run from -1 to 1, with Y downwards.
-struct Pen {
+struct GlyphPen {
     ImDrawList& list;
     Spot middle;
     float radius;
@@ -46,7 +46,7 @@ struct Pen {
     }
 };
 
-void draw_light(const Pen& pen) {
+void draw_light(const GlyphPen& pen) {
     pen.disc({}, 0.42F);
     for (int ray = 0; ray < 8; ++ray) {
         const float angle = static_cast<float>(ray) * pi / 4;
@@ -55,7 +55,7 @@ void draw_light(const Pen& pen) {
     }
 }
 
-void draw_entity_glyph(const Pen& pen, Glyph glyph) {
+void draw_entity_glyph(const GlyphPen& pen, Glyph glyph) {
     if (glyph == Glyph::light) {
         draw_light(pen);
     } else if (glyph == Glyph::camera) {
@@ -77,7 +77,7 @@ void draw_entity_glyph(const Pen& pen, Glyph glyph) {
     }
 }
 
-void draw_tool_glyph(const Pen& pen, Glyph glyph) {
+void draw_tool_glyph(const GlyphPen& pen, Glyph glyph) {
     if (glyph == Glyph::move) {
         for (const Spot way : {Spot{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
             pen.line({{}, way * 0.7F});
@@ -109,7 +109,7 @@ void draw_tool_glyph(const Pen& pen, Glyph glyph) {
 } // namespace
 
 void draw_glyph(Glyph glyph, Spot middle, float radius, ImU32 color) {
-    const Pen pen{*ImGui::GetWindowDrawList(), middle, radius, color};
+    const GlyphPen pen{*ImGui::GetWindowDrawList(), middle, radius, color};
     glyph <= Glyph::empty ? draw_entity_glyph(pen, glyph) : draw_tool_glyph(pen, glyph);
 }
 

@@ -6,7 +6,7 @@ namespace orrery::studio {
 namespace {
 
 constexpr std::size_t most_boxes = 150;
-constexpr std::size_t slice = 1000;
+constexpr std::size_t outlines_per_slice = 1000;
 
 /// Only the corners are drawn, which leaves the entity itself to be seen.
 void draw_box(const Sight& sight, const DrawnBox& box, ImU32 color) {
@@ -50,7 +50,7 @@ DrawnBox family_box(const ViewFrame& frame, Entity entity, std::size_t most_part
 }
 
 void draw_primary(const ViewFrame& frame, Entity primary) {
-    const DrawnBox box = family_box(frame, primary, slice);
+    const DrawnBox box = family_box(frame, primary, outlines_per_slice);
     if (box.entity) {
         draw_box(frame.sight, box, ui::accent);
     }
@@ -70,9 +70,9 @@ void Outlines::measure_a_slice(const ViewFrame& frame, std::span<const Entity> s
         growing_ = {};
         measured_ = 0;
     }
-    const auto part =
-        is_new ? selected
-               : selected.subspan(measured_, std::min(slice, selected.size() - measured_));
+    const auto part = is_new ? selected
+                             : selected.subspan(measured_, std::min(outlines_per_slice,
+                                                                    selected.size() - measured_));
     for (const DrawnBox& box : frame.renderer.drawn_boxes(part)) {
         if (box.entity) {
             growing_.add(box);
@@ -97,7 +97,8 @@ void Outlines::draw(const ViewFrame& frame, std::span<const Entity> selected) {
             if (entity == selected.back()) {
                 continue;
             }
-            if (const DrawnBox box = family_box(frame, entity, 2 * slice / selected.size());
+            if (const DrawnBox box =
+                    family_box(frame, entity, 2 * outlines_per_slice / selected.size());
                 box.entity) {
                 draw_box(frame.sight, box, IM_COL32(255, 222, 170, 255));
             }

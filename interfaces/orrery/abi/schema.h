@@ -123,7 +123,9 @@ enum {
     ORR_TABLE_GUARDED = 2,
     /// A reload has replaced it: see `retire` in <orrery/abi/state_control.h>. No module declares
     /// it.
-    ORR_TABLE_RETIRED = 4
+    ORR_TABLE_RETIRED = 4,
+    /// Its module's working state, which an editor shows but does not offer to add or change.
+    ORR_TABLE_WORKING = 8
 };
 
 enum { ORR_MAX_ROW_SIZE = 1024 };

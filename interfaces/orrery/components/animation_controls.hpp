@@ -37,7 +37,8 @@ struct Playback {
     bool ended = false;          ///< The first track stands at its end, or has just looped.
     Padding<3> padding;
 };
-ORRERY_REFLECT(Playback, "playback", ORR_TABLE_COMPONENT, 0, tracks, ended, padding);
+ORRERY_REFLECT(Playback, "playback", ORR_TABLE_COMPONENT, ORR_TABLE_WORKING, tracks, ended,
+               padding);
 
 struct AnimationParameter {
     Text name;

@@ -68,7 +68,7 @@ struct JointState {
     bool slack = false; ///< An end is gone or disabled, or there is nothing left to move.
     Padding<3> padding;
 };
-ORRERY_REFLECT(JointState, "joint_state", ORR_TABLE_COMPONENT, 0, position, speed, swing,
-               motor_force, force, torque, slack, padding);
+ORRERY_REFLECT(JointState, "joint_state", ORR_TABLE_COMPONENT, ORR_TABLE_WORKING, position, speed,
+               swing, motor_force, force, torque, slack, padding);
 
 } // namespace orrery

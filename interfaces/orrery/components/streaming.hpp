@@ -103,7 +103,7 @@ ORRERY_REFLECT(Fold, "fold", ORR_TABLE_COMPONENT, 0, file, seed, (count, .max = 
 
 /// On a fold whose parts exist.
 struct Unfolded {};
-ORRERY_REFLECT(Unfolded, "unfolded", ORR_TABLE_COMPONENT, 0);
+ORRERY_REFLECT(Unfolded, "unfolded", ORR_TABLE_COMPONENT, ORR_TABLE_WORKING);
 
 /// Its entity is despawned when `whole` folds. To take a part, despawn it or detach this.
 struct FoldPart {

@@ -61,13 +61,13 @@ struct TileLevelState {
     std::uint32_t boxes = 0;
     std::uint32_t builds = 0; ///< Goes up each time that the level is built.
 };
-ORRERY_REFLECT(TileLevelState, "tile_level_state", ORR_TABLE_COMPONENT, 0, built, map, start,
-               farthest, steps, floor_cells, boxes, builds);
+ORRERY_REFLECT(TileLevelState, "tile_level_state", ORR_TABLE_COMPONENT, ORR_TABLE_WORKING, built,
+               map, start, farthest, steps, floor_cells, boxes, builds);
 
 /// On each box of a level.
 struct TileBox {
     bool wall = false; ///< Otherwise it is floor.
 };
-ORRERY_REFLECT(TileBox, "tile_box", ORR_TABLE_COMPONENT, 0, wall);
+ORRERY_REFLECT(TileBox, "tile_box", ORR_TABLE_COMPONENT, ORR_TABLE_WORKING, wall);
 
 } // namespace orrery

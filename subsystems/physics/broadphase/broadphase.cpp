@@ -5,7 +5,7 @@
 namespace orrery::physics {
 namespace {
 
-constexpr std::uint32_t objects_per_job = 512;
+constexpr std::uint32_t bounds_per_job = 512;
 
 void number(Object& object, std::uint32_t place) {
     if (!object.is_part()) {
@@ -23,7 +23,7 @@ void Broadphase::update(std::span<const std::uint32_t> displaced) {
     if (moving_.needs_sorting()) {
         moving_.sort(jobs_);
         const std::span objects = moving_.objects();
-        jobs_.parallel_for(objects.size(), objects_per_job,
+        jobs_.parallel_for(objects.size(), bounds_per_job,
                            [&](std::uint32_t begin, std::uint32_t end) {
                                for (std::uint32_t place = begin; place < end; ++place) {
                                    proxies_.existing(objects[place]->entity.slot).place = place;

@@ -8,7 +8,7 @@
 namespace orrery::physics {
 namespace {
 
-constexpr std::uint32_t blocks_per_job = 32;
+constexpr std::uint32_t contact_blocks_per_job = 32;
 
 } // namespace
 
@@ -31,16 +31,17 @@ void ContactGraph::refresh(std::uint64_t cursor) {
         }
     });
 
-    jobs_.parallel_for(blocks.size(), blocks_per_job, [&](std::uint32_t begin, std::uint32_t end) {
-        for (Block& block : std::span(blocks).subspan(begin, end - begin)) {
-            const RowBlock<const ContactRecord> rows(table_, block.number);
-            for (std::uint32_t bit = 0; bit < block_size; ++bit) {
-                const std::uint32_t row = block.number * block_size + bit;
-                const bool stale = edges_.at(row).key != key_of(rows.at(row));
-                block.stale_rows |= static_cast<std::uint64_t>(stale) << bit;
-            }
-        }
-    });
+    jobs_.parallel_for(blocks.size(), contact_blocks_per_job,
+                       [&](std::uint32_t begin, std::uint32_t end) {
+                           for (Block& block : std::span(blocks).subspan(begin, end - begin)) {
+                               const RowBlock<const ContactRecord> rows(table_, block.number);
+                               for (std::uint32_t bit = 0; bit < block_size; ++bit) {
+                                   const std::uint32_t row = block.number * block_size + bit;
+                                   const bool stale = edges_.at(row).key != key_of(rows.at(row));
+                                   block.stale_rows |= static_cast<std::uint64_t>(stale) << bit;
+                               }
+                           }
+                       });
 
     for (const Block& block : blocks) {
         each_bit(block.stale_rows, [&](std::uint32_t bit) {

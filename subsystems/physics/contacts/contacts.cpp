@@ -8,8 +8,8 @@
 namespace orrery::physics {
 namespace {
 
-constexpr std::uint32_t objects_per_job = 64;
-constexpr std::uint32_t leaves_per_job = objects_per_job / node_width;
+constexpr std::uint32_t colliders_per_job = 64;
+constexpr std::uint32_t leaves_per_job = colliders_per_job / node_width;
 
 std::size_t pieces_of(std::size_t count, std::size_t size) {
     return (count + size - 1) / size;
@@ -92,8 +92,9 @@ void Contacts::search_moving(const Step& step, Broadphase& broadphase) {
     search_wave(pairs_.size(), [&](std::uint32_t piece, Findings& found) {
         const std::uint32_t first = piece * leaves_per_job;
         Pairs& pairs = pairs_[piece];
-        const std::span own = moving.subspan(std::size_t{piece} * objects_per_job);
-        for (const Object* object : own.first(std::min<std::size_t>(objects_per_job, own.size()))) {
+        const std::span own = moving.subspan(std::size_t{piece} * colliders_per_job);
+        for (const Object* object :
+             own.first(std::min<std::size_t>(colliders_per_job, own.size()))) {
             if (object != nullptr) {
                 prefetch(object, &object->bounds);
             }
@@ -118,11 +119,11 @@ void Contacts::search_moving(const Step& step, Broadphase& broadphase) {
 /// Their pairs with the objects that move have been found already.
 void Contacts::search_disturbed(const Step& step, const Broadphase& broadphase,
                                 std::span<const Object* const> wave) {
-    search_wave(pieces_of(wave.size(), objects_per_job), [&](std::size_t piece, Findings& found) {
+    search_wave(pieces_of(wave.size(), colliders_per_job), [&](std::size_t piece, Findings& found) {
         PairCheck check(step, *graph_, activity_->joints(), stamp_, found);
-        const std::span rest = wave.subspan(piece * objects_per_job);
+        const std::span rest = wave.subspan(piece * colliders_per_job);
         for (const Object* object :
-             rest.first(std::min<std::size_t>(objects_per_job, rest.size()))) {
+             rest.first(std::min<std::size_t>(colliders_per_job, rest.size()))) {
             broadphase.each_resting(
                 [&](const Bounds& bounds) { return overlap(bounds, object->bounds); },
                 [&](const Object& other) {
@@ -145,7 +146,7 @@ void Contacts::commit() {
 
 void Contacts::remove_lost() {
     const std::span active = activity_->all();
-    constexpr std::uint32_t grain = 4 * objects_per_job;
+    constexpr std::uint32_t grain = 4 * colliders_per_job;
     lost_.resize(pieces_of(active.size(), grain));
     jobs_.parallel_for(active.size(), grain, [&](std::uint32_t begin, std::uint32_t end) {
         std::vector<std::uint32_t>& lost = lost_[begin / grain];

@@ -11,7 +11,7 @@ constexpr Color anchor_color{1, 1, 1};
 constexpr Color axis_color{0.1F, 0.95F, 0.95F};
 constexpr Color limit_color{1, 0.95F, 0.1F};
 
-constexpr float cross_size = 0.04F;
+constexpr float anchor_size = 0.04F;
 constexpr float radius = 0.25F;
 constexpr int arc_segments = 24;
 
@@ -38,7 +38,7 @@ public:
 
     void mark(Vec3 point, Color color) const {
         for (const Vec3 axis : {right, up, forward}) {
-            line(point - axis * cross_size, point + axis * cross_size, color);
+            line(point - axis * anchor_size, point + axis * anchor_size, color);
         }
     }
 

@@ -23,7 +23,7 @@ constexpr Vec3 column(const Mat3& m, std::uint32_t axis) {
     return m.*columns[axis];
 }
 
-constexpr std::array<std::uint32_t, 3> next{1, 2, 0};
+constexpr std::array<std::uint32_t, 3> next_axis{1, 2, 0};
 constexpr std::array<std::uint32_t, 3> previous{2, 0, 1};
 
 float sign_of(float value) {
@@ -90,11 +90,11 @@ EdgeAxis best_edge_axis(const View& view, float least) {
     EdgeAxis best{least};
 #pragma GCC unroll 3
     for (std::uint32_t i = 0; i < 3; ++i) {
-        const std::uint32_t u = next[i];
+        const std::uint32_t u = next_axis[i];
         const std::uint32_t v = previous[i];
 #pragma GCC unroll 3
         for (std::uint32_t j = 0; j < 3; ++j) {
-            const std::uint32_t s = next[j];
+            const std::uint32_t s = next_axis[j];
             const std::uint32_t t = previous[j];
             const float scaled_gap =
                 std::abs(view.centre[v] * axes[j][u] - view.centre[u] * axes[j][v]) -
@@ -132,29 +132,29 @@ Vec3 edge_crossing(const View& view, const Mat3& turn, const EdgeAxis& axis, Vec
 
 /// A corner of the clipped face: x and y across the reference face, and z its height above it.
 /// Lines 0 to 3 are the incident face's edges, and 4 to 7 the sides of the reference face.
-struct Corner {
+struct FaceCorner {
     Vec3 position;
     std::uint16_t line_in = 0;
     std::uint16_t line_out = 0;
 };
 
 /// Each of the four cuts adds at most one corner to a convex polygon.
-using Polygon = FixedList<Corner, 8>;
+using FacePolygon = FixedList<FaceCorner, 8>;
 
 /// Keeps the part of `polygon` where `sign` times the coordinate is at most `limit`.
 template <float Vec3::* Part>
-void clip(Polygon*& polygon, Polygon*& spare, float sign, float limit, std::uint16_t line) {
+void clip(FacePolygon*& polygon, FacePolygon*& spare, float sign, float limit, std::uint16_t line) {
     spare->shorten(0);
     if (!polygon->empty()) {
-        const Corner* from = polygon->end() - 1;
+        const FaceCorner* from = polygon->end() - 1;
         float excess = sign * from->position.*Part - limit;
-        for (const Corner& to : *polygon) {
+        for (const FaceCorner& to : *polygon) {
             const float next_excess = sign * to.position.*Part - limit;
             if ((excess <= 0) != (next_excess <= 0)) {
                 const Vec3 cut = from->position +
                                  (to.position - from->position) * (excess / (excess - next_excess));
-                spare->add(excess <= 0 ? Corner{cut, from->line_out, line}
-                                       : Corner{cut, line, from->line_out});
+                spare->add(excess <= 0 ? FaceCorner{cut, from->line_out, line}
+                                       : FaceCorner{cut, line, from->line_out});
             }
             if (next_excess <= 0) {
                 spare->add(to);
@@ -167,12 +167,13 @@ void clip(Polygon*& polygon, Polygon*& spare, float sign, float limit, std::uint
 }
 
 /// Keeps the deepest corner, the one farthest from it, and the farthest on each side of those two.
-void keep_four(Polygon& polygon) {
-    Corner* first_free = polygon.begin();
+void keep_four(FacePolygon& polygon) {
+    FaceCorner* first_free = polygon.begin();
     const auto take_highest = [&](const auto& score) {
-        std::swap(*first_free, *std::ranges::max_element(
-                                   first_free, polygon.end(), {},
-                                   [&](const Corner& corner) { return score(corner.position); }));
+        std::swap(*first_free, *std::ranges::max_element(first_free, polygon.end(), {},
+                                                         [&](const FaceCorner& corner) {
+                                                             return score(corner.position);
+                                                         }));
         return first_free++->position;
     };
 
@@ -191,14 +192,14 @@ struct Reference {
     float side = sign_of(view.centre[axis]);
 
     [[nodiscard]] Vec3 across(const Triple& v) const {
-        return {v[next[axis]], v[previous[axis]], v[axis] * side};
+        return {v[next_axis[axis]], v[previous[axis]], v[axis] * side};
     }
 
     /// Finds the part of the other box's nearest face that lies over this one, and returns it.
     /// `incident` gets the number of that face. The slack keeps the corners of flush boxes from
     /// being cut on one tick and not on the next.
-    Polygon& clip_other(float slack, std::array<Polygon, 2>& polygons,
-                        std::uint32_t& incident) const {
+    FacePolygon& clip_other(float slack, std::array<FacePolygon, 2>& polygons,
+                            std::uint32_t& incident) const {
         const auto slope = [&](std::uint32_t i) { return std::abs(view.axes[i][axis]); };
         const auto spoke = [&](std::uint32_t i) {
             return across(view.axes[i]) * view.other_half[i];
@@ -210,17 +211,17 @@ struct Reference {
 
         const Vec3 middle =
             across(view.centre) - Vec3{0, 0, view.half[axis]} - out * sign_of(out.z);
-        const Vec3 u = spoke(next[opposed]);
+        const Vec3 u = spoke(next_axis[opposed]);
         const Vec3 v = spoke(previous[opposed]);
-        Polygon* polygon = polygons.data();
-        Polygon* spare = polygon + 1;
+        FacePolygon* polygon = polygons.data();
+        FacePolygon* spare = polygon + 1;
         polygon->add({middle + u + v, 3, 0});
         polygon->add({middle - u + v, 0, 1});
         polygon->add({middle - u - v, 1, 2});
         polygon->add({middle + u - v, 2, 3});
 
         const Vec3 spread = absolute(u) + absolute(v);
-        const float width = view.half[next[axis]] + slack;
+        const float width = view.half[next_axis[axis]] + slack;
         const float depth = view.half[previous[axis]] + slack;
         if (spread.x + middle.x > width) {
             clip<&Vec3::x>(polygon, spare, 1, width, 4);
@@ -241,24 +242,24 @@ struct Reference {
 /// `axes` are those of the box that has the reference face. `flipped` says that it is the second.
 void face_contact(const Reference& face, const Mat3& axes, bool flipped, const Encounter& encounter,
                   float slack, Manifold& manifold) {
-    std::array<Polygon, 2> polygons;
+    std::array<FacePolygon, 2> polygons;
     std::uint32_t incident = 0;
-    Polygon& polygon = face.clip_other(slack, polygons, incident);
+    FacePolygon& polygon = face.clip_other(slack, polygons, incident);
     const float limit = encounter.margin + face.view.closing(face.axis);
     const auto distant = std::ranges::remove_if(
-        polygon, [&](const Corner& corner) { return corner.position.z > limit; });
+        polygon, [&](const FaceCorner& corner) { return corner.position.z > limit; });
     polygon.shorten(polygon.size() - static_cast<std::uint32_t>(distant.size()));
     if (polygon.size() > max_manifold_points) {
         keep_four(polygon);
     }
 
-    const Mat3 frame{column(axes, next[face.axis]), column(axes, previous[face.axis]),
+    const Mat3 frame{column(axes, next_axis[face.axis]), column(axes, previous[face.axis]),
                      column(axes, face.axis) * face.side};
     const Vec3 origin = frame.z * face.view.half[face.axis] + (flipped ? encounter.offset : Vec3{});
     const std::uint32_t reference = 2 * face.axis + (face.side < 0 ? 1 : 0) + (flipped ? 8 : 0);
     const std::uint32_t faces = reference << 9U | incident << 6U;
     restart(manifold, flipped ? -frame.z : frame.z);
-    for (const Corner& corner : polygon) {
+    for (const FaceCorner& corner : polygon) {
         const auto [x, y, height] = corner.position;
         manifold.add({origin + frame * Vec3{x, y, flipped ? height : 0}, height},
                      static_cast<std::uint16_t>(faces | corner.line_in << 3U | corner.line_out));

@@ -5,7 +5,7 @@ namespace orrery::physics {
 namespace {
 
 /// Below this distance an offset is too short to give a direction.
-constexpr float least_distance = 1e-9F;
+constexpr float least_centre_distance = 1e-9F;
 
 std::uint32_t single_point(Vec3 normal, Vec3 anchor, float separation, Manifold& manifold) {
     restart(manifold, normal);
@@ -64,7 +64,7 @@ std::uint32_t collide_spheres(float radius_a, float radius_b, const Encounter& e
         return 0;
     }
 
-    const Vec3 normal = distance > least_distance ? offset / distance : up;
+    const Vec3 normal = distance > least_centre_distance ? offset / distance : up;
     if (!needs_cast(travel, normal, distance - radii,
                     short_travel * std::min(radius_a, radius_b))) {
         return single_point(normal, normal * radius_a, distance - radii, manifold);
@@ -94,7 +94,7 @@ std::uint32_t collide_box_and_sphere(const Posed& box, const Posed& sphere,
     if (square - closing_along(travel, away) > (radius + margin) * distance) {
         return 0;
     }
-    if (distance <= least_distance) {
+    if (distance <= least_centre_distance) {
         return leave_box(half, axes, centre, radius, manifold);
     }
 

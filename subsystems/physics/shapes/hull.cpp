@@ -11,13 +11,13 @@ namespace {
 
 using Indices = std::vector<std::uint32_t>;
 
-struct Polygon {
+struct HullPolygon {
     DVec3 normal;
     Indices loop;
 };
 
 struct Polygons {
-    std::vector<Polygon> all;
+    std::vector<HullPolygon> all;
     Indices of_triangle;
 };
 
@@ -106,7 +106,7 @@ Polygons merge_triangles(const HullTriangles& hull) {
 /// Quickhull may pick a point in the middle of a face or an edge. These are the others.
 std::vector<Vec3> corners_of(const HullTriangles& hull) {
     std::vector<Vec3> corners;
-    for (const Polygon& polygon : merge_triangles(hull).all) {
+    for (const HullPolygon& polygon : merge_triangles(hull).all) {
         for (const std::uint32_t vertex : polygon.loop) {
             corners.push_back(narrow(hull.vertices[vertex]));
         }
@@ -183,7 +183,7 @@ Hull make_hull(std::span<const Vec3> points, DVec3 scale) {
 
     hull.core = {hull.mass.centre, std::numeric_limits<float>::max()};
     const DVec3 shrink{1 / scale.x, 1 / scale.y, 1 / scale.z};
-    for (const Polygon& polygon : polygons.all) {
+    for (const HullPolygon& polygon : polygons.all) {
         const Vec3 normal = narrow(normalize(polygon.normal * shrink));
         const float offset = Convex{hull.vertices}.extent(normal);
         hull.faces.push_back({normal, offset, static_cast<std::uint16_t>(hull.loops.size()),

@@ -7,7 +7,7 @@
 namespace orrery::physics {
 namespace {
 
-constexpr std::uint32_t blocks_per_job = 2;
+constexpr std::uint32_t pose_blocks_per_job = 2;
 
 /// A block's rows, open for writing, and what comes of them.
 struct OpenBlock {
@@ -74,11 +74,12 @@ std::vector<Object*> store_poses(const Tables& tables, Objects& objects, const S
     for (const std::uint32_t number : objects.lively_blocks()) {
         blocks.push_back({number, {tables.transforms, number}, {tables.velocities, number}});
     }
-    jobs.parallel_for(blocks.size(), blocks_per_job, [&](std::uint32_t begin, std::uint32_t end) {
-        for (OpenBlock& block : std::span(blocks).subspan(begin, end - begin)) {
-            store_block(block, objects, around);
-        }
-    });
+    jobs.parallel_for(blocks.size(), pose_blocks_per_job,
+                      [&](std::uint32_t begin, std::uint32_t end) {
+                          for (OpenBlock& block : std::span(blocks).subspan(begin, end - begin)) {
+                              store_block(block, objects, around);
+                          }
+                      });
 
     std::vector<Object*> drowsy;
     for (const OpenBlock& block : blocks) {

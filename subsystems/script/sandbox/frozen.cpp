@@ -14,9 +14,9 @@ namespace {
 
 /// Their addresses are keys of a frozen table's metatable: for its contents, and for the same again
 /// if they may be a metatable.
-constexpr std::array<char, 2> keys{};
-constexpr const char* contents_key = keys.data();
-constexpr const char* class_key = &keys[1];
+constexpr std::array<char, 2> key_places{};
+constexpr const char* contents_key = key_places.data();
+constexpr const char* class_key = &key_places[1];
 
 bool push_hidden(lua_State* lua, int index, const char* key) {
     if (lua_type(lua, index) != LUA_TTABLE || lua_getmetatable(lua, index) == 0) {

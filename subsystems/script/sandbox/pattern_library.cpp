@@ -26,9 +26,10 @@ std::size_t start_offset(lua_State* lua, std::size_t size) {
 }
 
 /// Goes through the matches of a pattern.
-class Search {
+class PatternSearch {
 public:
-    Search(lua_State* lua, std::string_view subject, std::string_view pattern, bool may_anchor)
+    PatternSearch(lua_State* lua, std::string_view subject, std::string_view pattern,
+                  bool may_anchor)
         : lua_(lua), subject_(subject), is_anchored_(may_anchor && pattern.starts_with('^')),
           pattern_(pattern.substr(is_anchored_ ? 1 : 0), Machine::of(lua)) {}
 
@@ -116,7 +117,7 @@ int find(lua_State* lua) {
     if (lua_toboolean(lua, 4) != 0 || pattern.find_first_of("^$*+?.([%-") >= pattern.size()) {
         return find_plain(lua, subject, pattern, from);
     }
-    Search search(lua, subject, pattern, true);
+    PatternSearch search(lua, subject, pattern, true);
     if (!search.find(from, false)) {
         return push_nothing(lua);
     }
@@ -126,7 +127,7 @@ int find(lua_State* lua) {
 
 int match(lua_State* lua) {
     const std::string_view subject = text_argument(lua, 1);
-    Search search(lua, subject, text_argument(lua, 2), true);
+    PatternSearch search(lua, subject, text_argument(lua, 2), true);
     const bool found = search.find(start_offset(lua, subject.size()), false);
     return found ? search.push_captures() : push_nothing(lua);
 }
@@ -144,7 +145,7 @@ int next_match(lua_State* lua) {
         raise_frozen(lua, "the position of this gmatch iterator");
     }
     const std::string_view subject = text_at(lua, lua_upvalueindex(1));
-    Search search(lua, subject, text_at(lua, lua_upvalueindex(2)), false);
+    PatternSearch search(lua, subject, text_at(lua, lua_upvalueindex(2)), false);
     if (!search.find(progress.offset, progress.has_matched)) {
         return 0;
     }
@@ -167,7 +168,7 @@ void append(luaL_Buffer& result, std::string_view text) {
     luaL_addlstring(&result, text.data(), text.size());
 }
 
-void append_expansion(luaL_Buffer& result, const Search& search, std::string_view text) {
+void append_expansion(luaL_Buffer& result, const PatternSearch& search, std::string_view text) {
     for (std::size_t at = text.find('%'); at < text.size(); at = text.find('%')) {
         append(result, text.substr(0, at));
         const char code = at + 1 < text.size() ? text[at + 1] : '\0';
@@ -187,7 +188,7 @@ void append_expansion(luaL_Buffer& result, const Search& search, std::string_vie
 }
 
 /// Appends what argument 3 makes of the match.
-void append_replacement(lua_State* lua, luaL_Buffer& result, const Search& search) {
+void append_replacement(lua_State* lua, luaL_Buffer& result, const PatternSearch& search) {
     if (lua_isstring(lua, 3) != 0) {
         append_expansion(result, search, text_argument(lua, 3));
         return;
@@ -212,7 +213,7 @@ void append_replacement(lua_State* lua, luaL_Buffer& result, const Search& searc
 
 int substitute(lua_State* lua) {
     const std::string_view subject = text_argument(lua, 1);
-    Search search(lua, subject, text_argument(lua, 2), true);
+    PatternSearch search(lua, subject, text_argument(lua, 2), true);
     const lua_Integer most = luaL_optinteger(lua, 4, LUA_MAXINTEGER);
     luaL_argexpected(lua, lua_isstring(lua, 3) || lua_isfunction(lua, 3) || lua_istable(lua, 3), 3,
                      "string/function/table");

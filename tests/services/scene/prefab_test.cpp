@@ -19,15 +19,15 @@ using testing::EndsWith;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-struct Knot {
+struct Link {
     Entity tied_to;
 };
-ORRERY_STRUCT(Knot, tied_to);
+ORRERY_STRUCT(Link, tied_to);
 
-struct Rope {
-    Owned<Knot> knots;
+struct Chain {
+    Owned<Link> knots;
 };
-ORRERY_REFLECT(Rope, "rope", ORR_TABLE_COMPONENT, 0, knots);
+ORRERY_REFLECT(Chain, "rope", ORR_TABLE_COMPONENT, 0, knots);
 
 struct Note {
     Tagged vars;
@@ -80,7 +80,7 @@ protected:
     std::function<void(const SceneFiles&, World)> on_tick;
     InlineModule maker{"maker", [this](orrery::Setup& setup) {
                            const SceneFiles files(setup);
-                           const Write<Rope> ropes(setup.world());
+                           const Write<Chain> ropes(setup.world());
                            const Write<Note> notes(setup.world());
                            setup.system("make", Phase::logic,
                                         [this, files, world = setup.world()] {

@@ -12,7 +12,7 @@ using testing::HasSubstr;
 constexpr Color pure_red{1, 0, 0};
 
 /// The middle of a row of pixels.
-constexpr float row = 0.0625F;
+constexpr float mid_row = 0.0625F;
 
 /// Its front lies in the plane z = 0.
 const std::string wall = R"(
@@ -100,7 +100,7 @@ TEST_F(Lines, KeepTheirPlaceFarFromTheOriginAndAtAnyLength) {
     set(stage.engine, "camera/transform.position.x=1e9");
     stage.renderer.show_lines("marks");
 
-    lines = {{{1e9 + 2 + row, -1e9, 0}, {1e9 + 2 + row, 3, 0}, pure_red}};
+    lines = {{{1e9 + 2 + mid_row, -1e9, 0}, {1e9 + 2 + mid_row, 3, 0}, pure_red}};
     EXPECT_THAT(stage.shoot().red_extent(), spans(2, 2.125F, -5, 3));
 }
 
@@ -108,7 +108,7 @@ TEST_F(Lines, AreCutWhereTheyPassBehindTheEye) {
     const Stage& stage = open(camera);
     stage.renderer.show_lines("marks");
 
-    lines = {{{row, -1, 0}, {-row, -1, 20}, pure_red},
+    lines = {{{mid_row, -1, 0}, {-mid_row, -1, 20}, pure_red},
              {{-3, 2, 20}, {3, 2, 20}, pure_red},
              {{0, 0, 0}, {NAN, 0, 0}, pure_red}};
     const std::vector<float> box = stage.shoot().red_extent();
