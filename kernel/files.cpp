@@ -43,7 +43,7 @@ int write_whole(const fs::path& file, std::string_view content, bool durably) {
 
 } // namespace
 
-std::string read_file(const fs::path& file) {
+std::string read_file(const fs::path& file, std::uint32_t most_mebibytes) {
     const auto unreadable = [&](std::error_code cause) {
         return Error(fmt::format("cannot read {}: {}", file.string(), cause.message()));
     };
@@ -52,12 +52,21 @@ std::string read_file(const fs::path& file) {
     if (cause) {
         throw unreadable(cause);
     }
+    if (size > std::uint64_t{most_mebibytes} << 20U) {
+        throw Error(fmt::format("cannot read {}: it has {} bytes, and the limit is {} MiB",
+                                file.string(), size, most_mebibytes));
+    }
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(file.c_str(), "rb"),
                                                                  &std::fclose);
     if (stream == nullptr) {
         throw unreadable({errno, std::generic_category()});
     }
-    std::string content(size, '\0');
+    std::string content;
+    try {
+        content.resize(size);
+    } catch (const std::bad_alloc&) {
+        throw unreadable(std::make_error_code(std::errc::not_enough_memory));
+    }
     if (std::fread(content.data(), 1, size, stream.get()) != size) {
         throw unreadable(std::make_error_code(std::errc::io_error));
     }

@@ -8,8 +8,9 @@
 
 namespace orrery {
 
-/// The whole of a regular file. Throws an error that names it and the cause.
-std::string read_file(const std::filesystem::path& file);
+/// The whole of a regular file. Throws an error that names it and the cause, which may be that it
+/// is larger than `most_mebibytes`.
+std::string read_file(const std::filesystem::path& file, std::uint32_t most_mebibytes = UINT32_MAX);
 
 /// Writes beside `file` and renames into place, so that a reader, a full disk or a kill never
 /// leaves part of it. Throws an error that names the file and the cause.

@@ -36,7 +36,8 @@ struct Kernel {
     /// Marks the time for which a system runs.
     class Running {
     public:
-        Running(Kernel& kernel, const System& system, std::uint64_t tick) : kernel_(&kernel) {
+        Running(Kernel& kernel, const System& system, std::uint64_t tick)
+            : kernel_(&kernel), outer_zones_(kernel.profile.depth()) {
             kernel.running_tick.store(tick, std::memory_order_relaxed);
             kernel.running.store(&system, std::memory_order_release);
             kernel.jobs.restart_positions();
@@ -47,12 +48,13 @@ struct Kernel {
         Running& operator=(const Running&) = delete;
         ~Running() {
             kernel_->running.store(nullptr, std::memory_order_relaxed);
-            kernel_->profile.end_all();
+            kernel_->profile.end_all(outer_zones_);
             kernel_->resources.set_simulating(false);
         }
 
     private:
         Kernel* kernel_;
+        std::size_t outer_zones_;
     };
 
     Log log;

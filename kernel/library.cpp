@@ -1,43 +1,19 @@
 #include "library.hpp"
 
+#include "float_mode.hpp"
 #include "library_file.hpp"
 
 #include <orrery/interface.hpp>
 
 #define BOOST_DLL_USE_STD_FS
-#include <boost/dll/runtime_symbol_info.hpp>
 #include <boost/dll/shared_library.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <span>
 
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
-
 namespace orrery {
 namespace {
-
-#if defined(__x86_64__)
-std::uint64_t read_float_mode() {
-    return _mm_getcsr() & 0xffc0U; // The low bits only say which exceptions have happened.
-}
-void write_float_mode(std::uint64_t bits) {
-    _mm_setcsr(static_cast<std::uint32_t>(bits));
-}
-#elif defined(__aarch64__)
-std::uint64_t read_float_mode() {
-    std::uint64_t bits = 0;
-    asm volatile("mrs %0, fpcr" : "=r"(bits));
-    return bits;
-}
-void write_float_mode(std::uint64_t bits) {
-    asm volatile("msr fpcr, %0" : : "r"(bits));
-}
-#else
-#error "Orrery runs on x86-64 and AArch64"
-#endif
 
 orr_module checked_copy(const orr_module* descriptor, const std::string& where) {
     if (descriptor == nullptr) {
@@ -87,7 +63,6 @@ Library::Library(const std::filesystem::path& file) : Library(file, file, stamp_
 Library Library::copy_of(const std::filesystem::path& file) {
     const FileStamp stamp = stamp_of(file);
     const std::string content = read_file(file);
-    check_library_is_whole(file);
     if (is_being_written(file) || stamp_of(file) != stamp) {
         throw Error(fmt::format("{}: it is still being written", file.string()));
     }
@@ -158,7 +133,7 @@ bool Library::is_same_as(const Library& other) const {
 Library::Library(const std::filesystem::path& file, const std::filesystem::path& loaded,
                  FileStamp stamp)
     : file_(file), sources_{{file, stamp}} {
-    check_library_is_whole(loaded);
+    check_library_is_whole(loaded, file);
     const FloatMode mode;
     const auto library = open(file, loaded);
     handle_ = library;
@@ -175,20 +150,5 @@ Library::Library(const std::filesystem::path& file, const std::filesystem::path&
 
 Library::Library(const orr_module& descriptor)
     : original_(&descriptor), descriptor_(checked_copy(original_, "a module of this program")) {}
-
-std::filesystem::path program_file() {
-    return boost::dll::program_location();
-}
-
-FloatMode::FloatMode() : bits_(read_float_mode()) {}
-
-void FloatMode::check(std::string_view culprit) const {
-    if (read_float_mode() != bits_) {
-        write_float_mode(bits_);
-        throw Error(fmt::format("{}: it changed the floating-point mode, which would change every "
-                                "result; build and link it without -ffast-math",
-                                culprit));
-    }
-}
 
 } // namespace orrery

@@ -1,11 +1,10 @@
-// Shared libraries, and the other things that the kernel asks of the platform.
 #pragma once
 
 #include "files.hpp"
 
 #include <orrery/abi/module.h>
 
-#include <cstdint>
+#include <cstddef>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -85,19 +84,5 @@ private:
 
 /// Whether the module makes others of files like this one.
 bool makes_modules_of(const orr_module& module, const std::filesystem::path& file);
-
-std::filesystem::path program_file();
-
-/// Remembers this thread's rounding, flush-to-zero and trap settings.
-class FloatMode {
-public:
-    FloatMode();
-
-    /// If the mode has changed, puts it back and throws an error that names `culprit`.
-    void check(std::string_view culprit) const;
-
-private:
-    std::uint64_t bits_;
-};
 
 } // namespace orrery

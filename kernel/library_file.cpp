@@ -35,7 +35,7 @@ bool allows_code(const fs::path& folder) {
 
 } // namespace
 
-void check_library_is_whole(const fs::path& file) {
+void check_library_is_whole(const fs::path& file, const fs::path& original) {
     std::ifstream stream(file, std::ios::binary);
     Elf64_Ehdr header{};
     if (!read_header(stream, header) || header.e_shnum == 0) {
@@ -47,7 +47,7 @@ void check_library_is_whole(const fs::path& file) {
         last.sh_type == SHT_NULL) {
         throw Error(
             fmt::format("{}: it is cut short; wait until it has been written, or build it again",
-                        file.string()));
+                        original.string()));
     }
 }
 

@@ -7,8 +7,10 @@
 
 namespace orrery {
 
-/// Throws if the file is an ELF library that ends early, or whose end is not yet filled in.
-void check_library_is_whole(const std::filesystem::path& file);
+/// Throws if the file is an ELF library that ends early, or whose end is not yet filled in. The
+/// error names `original`, of which the file may be a copy.
+void check_library_is_whole(const std::filesystem::path& file,
+                            const std::filesystem::path& original);
 
 /// Whether some process has the file open for writing, as far as this one may know.
 bool is_being_written(const std::filesystem::path& file);

@@ -1,7 +1,5 @@
 #include "location.hpp"
 
-#include "library.hpp"
-
 #include <dlfcn.h>
 #include <link.h>
 
@@ -9,6 +7,10 @@
 #include <climits>
 
 namespace orrery {
+
+std::filesystem::path program_file() {
+    return std::filesystem::read_symlink("/proc/self/exe");
+}
 
 std::filesystem::path kernel_file() {
     Dl_info symbol{};

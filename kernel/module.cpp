@@ -1,5 +1,7 @@
 #include "module.hpp"
 
+#include "float_mode.hpp"
+
 #include <orrery/interface.hpp>
 
 #include <fmt/core.h>

@@ -35,8 +35,8 @@ void Profile::end() {
     open_.pop_back();
 }
 
-void Profile::end_all() {
-    while (!open_.empty()) {
+void Profile::end_all(std::size_t kept) {
+    while (open_.size() > kept) {
         end();
     }
 }

@@ -34,8 +34,11 @@ public:
     void begin(std::string_view name);
     void end();
 
-    /// Ends every zone, also those that a failed system left open.
-    void end_all();
+    /// The number of zones that are open.
+    [[nodiscard]] std::size_t depth() const { return open_.size(); }
+
+    /// Ends every zone but the outermost `kept`, also those that a failed system left open.
+    void end_all(std::size_t kept = 0);
 
     /// In the order in which each first ran.
     [[nodiscard]] std::vector<Total> totals() const;

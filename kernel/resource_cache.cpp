@@ -11,7 +11,7 @@ namespace {
 
 /// A streamed world names new recipes without end and seldom returns to one, so they would fill any
 /// budget. This many are enough for what is prefetched, and for a rollback.
-constexpr std::ptrdiff_t most_unheld_recipes = 512;
+constexpr std::size_t most_unheld_recipes = 512;
 
 } // namespace
 
@@ -69,7 +69,7 @@ orr_resource ResourceCache::acquire(std::string_view name, std::string_view layo
     Lock lock(mutex_);
     const std::shared_ptr<Entry> entry = entry_for(name, layout);
     if (entry->holders++ == 0) {
-        unheld_.remove(entry.get());
+        unheld_like(*entry).erase(entry->unheld_since);
     }
     if (entry->stage == Stage::waiting) {
         load(*entry, lock);
@@ -98,7 +98,7 @@ void ResourceCache::release(std::uint64_t handle) {
     const Lock lock(mutex_);
     const auto held = handles_.extract(handle);
     if (!held.empty() && --held.mapped()->holders == 0 && !held.mapped()->forgotten) {
-        unheld_.push_back(held.mapped().get());
+        add_unheld(*held.mapped());
         evict();
     }
 }
@@ -171,30 +171,36 @@ void ResourceCache::load(Entry& entry, Lock& lock) {
     entry.failure = message(cause);
     bytes_ += entry.loaded.bytes;
     if (loaded && entry.holders == 0) {
-        unheld_.push_back(&entry);
+        add_unheld(entry);
     }
     evict();
     changed_.notify_all();
 }
 
-void ResourceCache::evict() {
-    const auto drop = [this](std::list<Entry*>::iterator unheld) {
-        bytes_ -= (*unheld)->loaded.bytes;
-        entries_.erase(entries_.find((*unheld)->key));
-        unheld_.erase(unheld);
-    };
-    while (bytes_ > budget_bytes_ && !unheld_.empty()) {
-        drop(unheld_.begin());
-    }
+ResourceCache::Unheld& ResourceCache::unheld_like(const Entry& entry) {
+    return entry.key.first.starts_with(recipe_prefix) ? unheld_recipes_ : unheld_files_;
+}
 
-    const auto is_recipe = [](const Entry* entry) {
-        return entry->key.first.starts_with(recipe_prefix);
+void ResourceCache::add_unheld(Entry& entry) {
+    entry.unheld_since = ++times_unheld_;
+    unheld_like(entry).emplace(entry.unheld_since, &entry);
+}
+
+void ResourceCache::evict() {
+    const auto oldest = [](const Unheld& unheld) {
+        return unheld.empty() ? UINT64_MAX : unheld.begin()->first;
     };
-    if (std::ssize(unheld_) > most_unheld_recipes) {
-        for (auto count = std::ranges::count_if(unheld_, is_recipe); count > most_unheld_recipes;
-             --count) {
-            drop(std::ranges::find_if(unheld_, is_recipe));
-        }
+    const auto drop_oldest = [this](Unheld& unheld) {
+        const Entry* entry = unheld.extract(unheld.begin()).mapped();
+        bytes_ -= entry->loaded.bytes;
+        entries_.erase(entries_.find(entry->key));
+    };
+    while (bytes_ > budget_bytes_ && !(unheld_files_.empty() && unheld_recipes_.empty())) {
+        drop_oldest(oldest(unheld_files_) < oldest(unheld_recipes_) ? unheld_files_
+                                                                    : unheld_recipes_);
+    }
+    while (unheld_recipes_.size() > most_unheld_recipes) {
+        drop_oldest(unheld_recipes_);
     }
 }
 

@@ -11,7 +11,6 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -99,6 +98,7 @@ private:
         std::string failure;
         std::string maker; ///< The module whose loader made it.
         bool forgotten = false;
+        std::uint64_t unheld_since = 0;
     };
 
     /// Of a resource that was made from files. It outlives the entry, as what a module derived from
@@ -114,6 +114,11 @@ private:
         orr_loader abi;
     };
 
+    /// Ready entries that nobody holds, by `unheld_since`.
+    using Unheld = std::map<std::uint64_t, Entry*>;
+
+    Unheld& unheld_like(const Entry& entry);
+    void add_unheld(Entry& entry);
     std::shared_ptr<Entry> entry_for(std::string_view name, std::string_view layout);
     void load(Entry& entry, Lock& lock);
     void evict();
@@ -130,7 +135,9 @@ private:
     std::map<std::uint64_t, std::shared_ptr<Entry>> handles_;
     std::map<Key, Origin> origins_;
     std::map<std::string, Names, std::less<>> users_by_maker_;
-    std::list<Entry*> unheld_; ///< The ready entries that nobody holds, longest unused first.
+    Unheld unheld_files_;
+    Unheld unheld_recipes_;
+    std::uint64_t times_unheld_ = 0;
     std::deque<std::shared_ptr<Entry>> queue_;
     std::uint64_t newest_handle_ = 0;
     std::size_t bytes_ = 0;

@@ -65,7 +65,7 @@ std::function<void()> ResourceCache::forget(const Files& files,
                           ((origin != origins_.end() && origin->second.read_any_of(files)) ||
                            std::ranges::count(modules, entry.maker) != 0);
         if (entry.forgotten && entry.stage == Stage::ready) {
-            unheld_.remove(&entry);
+            unheld_like(entry).erase(entry.unheld_since);
             bytes_ -= entry.loaded.bytes;
             ready.push_back(known.second);
         }
@@ -82,7 +82,7 @@ std::function<void()> ResourceCache::forget(const Files& files,
             entry->forgotten = !entries_.emplace(entry->key, entry).second;
             bytes_ += entry->forgotten ? 0 : entry->loaded.bytes;
             if (!entry->forgotten && entry->holders == 0) {
-                unheld_.push_back(entry.get());
+                add_unheld(*entry);
             }
         }
     };

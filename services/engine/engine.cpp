@@ -1,7 +1,6 @@
 #include "engine.hpp"
 
 #include "module_call.hpp"
-#include "unobserved.hpp"
 
 #include <fmt/core.h>
 
@@ -92,23 +91,34 @@ void Engine::replay_commands(std::size_t entries) {
     faulted_ = false;
 }
 
-/// After a reload, an edit may name a field or a command that is no longer there.
-void Engine::replay(const Journal::Entry& entry) {
-    if (!std::holds_alternative<SetAction>(entry.command)) {
+Applied Engine::apply(const Command& command, bool undoable) {
+    if (!std::holds_alternative<SetAction>(command)) {
         write_back();
     }
-    const StateControl::Snapshot before =
-        replaying_ && journal_.has_changed_code() ? control_.snapshot() : nullptr;
+    const StateControl::Snapshot before = undoable ? control_.snapshot() : nullptr;
     try {
-        edit_target().apply(entry.command);
+        Applied applied = edit_target().apply(command);
         start_loaders();
+        return applied;
+    } catch (...) {
+        if (undoable) {
+            control_.restore(before);
+        }
+        throw;
+    }
+}
+
+/// After a reload, an edit may name a field or a command that is no longer there.
+void Engine::replay(const Journal::Entry& entry) {
+    const bool may_be_left_out = replaying_ && journal_.has_changed_code();
+    try {
+        apply(entry.command, may_be_left_out);
     } catch (const Error& error) {
         const std::string cause = fmt::format("the {} command for tick {} cannot be applied: {}",
                                               name_of(entry.command), tick() + 1, error.what());
-        if (before == nullptr) {
+        if (!may_be_left_out) {
             throw Error(cause);
         }
-        control_.restore(before);
         kernel_.log.write(LogLevel::warning, "", cause + "; it is left out");
     }
 }
@@ -145,7 +155,7 @@ void Engine::present(float fraction, float frame_seconds) {
 }
 
 void Engine::observe(std::uint32_t arrival) {
-    if (arrival != ORR_ARRIVAL_NEW && std::ranges::any_of(listeners_, Unobserved::is_one)) {
+    if (arrival != ORR_ARRIVAL_NEW && looking_away_) {
         return;
     }
     run_phase(ORR_PHASE_OBSERVE, {.arrival = arrival, .world = worlds_replaced_});
@@ -210,21 +220,13 @@ Applied Engine::apply_and_journal(Command command) {
     check_between_ticks("edit the world");
     if (const auto* input = std::get_if<SetAction>(&command)) {
         scene_.check_action(input->action);
-    } else {
-        write_back();
     }
 
-    const StateControl::Snapshot before = control_.snapshot();
     Applied applied;
     try {
-        applied = edit_target().apply(command);
-        start_loaders();
+        applied = apply(command, true);
     } catch (const BrokenRule& broken) {
-        control_.restore(before);
         throw Error(fmt::format("the edit would have {}", broken.what()));
-    } catch (...) {
-        control_.restore(before);
-        throw;
     }
 
     // An action shows only in the next tick, and an embedder may set one on every frame.
@@ -257,7 +259,7 @@ void Engine::forget_future() {
 
 Engine::Snapshot Engine::snapshot() const {
     check_between_ticks("take a snapshot");
-    return {control().snapshot(), journal_.applied()};
+    return {control().snapshot(), journal_.applied(), retired_.size()};
 }
 
 void Engine::restore(const Snapshot& snapshot) {
@@ -273,12 +275,15 @@ void Engine::roll_back(const Snapshot& snapshot) {
 }
 
 void Engine::peek(const Snapshot& snapshot) {
-    const StateControl::Snapshot before = retired_.size() != 0 ? control().snapshot() : nullptr;
+    const bool migrates = snapshot.tables_retired != retired_.size();
+    const StateControl::Snapshot before = migrates ? control().snapshot() : nullptr;
     control_.restore(snapshot.world);
     device_tables_.discard();
     try {
-        retired_.migrate();
-        retired_.clear_rows();
+        if (migrates) {
+            retired_.migrate();
+            retired_.clear_rows();
+        }
     } catch (const Error& error) {
         control_.restore(before);
         throw Error(fmt::format("cannot go back to before a reload: {}", error.what()));
@@ -287,6 +292,22 @@ void Engine::peek(const Snapshot& snapshot) {
     journal_.reach(tick());
     next_system_.reset();
     faulted_ = false;
+}
+
+void Engine::look_away(const std::function<void()>& look) {
+    const Snapshot present = snapshot();
+    const bool looked_away = std::exchange(looking_away_, true);
+    const auto come_back = [&] {
+        looking_away_ = looked_away;
+        peek(present);
+    };
+    try {
+        look();
+    } catch (...) {
+        come_back();
+        throw;
+    }
+    come_back();
 }
 
 void Engine::replace_world(const std::function<void(Engine&)>& load, Script script) {

@@ -83,6 +83,7 @@ public:
     struct Snapshot {
         StateControl::Snapshot world;
         std::size_t journal_applied = 0;
+        std::size_t tables_retired = 0; ///< By the reloads before it.
     };
 
     /// Starts the modules, builds the scene and runs the startup systems, which makes tick 0.
@@ -116,6 +117,10 @@ public:
 
     /// Restores a snapshot without telling `observe`, for a look at it. Come back the same way.
     void peek(const Snapshot& snapshot);
+
+    /// Lets `look` restore and make other ticks, of which `observe` hears nothing, and comes back
+    /// to the present, also after a throw.
+    void look_away(const std::function<void()>& look);
 
     /// Applies the journal's commands for the next tick until the world has had `entries` in all.
     void replay_commands(std::size_t entries = SIZE_MAX);
@@ -242,6 +247,9 @@ private:
     void run_startup();
 
     [[nodiscard]] EditTarget edit_target();
+
+    /// If it throws, an undoable one has changed nothing.
+    Applied apply(const Command& command, bool undoable);
     Applied apply_and_journal(Command command);
     void set_values(SetValues command);
     void write_back(const System* reader = nullptr) const {
@@ -291,6 +299,7 @@ private:
     std::uint32_t worlds_replaced_ = 0;
     bool replaying_ = false;
     bool faulted_ = false;
+    bool looking_away_ = false;
     std::string reserved_;
     std::string ruin_; ///< Why nothing more can be done, if that is so.
 };

@@ -7,11 +7,6 @@ namespace {
 
 constexpr std::size_t most_marks = 100;
 
-/// A value in memory is some times the size of its text.
-std::size_t bytes_of(const Value& value) {
-    return sizeof(Value::Member) + 8 * to_text(value).size();
-}
-
 const SetValues* values_in(const Command& command) {
     if (const auto* spawn = std::get_if<SpawnEntity>(&command)) {
         return &spawn->components;
@@ -20,11 +15,11 @@ const SetValues* values_in(const Command& command) {
     return call != nullptr ? &call->arguments : std::get_if<SetValues>(&command);
 }
 
-std::size_t bytes_of(const Journal::Entry& entry) {
+std::size_t bytes_of_entry(const Journal::Entry& entry) {
     std::size_t bytes = sizeof entry;
     if (const SetValues* values = values_in(entry.command)) {
         for (const Assignment& assignment : values->assignments) {
-            bytes += assignment.path.size() + bytes_of(assignment.value);
+            bytes += sizeof assignment.path + assignment.path.size() + bytes_of(assignment.value);
         }
     }
     return bytes;
@@ -52,7 +47,7 @@ void Journal::note(Reloaded mark) {
 }
 
 void Journal::schedule(Entry entry) {
-    bytes_ += bytes_of(entry);
+    bytes_ += bytes_of_entry(entry);
     entries_.push_back(std::move(entry));
 }
 
@@ -69,7 +64,7 @@ void Journal::forget_before(std::size_t first) {
 
 void Journal::erase(std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-        bytes_ -= bytes_of(entries_[i]);
+        bytes_ -= bytes_of_entry(entries_[i]);
     }
     entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(begin),
                    entries_.begin() + static_cast<std::ptrdiff_t>(end));

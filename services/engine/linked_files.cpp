@@ -32,21 +32,9 @@ template <class Visit> void each_text(const Value& value, const Visit& visit) {
     }
 }
 
-/// The resources and the tagged values of a row, however deep in structs and fixed arrays.
-void find_naming_fields(const Place& place, std::vector<Place>& found) {
-    const orr_field& field = place.field;
-    if (field.storage == ORR_STORAGE_FIXED) {
-        for (std::uint32_t i = 0; i < field.count; ++i) {
-            find_naming_fields(element(place, i), found);
-        }
-    } else if (field.storage == ORR_STORAGE_SINGLE && field.type == ORR_TYPE_STRUCT) {
-        for (const Place& member : members(place)) {
-            find_naming_fields(member, found);
-        }
-    } else if (field.storage == ORR_STORAGE_SINGLE &&
-               (field.type == ORR_TYPE_RESOURCE || field.type == ORR_TYPE_TAGGED)) {
-        found.push_back(place);
-    }
+bool names_no_file(const Place& leaf) {
+    return leaf.is_array() ||
+           (leaf.field.type != ORR_TYPE_RESOURCE && leaf.field.type != ORR_TYPE_TAGGED);
 }
 
 class RowSearch {
@@ -54,8 +42,8 @@ public:
     RowSearch(World world, Mentions& mentions) : reader_(world), mentions_(&mentions) {}
 
     void search(const TableInfo& table) {
-        std::vector<Place> places;
-        find_naming_fields(whole_row(*table.schema), places);
+        std::vector<Place> places = leaves(whole_row(*table.schema));
+        std::erase_if(places, names_no_file);
         const orr_state& state = reader_.world().abi();
         const std::size_t size = table.schema->layout->size;
         orr_query query{.terms = {{table.id, ORR_TERM_READ}}, .term_count = 1, .end = ORR_MAX_ROWS};

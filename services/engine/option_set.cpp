@@ -46,6 +46,14 @@ std::optional<std::string> OptionSet::find(std::string_view path) const {
     return chosen != chosen_.end() ? chosen->second : option->second.choices.front();
 }
 
+std::map<std::string, std::vector<std::string>> OptionSet::all() const {
+    std::map<std::string, std::vector<std::string>> options;
+    for (const auto& [path, option] : offered_) {
+        options.emplace(path, option.choices);
+    }
+    return options;
+}
+
 void OptionSet::choose(const std::string& path, const Value& choice) {
     const auto& [choices, option] = offered_.at(path);
     const auto* name = choice.as<std::string>();

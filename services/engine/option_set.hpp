@@ -26,6 +26,9 @@ public:
     /// The name of its choice; none if no running module has an option at that path.
     [[nodiscard]] std::optional<std::string> find(std::string_view path) const;
 
+    /// The choices of each option that is offered now, by its path.
+    [[nodiscard]] std::map<std::string, std::vector<std::string>> all() const;
+
     /// Throws a `ValueError` if it is none of the choices, or if the module refuses it.
     void choose(const std::string& path, const Value& choice);
 

@@ -4,8 +4,6 @@
 
 #include "reflection/outcome.hpp"
 
-#include <orrery/query.hpp>
-
 #include <algorithm>
 #include <cstring>
 #include <span>
@@ -32,31 +30,6 @@ bool same_declaration(const orr_layout& a, const orr_layout& b) {
                    return facts(x) == facts(y) &&
                           (x.type != ORR_TYPE_STRUCT || same_declaration(*x.nested, *y.nested));
                });
-}
-
-struct CopiedRows {
-    std::vector<orr_run> runs;
-    std::vector<std::byte> bytes;
-};
-
-CopiedRows copy_rows(const orr_state& state, orr_table table) {
-    const std::size_t size = state.schema(&state, table)->layout->size;
-    CopiedRows copy{{}, std::vector<std::byte>(size * state.row_count(&state, table) + 1)};
-    std::byte* next = copy.bytes.data();
-    orr_query query{.terms = {{table, ORR_TERM_READ}}, .term_count = 1, .end = ORR_MAX_ROWS};
-    orr_view view;
-    while (state.next_view(&state, &query, &view)) {
-        each_match(view, [&](std::size_t index) {
-            const std::uint32_t row = view.first + static_cast<std::uint32_t>(index);
-            if (copy.runs.empty() || copy.runs.back().first + copy.runs.back().count != row) {
-                copy.runs.push_back({row, 0});
-            }
-            ++copy.runs.back().count;
-            next =
-                std::copy_n(static_cast<const std::byte*>(view.rows[0]) + index * size, size, next);
-        });
-    }
-    return copy;
 }
 
 } // namespace
@@ -112,9 +85,11 @@ void RetiredTables::migrate() const {
     control_.in_scope(ORR_SCOPE_LOAD, [&] {
         for (const auto& [id, module] : tables_) {
             const orr_schema* schema = state.schema(&state, id);
-            const CopiedRows rows = copy_rows(state, id);
+            const CopiedRows rows = WorldReader(world_).copy_rows({id, schema});
             if (!rows.runs.empty()) {
-                const TableFiller::Rows earlier{schema, module, rows.runs, rows.bytes.data()};
+                const TableFiller::Rows earlier{
+                    schema, module, rows.runs,
+                    reinterpret_cast<const std::byte*>(rows.bytes.data())};
                 about("table " + std::string(view(schema->name)), [&] { filler.fill(earlier); });
             }
         }

@@ -6,6 +6,7 @@
 #include <orrery/name_list.hpp>
 
 #include "kernel/elf_symbols.hpp"
+#include "kernel/float_mode.hpp"
 #include <dlfcn.h>
 
 #include <fmt/format.h>
@@ -120,7 +121,7 @@ void check_members(const orr_module& module) {
 
 Findings check_descriptor(const Request& request) {
     const std::filesystem::path& file = request.plugin;
-    check_library_is_whole(file);
+    check_library_is_whole(file, file);
 
     // The kernel would refuse this too, but as one more reason not to load it.
     const FloatMode mode;

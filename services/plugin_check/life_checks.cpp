@@ -3,6 +3,7 @@
 #include "made_scene.hpp"
 
 #include "kernel/files.hpp"
+#include "kernel/float_mode.hpp"
 
 #include <dlfcn.h>
 #include <fmt/format.h>

@@ -46,6 +46,20 @@ Place descend_by_name(const Place& place, const std::string& name) {
     throw Error(fmt::format("{} has no field \"{}\"{}", place.label, name, suggest(name, known)));
 }
 
+void add_leaves(const Place& place, std::vector<Place>& found) {
+    if (place.field.storage == ORR_STORAGE_FIXED) {
+        for (std::uint32_t i = 0; i < place.field.count; ++i) {
+            add_leaves(element(place, i), found);
+        }
+    } else if (!place.is_array() && place.field.type == ORR_TYPE_STRUCT) {
+        for (const Place& inner : members(place)) {
+            add_leaves(inner, found);
+        }
+    } else {
+        found.push_back(place);
+    }
+}
+
 } // namespace
 
 Place whole_row(const orr_schema& schema) {
@@ -65,6 +79,12 @@ std::vector<Place> members(const Place& place) {
         }
     }
     return places;
+}
+
+std::vector<Place> leaves(const Place& place) {
+    std::vector<Place> found;
+    add_leaves(place, found);
+    return found;
 }
 
 std::uint32_t part_count(const orr_field& field) {

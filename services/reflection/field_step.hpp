@@ -36,6 +36,10 @@ Place whole_row(const orr_schema& schema);
 /// The fields of a struct, less its padding.
 std::vector<Place> members(const Place& place);
 
+/// What lies in a place, however deep in structs and fixed arrays. A vector, an immutable array
+/// and a run of owned rows each count as one.
+std::vector<Place> leaves(const Place& place);
+
 /// The number of floats or doubles in a vector, a rotation or a colour; zero for another type.
 std::uint32_t part_count(const orr_field& field);
 

@@ -147,6 +147,22 @@ bool identical(const Value& a, const Value& b) {
         a.data());
 }
 
+std::uint64_t bytes_of(const Value& value) {
+    std::uint64_t bytes = 48;
+    if (const auto* table = value.as<Value::Table>()) {
+        for (const auto& [key, member] : *table) {
+            bytes += 32 + key.size() + bytes_of(member);
+        }
+    } else if (const auto* list = value.as<Value::List>()) {
+        for (const Value& item : *list) {
+            bytes += bytes_of(item);
+        }
+    } else if (const auto* text = value.as<std::string>()) {
+        bytes += text->size();
+    }
+    return bytes;
+}
+
 std::string to_text(const Value& value) {
     return std::visit(TextWriter{}, value.data());
 }

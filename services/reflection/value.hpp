@@ -13,6 +13,9 @@
 
 namespace orrery {
 
+/// How deep the lists and tables of a value that is read from text may nest.
+inline constexpr std::size_t most_value_depth = 64;
+
 /// A tree of plain data: what a scene says, what a row holds, what a program prints. Unlike JSON it
 /// keeps 64-bit integers whole, and floats apart from doubles.
 class Value {
@@ -52,6 +55,9 @@ public:
     /// Null unless it holds a `T`.
     template <class T> [[nodiscard]] const T* as() const { return std::get_if<T>(&data_); }
 
+    /// The same, to change it in place.
+    template <class T> T* edit() { return std::get_if<T>(&data_); }
+
     /// Any kind of number, rounded if it must be.
     [[nodiscard]] std::optional<double> number() const;
 
@@ -77,6 +83,9 @@ private:
 
 /// Whether they hold the same bits, so that 0 is not -0 and a NaN is itself.
 bool identical(const Value& a, const Value& b);
+
+/// About what a copy takes. The sizes are fixed, so that every build refuses the same input.
+std::uint64_t bytes_of(const Value& value);
 
 /// As a person would type it in a scene, on one line.
 std::string to_text(const Value& value);

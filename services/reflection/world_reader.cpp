@@ -120,6 +120,26 @@ void WorldReader::each_row(const std::vector<TableInfo>& tables, std::uint32_t f
     }
 }
 
+CopiedRows WorldReader::copy_rows(const TableInfo& table) const {
+    const orr_state& state = world_.abi();
+    const std::size_t size = table.schema->layout->size;
+    CopiedRows copy;
+    copy.bytes.reserve(size * state.row_count(&state, table.id));
+    orr_query query{.terms = {{table.id, ORR_TERM_READ}}, .term_count = 1, .end = ORR_MAX_ROWS};
+    orr_view view;
+    while (state.next_view(&state, &query, &view)) {
+        each_match(view, [&](std::size_t index) {
+            const std::uint32_t row = view.first + static_cast<std::uint32_t>(index);
+            if (copy.runs.empty() || copy.runs.back().first + copy.runs.back().count != row) {
+                copy.runs.push_back({row, 0});
+            }
+            ++copy.runs.back().count;
+            copy.bytes.append(static_cast<const char*>(view.rows[0]) + index * size, size);
+        });
+    }
+    return copy;
+}
+
 RowAddress WorldReader::shape_of(const Path& path, bool has_entity_at_hand) const {
     RowAddress address{.table = path.entity.empty() ? table(path.table) : component(path.table),
                        .steps = path.steps};

@@ -31,6 +31,12 @@ struct RowAddress {
     Steps steps;
 };
 
+/// The rows of a table, one after another, and their numbers.
+struct CopiedRows {
+    std::vector<orr_run> runs;
+    std::string bytes;
+};
+
 class WorldReader {
 public:
     explicit WorldReader(World world) : world_(world) {}
@@ -58,6 +64,8 @@ public:
     /// all the tables, until it returns false.
     void each_row(const std::vector<TableInfo>& tables, std::uint32_t from,
                   const std::function<bool(std::uint32_t)>& visit) const;
+
+    [[nodiscard]] CopiedRows copy_rows(const TableInfo& table) const;
 
     /// A path with no entity that names a component means that of `at_hand`.
     [[nodiscard]] RowAddress locate(const Path& path, Entity at_hand = {}) const;

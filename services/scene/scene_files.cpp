@@ -19,23 +19,6 @@ constexpr std::size_t most_depth = 32;
 constexpr std::uint64_t most_entities = 2'000'000;
 constexpr std::uint64_t most_bytes = std::uint64_t{2} << 30U;
 
-/// About what a copy takes. The sizes are fixed, so that every build refuses the same scenes.
-std::uint64_t bytes_of(const Value& value) {
-    std::uint64_t bytes = 48;
-    if (const auto* table = value.as<Value::Table>()) {
-        for (const auto& [key, member] : *table) {
-            bytes += 32 + key.size() + bytes_of(member);
-        }
-    } else if (const auto* list = value.as<Value::List>()) {
-        for (const Value& item : *list) {
-            bytes += bytes_of(item);
-        }
-    } else if (const auto* text = value.as<std::string>()) {
-        bytes += text->size();
-    }
-    return bytes;
-}
-
 const Value::List& entries_of(const Value& document) {
     static const Value::List none;
     const Value* entries = document.find("entity");

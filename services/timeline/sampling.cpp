@@ -1,7 +1,5 @@
 #include "sampling.hpp"
 
-#include "engine/unobserved.hpp"
-
 #include <fmt/core.h>
 
 namespace orrery {
@@ -9,15 +7,7 @@ namespace orrery {
 void look_away(Engine& engine, const std::function<void()>& look) {
     engine.check_exact("search history");
     engine.check_unreserved("search history");
-    const Engine::Snapshot present = engine.snapshot();
-    const Unobserved unobserved(engine);
-    try {
-        look();
-    } catch (...) {
-        engine.peek(present);
-        throw;
-    }
-    engine.peek(present);
+    engine.look_away(look);
 }
 
 void replay_span(Engine& engine, History& history, std::uint64_t tick,

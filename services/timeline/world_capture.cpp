@@ -3,26 +3,16 @@
 #include "stored_schema.hpp"
 
 #include <algorithm>
-#include <set>
+#include <span>
+#include <vector>
 
 namespace orrery {
 namespace {
 
-/// The fields of a row that may name a blob, however deep in structs and fixed arrays.
-void find_blob_fields(const Place& place, std::vector<orr_field>& found) {
-    const orr_field& field = place.field;
-    if (field.storage == ORR_STORAGE_FIXED) {
-        for (std::uint32_t i = 0; i < field.count; ++i) {
-            find_blob_fields(element(place, i), found);
-        }
-    } else if (field.storage == ORR_STORAGE_SINGLE && field.type == ORR_TYPE_STRUCT) {
-        for (const Place& member : members(place)) {
-            find_blob_fields(member, found);
-        }
-    } else if (field.storage == ORR_STORAGE_BLOB || field.type == ORR_TYPE_TEXT ||
-               field.type == ORR_TYPE_RESOURCE || field.type == ORR_TYPE_TAGGED) {
-        found.push_back(field);
-    }
+bool names_no_blob(const Place& leaf) {
+    const orr_field& field = leaf.field;
+    return field.storage != ORR_STORAGE_BLOB && field.type != ORR_TYPE_TEXT &&
+           field.type != ORR_TYPE_RESOURCE && field.type != ORR_TYPE_TAGGED;
 }
 
 orr_blob blob_in(const orr_field& field, const std::byte* row) {
@@ -56,7 +46,8 @@ public:
                 copy_table(table, *world.add_tables());
             }
         }
-        blobs_.erase(0);
+        std::ranges::sort(blobs_);
+        blobs_.erase(std::ranges::unique(blobs_).begin(), blobs_.end());
         for (const orr_blob blob : blobs_) {
             world.add_blobs(std::string(world_.text({blob})));
         }
@@ -69,45 +60,31 @@ private:
         copy.set_module(module_declaring(*engine_, table.name()));
         copy.set_hash(engine_->control().hash_blocks(table.id));
 
-        std::vector<orr_field> blob_fields;
-        find_blob_fields(whole_row(*table.schema), blob_fields);
-        const std::size_t size = table.schema->layout->size;
-        copy.mutable_rows()->reserve(size * world_.abi().row_count(&world_.abi(), table.id));
-
-        orr_query query{.terms = {{table.id, ORR_TERM_READ}}, .term_count = 1, .end = ORR_MAX_ROWS};
-        orr_view view;
-        while (world_.abi().next_view(&world_.abi(), &query, &view)) {
-            each_match(view, [&](std::size_t index) {
-                const std::byte* row = static_cast<const std::byte*>(view.rows[0]) + index * size;
-                add_row_number(view.first + static_cast<std::uint32_t>(index),
-                               *copy.mutable_runs());
-                copy.mutable_rows()->append(reinterpret_cast<const char*>(row), size);
-                note_blobs(blob_fields, row);
-            });
+        CopiedRows rows = engine_->reader().copy_rows(table);
+        for (const orr_run run : rows.runs) {
+            copy.add_runs(run.first);
+            copy.add_runs(run.count);
         }
+        note_blobs(*table.schema, std::as_bytes(std::span(rows.bytes)));
+        copy.set_rows(std::move(rows.bytes));
     }
 
-    static void add_row_number(std::uint32_t row,
-                               google::protobuf::RepeatedField<std::uint32_t>& runs) {
-        const int last = runs.size() - 1;
-        if (last > 0 && runs[last - 1] + runs[last] == row) {
-            ++runs[last];
-        } else {
-            runs.Add(row);
-            runs.Add(1);
-        }
-    }
-
-    void note_blobs(const std::vector<orr_field>& fields, const std::byte* row) {
-        for (const orr_field& field : fields) {
-            const orr_blob blob = blob_in(field, row);
-            blobs_.insert(blob);
+    void note_blobs(const orr_schema& schema, std::span<const std::byte> rows) {
+        std::vector<Place> places = leaves(whole_row(schema));
+        std::erase_if(places, names_no_blob);
+        for (std::size_t at = 0; at < rows.size(); at += schema.layout->size) {
+            for (const Place& place : places) {
+                const orr_blob blob = blob_in(place.field, &rows[at]);
+                if (blob != 0 && (blobs_.empty() || blobs_.back() != blob)) {
+                    blobs_.push_back(blob);
+                }
+            }
         }
     }
 
     const Engine* engine_;
     World world_;
-    std::set<orr_blob> blobs_;
+    std::vector<orr_blob> blobs_;
 };
 
 } // namespace

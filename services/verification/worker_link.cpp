@@ -1,6 +1,6 @@
 #include "worker_link.hpp"
 
-#include "kernel/library.hpp"
+#include "kernel/location.hpp"
 
 #include <orrery/error.hpp>
 

@@ -170,6 +170,14 @@ TEST(Jobs, ReportTheLowestPieceThatFailed) {
               "300");
 }
 
+TEST(Profile, KeepsAZoneOpenAroundTheTicksInsideIt) {
+    Engine engine(options_for(""));
+    Profile& profile = engine.kernel().profile;
+    profile.begin("panel");
+    engine.step();
+    EXPECT_EQ(profile.depth(), 1);
+}
+
 TEST(Profile, CountsSystemsAndTheZonesInsideThem) {
     const InlineModule module("timed", [](orrery::Setup& setup) {
         setup.system("work", Phase::logic, [host = Host(setup)] {

@@ -1,6 +1,6 @@
 #include "files.hpp"
 
-#include "kernel/library.hpp"
+#include "kernel/location.hpp"
 
 #include <cstdlib>
 #include <fstream>

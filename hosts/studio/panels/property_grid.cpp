@@ -66,6 +66,17 @@ void PropertyGrid::draw_as_line(World world, const Subject& subject) {
                 std::string(subject.table.name()));
 }
 
+void PropertyGrid::draw_option(const std::string& path, const std::string& choice,
+                               const std::string& choices) {
+    Line line{.place = {.label = path},
+              .name = ui::spaced(path.substr(path.find('.') + 1)),
+              .value = choice,
+              .may_differ = false};
+    line.place.field.type = ORR_TYPE_ENUM;
+    line.place.field.enumerators = to_abi(choices);
+    draw_line(line);
+}
+
 void PropertyGrid::update() {
     dialog_.update();
     edits_.update();

@@ -38,6 +38,10 @@ public:
     /// A component of one field, as one line under the component's name. It may be absent.
     void draw_as_line(World world, const Subject& subject);
 
+    /// One more line under the fields. Commas part the choices.
+    void draw_option(const std::string& path, const std::string& choice,
+                     const std::string& choices);
+
     /// From the panel's `update`.
     void update();
 

@@ -1,9 +1,11 @@
-// The world's singletons.
+// The world's singletons, and the options of their modules.
 #include "property_grid.hpp"
 #include "shown_world.hpp"
 #include "table_roles.hpp"
 
 #include "ui/panel.hpp"
+
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -53,11 +55,22 @@ private:
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing,
                             {ImGui::GetStyle().ItemSpacing.x, std::round(ui::em(0.2F))});
         for (const TableInfo& table : tables_of_kind(world, ORR_TABLE_SINGLETON)) {
-            if (section_of(table) == section) {
-                grid_.draw(world, {.table = table, .is_read_only = is_read_only});
+            if (section_of(table) == section &&
+                grid_.draw(world, {.table = table, .is_read_only = is_read_only})) {
+                draw_options(std::string(table.name()) + '.');
             }
         }
         ImGui::PopStyleVar();
+    }
+
+    void draw_options(const std::string& prefix) {
+        const OptionSet& options = bench_->engine().options();
+        for (const auto& [path, choices] : options.all()) {
+            if (path.starts_with(prefix)) {
+                grid_.draw_option(path, *options.find(path),
+                                  fmt::format("{}", fmt::join(choices, ",")));
+            }
+        }
     }
 
     Workbench* bench_;

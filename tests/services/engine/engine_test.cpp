@@ -111,6 +111,26 @@ TEST(Phases, RunInOrderAndObserveIsToldHowTheWorldArrived) {
                                   "react 1", "observe 1 again"));
 }
 
+TEST(Phases, ObserveHearsNothingOfALookAtOtherTicksEvenIfItFails) {
+    std::vector<std::uint64_t> observed;
+    const InlineModule module("observer", [&](orrery::Setup& setup) {
+        setup.system("note", Phase::observe,
+                     [&observed](const Tick& tick) { observed.push_back(tick.number); });
+    });
+    Engine engine(module.in(options_for("")));
+    const Engine::Snapshot start = engine.snapshot();
+    step(engine, 2);
+    const auto look = [&] {
+        engine.restore(start);
+        engine.resimulate();
+        throw Error("seen enough");
+    };
+    EXPECT_EQ(error_of([&] { engine.look_away(look); }), "seen enough");
+    EXPECT_EQ(engine.tick(), 2);
+    engine.restore(start);
+    EXPECT_THAT(observed, ElementsAre(0, 1, 2, 0));
+}
+
 TEST(Phases, ASystemCanBeAddedBetweenTicks) {
     orrery::Setup* kept = nullptr;
     const InlineModule module("late", [&](orrery::Setup& setup) { kept = &setup; });

@@ -88,6 +88,15 @@ TEST(Options, AreSetByPathAndAreNoPartOfTheWorldOrTheJournal) {
     EXPECT_EQ(engine.journal().size(), 0);
 }
 
+TEST(Options, AreListedWithTheirChoicesWhileTheirModuleRuns) {
+    Counter counter;
+    const Engine engine(counter.in(options_for(on_device)));
+    const std::map<std::string, std::vector<std::string>> offered{
+        {"tally.place", {"table", "device", "moon"}}};
+    EXPECT_EQ(engine.options().all(), offered);
+    EXPECT_TRUE(Engine(options_for("")).options().all().empty());
+}
+
 TEST(Options, ThatAreRefusedOrSetBesideAMistakeStayAsTheyWere) {
     Counter counter;
     EXPECT_THAT(error_of([&] {
