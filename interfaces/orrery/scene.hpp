@@ -35,6 +35,11 @@ public:
         return entities;
     }
 
+    /// Throws unless the world's scene declares the action.
+    void check_action(std::string_view action) const {
+        call(*scene_, &orr_scene::check_action, to_abi(action));
+    }
+
 private:
     World world_;
     const orr_scene* scene_;

@@ -282,7 +282,7 @@ private:
     Kernel kernel_;
     OptionSet options_;
     mutable DeviceTables device_tables_; ///< A write-back changes nothing that can be seen.
-    SceneInstances scene_instances_{kernel_};
+    SceneInstances scene_instances_{kernel_, scene_};
     ModuleSet modules_{kernel_};
     std::vector<ModuleRole> roles_;
     ResourceNames resource_names_;

@@ -63,9 +63,10 @@ std::shared_ptr<const Scene> acquire_scene(const Kernel& kernel, std::string_vie
     return {file, &file->scene};
 }
 
-SceneInstances::SceneInstances(Kernel& kernel)
-    : kernel_(&kernel), abi_(table_for<orr_scene>(*this)) {
+SceneInstances::SceneInstances(Kernel& kernel, const Scene& scene)
+    : kernel_(&kernel), scene_(&scene), abi_(table_for<orr_scene>(*this)) {
     abi_.instantiate = method<&SceneInstances::instantiate>;
+    abi_.check_action = method<&SceneInstances::check_action>;
     kernel.resources.add_loader("", {sizeof(orr_loader), 0, to_abi(scene_layout), to_abi(".toml"),
                                      load_scene, &kernel.roots});
 }

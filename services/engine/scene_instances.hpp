@@ -20,8 +20,8 @@ std::shared_ptr<const Scene> acquire_scene(const Kernel& kernel, std::string_vie
 /// Implements `orr_scene`.
 class SceneInstances {
 public:
-    /// It adds the loader of scene files to the kernel.
-    explicit SceneInstances(Kernel& kernel);
+    /// It adds the loader of scene files to the kernel. `scene` is the world's own.
+    SceneInstances(Kernel& kernel, const Scene& scene);
     SceneInstances(const SceneInstances&) = delete;
     SceneInstances& operator=(const SceneInstances&) = delete;
     ~SceneInstances() = default;
@@ -33,9 +33,11 @@ public:
 
 private:
     void instantiate(const orr_scene_instance* instance, orr_run* slots);
+    void check_action(std::string_view action) const { scene_->check_action(std::string(action)); }
     void claim_names(const Scene& scene, World world);
 
     Kernel* kernel_;
+    const Scene* scene_;
     std::uint64_t generation_ = 0;
 
     /// The names that wait for the barrier, and the change cursor that tells which barrier.

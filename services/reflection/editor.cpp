@@ -1,5 +1,7 @@
 #include "editor.hpp"
 
+#include <orrery/value_rules.hpp>
+
 #include <fmt/core.h>
 
 #include <array>
@@ -20,11 +22,9 @@ const std::string& check_entity_name(const Value& name) {
     if (text == nullptr) {
         throw ValueError(name, fmt::format("a name must be a string, not {}", describe(name)));
     }
-    if (text->empty() || text->find('/') != std::string::npos || parse_entity_id(*text)) {
+    if (!is_entity_name(*text)) {
         throw ValueError(name,
-                         fmt::format("{} cannot be a name: a name is not empty, has no \"/\", and "
-                                     "does not look like an id such as 12v3",
-                                     to_text(name)));
+                         fmt::format("{} cannot be a name: {}", to_text(name), entity_name_rule));
     }
     return *text;
 }

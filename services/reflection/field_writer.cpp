@@ -4,6 +4,7 @@
 
 #include <orrery/name_list.hpp>
 #include <orrery/suggestion.hpp>
+#include <orrery/value_rules.hpp>
 
 #include <fmt/core.h>
 
@@ -14,24 +15,13 @@
 namespace orrery {
 namespace {
 
-/// Beside a quaternion field of this name, a rotation may be given in degrees.
-constexpr std::string_view rotation_field = "rotation";
-constexpr std::string_view degrees_field = "euler_degrees";
-
 template <class T> void store(std::byte* bytes, const T& value) {
     std::memcpy(bytes, &value, sizeof value);
 }
 
 void check_range(const Place& place, const Value& value, double number) {
-    const orr_field& field = place.field;
-    if ((field.range & ORR_RANGE_ABOVE_MIN) != 0 && number <= field.min) {
-        refuse_value(place, value, fmt::format("above {}", field.min));
-    }
-    if ((field.range & ORR_RANGE_MIN) != 0 && number < field.min) {
-        refuse_value(place, value, fmt::format("at least {}", field.min));
-    }
-    if ((field.range & ORR_RANGE_MAX) != 0 && number > field.max) {
-        refuse_value(place, value, fmt::format("at most {}", field.max));
+    if (const std::optional<Bound> bound = broken_bound(place.field, number)) {
+        refuse_value(place, value, fmt::format("{} {}", bound->relation, bound->limit));
     }
 }
 
@@ -94,26 +84,14 @@ std::uint32_t to_enum(const Place& place, const Value& value) {
     return static_cast<std::uint32_t>(found - names.begin());
 }
 
-/// One that is a unit quaternion already keeps its bits, so that what was read can be written back.
 void normalize_rotation(const Place& place, std::byte* row, const Value& value) {
-    const auto q = load<Quat>(row + place.field.offset);
-    const float square = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
-    if (square < 1e-12F || !std::isfinite(square)) {
+    const std::optional<Quat> rotation = as_rotation(load<Quat>(row + place.field.offset));
+    if (!rotation) {
         throw ValueError(
             value,
             fmt::format("{} must be a unit quaternion; no rotation is [0, 0, 0, 1]", place.label));
     }
-    store(row + place.field.offset, std::abs(square - 1) < 1e-6F ? q : normalize(q));
-}
-
-/// Turns around Z, then X, then Y: roll, pitch and yaw.
-Quat from_degrees(DVec3 degrees) {
-    const auto around = [](Vec3 axis, double angle) {
-        const double half = angle * (ORR_PI / 360);
-        const Vec3 part = axis * static_cast<float>(sin(half));
-        return Quat{part.x, part.y, part.z, static_cast<float>(cos(half))};
-    };
-    return around(up, degrees.y) * around(right, degrees.x) * around({0, 0, 1}, degrees.z);
+    store(row + place.field.offset, *rotation);
 }
 
 std::optional<Place> rotation_in(const Place& place) {

@@ -1,5 +1,5 @@
-/// Makes the entities of a scene file inside a tick. The engine offers this to each module that
-/// lists it.
+/// Makes the entities of a scene file inside a tick, and knows what the world's own scene declares.
+/// The engine offers this to each module that lists it.
 #ifndef ORRERY_ABI_SCENE_H
 #define ORRERY_ABI_SCENE_H
 
@@ -44,6 +44,10 @@ typedef struct orr_scene {
     /// made during a loop. After a failure the caller must fail too, as some entities may be left.
     orr_status (*instantiate)(const struct orr_scene* self, const orr_scene_instance* instance,
                               orr_run* slots, orr_error* error);
+
+    /// Any phase. Fails, and suggests another, unless the world's scene declares the action. It is
+    /// for a module that takes the name from a field or a script: an unknown action reads as zero.
+    orr_status (*check_action)(const struct orr_scene* self, orr_str action, orr_error* error);
 } orr_scene;
 
 ORR_END_C

@@ -1,0 +1,71 @@
+// The text of a file that a person typed, from the bytes that an editor saved.
+#pragma once
+
+#include <orrery/error.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace orrery {
+
+/// Its message starts with the line.
+class BrokenText : public Error {
+public:
+    static constexpr std::string_view cause = "this is not valid UTF-16; save the file as UTF-8";
+
+    explicit BrokenText(int at) : Error(("line " + std::to_string(at) + ": ") += cause), line(at) {}
+
+    int line;
+};
+
+/// Takes codes of up to 31 bits.
+inline void append_utf8(std::string& text, char32_t code) {
+    if (code < 0x80) {
+        text += static_cast<char>(code);
+        return;
+    }
+    unsigned following = 1;
+    while (following < 5 && code >> (6 + 5 * following) != 0) {
+        ++following;
+    }
+    text += static_cast<char>((0xff80U >> following) | (code >> (6 * following)));
+    while (following-- > 0) {
+        text += static_cast<char>(0x80U | ((code >> (6 * following)) & 0x3fU));
+    }
+}
+
+/// Takes off a byte order mark, and converts to UTF-8 if that marks UTF-16. Throws `BrokenText`.
+inline std::string decode_text(std::string_view bytes) {
+    const bool big_endian = bytes.starts_with("\xfe\xff");
+    if (!big_endian && !bytes.starts_with("\xff\xfe")) {
+        return std::string(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
+    }
+
+    std::string text;
+    const auto expect = [&](bool holds) {
+        if (!holds) {
+            throw BrokenText(1 + static_cast<int>(std::ranges::count(text, '\n')));
+        }
+    };
+    const auto take_unit = [&]() -> char32_t {
+        expect(bytes.size() >= 2);
+        const char32_t first = static_cast<unsigned char>(bytes[0]);
+        const char32_t second = static_cast<unsigned char>(bytes[1]);
+        bytes.remove_prefix(2);
+        return big_endian ? first << 8U | second : second << 8U | first;
+    };
+    for (take_unit(); !bytes.empty();) {
+        char32_t code = take_unit();
+        if (code >= 0xd800 && code < 0xe000) {
+            const char32_t second = take_unit();
+            expect(code < 0xdc00 && (second & 0xfc00U) == 0xdc00);
+            code = 0x10000 + ((code & 0x3ffU) << 10U) + (second & 0x3ffU);
+        }
+        append_utf8(text, code);
+    }
+    return text;
+}
+
+} // namespace orrery
