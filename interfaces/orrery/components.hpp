@@ -8,10 +8,11 @@
 
 namespace orrery {
 
+/// The world's time and seed. The scene's `seed` and `tick_rate` set them.
 struct WorldClock {
-    std::uint64_t tick = 0;
-    std::uint64_t seed = 0;
-    std::uint32_t tick_rate = 120;
+    std::uint64_t tick = 0;        ///< How many steps have been made.
+    std::uint64_t seed = 0;        ///< Where all random draws come from.
+    std::uint32_t tick_rate = 120; ///< Ticks a second.
     Padding<4> padding;
 };
 ORRERY_REFLECT(WorldClock, "clock", ORR_TABLE_SINGLETON, ORR_TABLE_GUARDED, tick, seed,
@@ -48,8 +49,9 @@ struct Change {
 };
 ORRERY_STRUCT(Change, entity, attached, padding);
 
+/// What scenes, paths and scripts call the entity.
 struct Name {
-    Text text;
+    Text text; ///< Unique, with no `/`, and not like an id. Compared byte for byte.
 };
 ORRERY_REFLECT(Name, "name", ORR_TABLE_COMPONENT, 0, text);
 
@@ -59,11 +61,11 @@ struct Parent {
 };
 ORRERY_REFLECT(Parent, "parent", ORR_TABLE_COMPONENT, ORR_TABLE_GUARDED, entity);
 
-/// Relative to the parent, if there is one.
+/// Where the entity is: relative to its parent, if it has one.
 struct Transform {
     DVec3 position;
-    Quat rotation;
-    Vec3 scale{1, 1, 1};
+    Quat rotation;       ///< A scene may give `euler_degrees` in its place.
+    Vec3 scale{1, 1, 1}; ///< It scales the collider too.
     Padding<4> padding;
 
     void translate(Vec3 offset) { position += widen(offset); }
@@ -82,10 +84,10 @@ constexpr Transform compose(const Transform& parent, const Transform& child) {
             .scale = parent.scale * child.scale};
 }
 
-/// A body's is that of its centre of mass.
+/// How the entity moves, in its parent's frame. A body's is that of its centre of mass.
 struct Velocity {
-    Vec3 linear;
-    Vec3 angular;
+    Vec3 linear;  ///< In metres a second.
+    Vec3 angular; ///< The axis of the turn, times the radians a second.
 };
 ORRERY_REFLECT(Velocity, "velocity", ORR_TABLE_COMPONENT, 0, linear, angular);
 

@@ -1,6 +1,6 @@
 /// The rows of the standard tables of entities, time and place. Those of the subsystems are in
 /// <orrery/abi/components/>. Every engine has them all, whichever subsystems it loads.
-/// <orrery/components.hpp> gives their defaults and ranges, and docs/scenes.md their meaning.
+/// <orrery/components.hpp> gives their defaults, ranges and meaning.
 #ifndef ORRERY_ABI_COMPONENTS_H
 #define ORRERY_ABI_COMPONENTS_H
 

@@ -1,5 +1,6 @@
 // The tables of the subsystem "animation", beside the standard `animator`.
-// <orrery/abi/components/animation.h> has them for C, and docs/animation.md says what they do.
+// <orrery/abi/components/animation.h> has them for C, and docs/guides/animation.md says what they
+// do.
 //
 // A joint is any node of the model, by name or number. A phase is a share of a clip, from 0 to 1.
 #pragma once
@@ -15,10 +16,10 @@ namespace orrery {
 struct PlaybackTrack {
     Text motion; ///< What `animator.clip` was when it began.
     Text clip;
-    Text other_clip; ///< Of a blend: the one that has `share` of the track.
-    double phase = 0;
-    double step = 0; ///< What the last tick added to the phase.
-    float weight = 1;
+    Text other_clip;  ///< Of a blend: the one that has `share` of the track.
+    double phase = 0; ///< A share of the clip.
+    double step = 0;  ///< What the last tick added to the phase.
+    float weight = 1; ///< Its part in the pose.
     float weight_before = 1;
     float share = 0;
     float share_before = 0;
@@ -62,12 +63,13 @@ ORRERY_STRUCT(BlendPoint, clip, at, padding);
 
 /// Clips that play at one phase, mixed by a parameter.
 struct AnimationBlend {
-    Text name;
-    Text parameter;
+    Text name;                ///< By which `animator.clip` chooses it.
+    Text parameter;           ///< The name of one of the entity's `animation_parameters`.
     Owned<BlendPoint> points; ///< In rising order.
 };
 ORRERY_STRUCT(AnimationBlend, name, parameter, points);
 
+/// Mixes of clips, which an animator plays as it would a clip.
 struct AnimationBlends {
     Owned<AnimationBlend> list;
 };
@@ -83,14 +85,15 @@ struct AnimationLayer {
     bool additive = false; ///< Adds how the clip differs from its own first keys.
     Padding<6> padding;
 
-    /// The subsystem sets these three. A new `clip` begins from its start.
-    Text playing;
-    double phase = 0;
-    double step = 0;
+    /// The subsystem sets it.
+    Text playing;     ///< A `clip` that differs from this begins from its start.
+    double phase = 0; ///< A share of the clip.
+    double step = 0;  ///< What the last tick added to the phase.
 };
 ORRERY_STRUCT(AnimationLayer, clip, mask, (weight, .min = 0, .max = 1), speed, loop, additive,
               padding, playing, (phase, .min = 0, .max = 1), step);
 
+/// Clips that play over the animator's.
 struct AnimationLayers {
     Owned<AnimationLayer> list; ///< Each lies over those before it.
 };
@@ -114,13 +117,14 @@ struct AnimationTransition {
     Text trigger;   ///< A parameter that must not be zero. Taking the transition zeroes it.
     float above = std::numeric_limits<float>::lowest();
     float below = std::numeric_limits<float>::max();
-    float fade = 0.2F;
+    float fade = 0.2F;   ///< The seconds of the cross-fade.
     bool at_end = false; ///< The clip must have ended, or just looped.
     Padding<3> padding;
 };
 ORRERY_STRUCT(AnimationTransition, from, to, parameter, trigger, above, below, (fade, .min = 0),
               at_end, padding);
 
+/// Sets its entity's animator by states and transitions, and gives it one if it has none.
 struct AnimationMachine {
     Text state;   ///< Empty: the first. Setting it goes there.
     Text entered; ///< The state that the animator was last set for.
@@ -133,11 +137,12 @@ ORRERY_REFLECT(AnimationMachine, "animation_machine", ORR_TABLE_COMPONENT, 0, st
 struct ClipMarker {
     Text clip;
     Text name;
-    float time = 0;
+    float time = 0; ///< In seconds.
     Padding<4> padding;
 };
 ORRERY_STRUCT(ClipMarker, clip, name, (time, .min = 0), padding);
 
+/// Moments of clips, each of which makes a `clip_event` when playback passes it.
 struct ClipMarkers {
     Owned<ClipMarker> list;
 };
@@ -147,18 +152,18 @@ ORRERY_REFLECT(ClipMarkers, "clip_markers", ORR_TABLE_COMPONENT, 0, list);
 struct ClipEvent {
     Entity entity;
     Text clip;
-    Text name;
+    Text name; ///< The marker's.
 };
 ORRERY_REFLECT(ClipEvent, "clip_event", ORR_TABLE_EVENT, 0, entity, clip, name);
 
 /// Takes a joint's travel along the model's X and Z out of the pose, and gives it to the entity.
 struct RootMotion {
-    Text joint;
+    Text joint;        ///< A node of the model, by name or number.
     bool turn = false; ///< The same for its turning around Y.
-    bool move = true;  ///< False leaves the transform alone, for game code to use the two below.
+    bool move = true;  ///< False leaves the transform alone, for game code to use the next two.
     Padding<6> padding;
 
-    /// The subsystem sets these two, in the frame that the entity's transform is relative to.
+    /// The subsystem sets it, in the frame that the entity's transform is relative to.
     Vec3 velocity;
     float turn_speed = 0;
 };
@@ -169,15 +174,16 @@ ORRERY_REFLECT(RootMotion, "root_motion", ORR_TABLE_COMPONENT, 0, joint, turn, m
 struct LimbTarget {
     Text joint;
     Entity target;
-    DVec3 position; ///< In the frame of `target`; without one, in the world.
-    Vec3 pole;      ///< Where the knee or elbow points, in the model's frame. Zero: as animated.
-    float weight = 1;
+    DVec3 position;   ///< In the frame of `target`; without one, in the world.
+    Vec3 pole;        ///< Where the knee or elbow points, in the model's frame. Zero: as animated.
+    float weight = 1; ///< Eases it in.
     bool keep_rotation = false; ///< The joint faces as animated, as a foot should.
     Padding<7> padding;
 };
 ORRERY_STRUCT(LimbTarget, joint, target, position, pole, (weight, .min = 0, .max = 1),
               keep_rotation, padding);
 
+/// Bends limbs so that their ends reach points.
 struct LimbIk {
     Owned<LimbTarget> list;
 };
@@ -189,13 +195,14 @@ struct LookTarget {
     Entity target;
     DVec3 position;       ///< In the frame of `target`; without one, in the world.
     Vec3 facing{0, 0, 1}; ///< Where the joint faces at rest, in the model's frame.
-    float weight = 1;
-    float limit = 1.4F; ///< The greatest angle by which it is turned.
+    float weight = 1;     ///< Eases it in.
+    float limit = 1.4F;   ///< The greatest angle by which it is turned.
     Padding<4> padding;
 };
 ORRERY_STRUCT(LookTarget, joint, target, position, facing, (weight, .min = 0, .max = 1),
               (limit, .min = 0), padding);
 
+/// Turns joints so that they face points.
 struct LookIk {
     Owned<LookTarget> list;
 };
@@ -204,7 +211,7 @@ ORRERY_REFLECT(LookIk, "look_ik", ORR_TABLE_COMPONENT, 0, list);
 /// Keeps the entity's transform at a joint of its parent's model, with an offset in that joint's
 /// frame.
 struct Attachment {
-    Text joint;
+    Text joint; ///< A node of that model, by name or number.
     Vec3 position;
     Quat rotation;
     Vec3 scale{1, 1, 1};

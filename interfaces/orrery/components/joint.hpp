@@ -1,5 +1,5 @@
-// The standard tables of joints. <orrery/abi/components/joint.h> has them for C, and docs/joints.md
-// says what they do.
+// The standard tables of joints. <orrery/abi/components/joint.h> has them for C, and
+// docs/guides/joints.md says what they do.
 #pragma once
 
 #include <orrery/reflect.hpp>
@@ -15,23 +15,25 @@ ORRERY_ENUM(JointKind, ball, hinge, slider, distance, fixed);
 inline constexpr float no_limit = 1e30F;
 
 struct JointLimits {
-    float lower = -no_limit; ///< This and `upper` bound `JointState::position`.
+    /// Bounds `joint_state.position`. A limit of 1e30 either way is none.
+    float lower = -no_limit;
     float upper = no_limit;
+
     float swing = no_limit; ///< How far a ball's axis may lean, in radians.
 };
 ORRERY_STRUCT(JointLimits, lower, upper, (swing, .min = 0));
 
 /// At no speed it is friction, which is all that it is to a ball.
 struct JointMotor {
-    float speed = 0;
+    float speed = 0;     ///< The rate of position that it works for.
     float max_force = 0; ///< A torque for a hinge or a ball. Zero turns the motor off.
 };
 ORRERY_STRUCT(JointMotor, speed, (max_force, .min = 0));
 
 /// Of a hinge, a slider or a distance joint.
 struct JointSpring {
-    float frequency = 0; ///< In hertz. Zero turns the spring off.
-    float damping_ratio = 0;
+    float frequency = 0;     ///< In hertz, whatever the bodies' mass. Zero turns the spring off.
+    float damping_ratio = 0; ///< At 1 the spring does not overshoot.
     float target = 0; ///< The position at rest. For a distance joint, zero is its first length.
 };
 ORRERY_STRUCT(JointSpring, (frequency, .min = 0), (damping_ratio, .min = 0), target);
@@ -42,11 +44,17 @@ struct Joint {
     JointKind kind = JointKind::ball;
     bool collide = false; ///< The two bodies still collide with each other.
     Padding<3> padding;
-    Entity body;
-    Entity base;
-    DVec3 anchor;       ///< In the frame of `body`, as `axis` is.
-    DVec3 base_anchor;  ///< The other end of a distance joint, in the frame of `base`.
-    Vec3 axis{0, 1, 0}; ///< Of a hinge, of a slider's travel, or of a ball's twist and cone.
+    Entity body; ///< A body, a part of one, or a static collider.
+    Entity base; ///< Likewise. One of the two must be dynamic.
+
+    /// Where the joint is, in the frame of `body`. It is scaled as a child's position would be.
+    DVec3 anchor;
+
+    DVec3 base_anchor; ///< The other end of a distance joint, in the frame of `base`.
+
+    /// In the frame of `body`: of a hinge, of a slider's travel, or of a ball's twist and cone.
+    Vec3 axis{0, 1, 0};
+
     JointLimits limits;
     JointMotor motor;
     JointSpring spring;
@@ -55,16 +63,17 @@ struct Joint {
 ORRERY_REFLECT(Joint, "joint", ORR_TABLE_COMPONENT, 0, kind, collide, padding, body, base, anchor,
                base_anchor, axis, limits, motor, spring, end_padding);
 
-/// Physics puts it beside each `Joint`, and never reads it.
+/// Physics puts it beside each `joint`, and never reads it.
 struct JointState {
     /// Of `body` against `base`: a hinge's angle with its whole turns, a ball's twist, a slider's
     /// travel or a distance joint's length.
     float position = 0;
-    float speed = 0;
-    float swing = 0; ///< How far a ball's axis leans.
-    float motor_force = 0;
-    Vec3 force;         ///< All that the joint does to `body`, along the world's axes.
-    Vec3 torque;        ///< Around the anchor.
+
+    float speed = 0;       ///< The rate of `position`.
+    float swing = 0;       ///< How far a ball's axis leans.
+    float motor_force = 0; ///< The motor's share of `force` or `torque`.
+    Vec3 force;  ///< All that the joint did to `body` in the last substep, along the world's axes.
+    Vec3 torque; ///< Likewise, around the anchor.
     bool slack = false; ///< An end is gone or disabled, or there is nothing left to move.
     Padding<3> padding;
 };

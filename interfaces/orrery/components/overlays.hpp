@@ -1,5 +1,5 @@
 // The standard tables of sprites, particles and the HUD. <orrery/abi/components/overlays.h> has
-// them for C, and docs/sprites.md says what they do.
+// them for C, and docs/guides/sprites.md says what they do.
 #pragma once
 
 #include <orrery/reflect.hpp>
@@ -19,24 +19,26 @@ ORRERY_ENUM(FlipbookMode, loop, once, ping_pong);
 
 /// An unlit picture in its transform's xy plane.
 struct Sprite {
-    ResourceName image;   ///< With none, a plain rectangle.
-    ImageRegion region{}; ///< Cell 0. The others follow to its right, and then in rows below.
+    ResourceName image; ///< With none, a plain rectangle: of the region's size, else of one metre.
 
-    /// The flipbook shows `frames` cells from `first_cell` on, starting at `start_tick`.
-    std::uint64_t start_tick = 0;
+    /// Cell 0: x, y, width and height, in pixels from the top left. A zero width or height reaches
+    /// the edge. The other cells follow to its right, and then in rows below.
+    ImageRegion region{};
+
+    std::uint64_t start_tick = 0; ///< When the flipbook begins. Set it to restart that.
     std::uint32_t first_cell = 0;
-    std::uint32_t frames = 1;
+    std::uint32_t frames = 1; ///< The flipbook shows this many cells, from `first_cell` on.
     float frames_per_second = 10;
     FlipbookMode mode = FlipbookMode::loop;
 
-    float pixels_per_metre = 100;
+    float pixels_per_metre = 100; ///< The transform's scale multiplies the size that this gives.
     Vec2 pivot{0.5F, 0.5F}; ///< The point at the entity, from bottom left (0, 0) to top right.
-    Vec2 tiles{1, 1};       ///< How often the cell repeats, across and down.
-    Color color;
-    std::int32_t order = 0; ///< A higher one covers a lower one, whatever their depths.
-    bool flip_x = false;    ///< This and `flip_y` mirror it about the pivot.
-    bool flip_y = false;
-    bool smooth = false;    ///< Blends neighbouring pixels of the image.
+    Vec2 tiles{1, 1}; ///< How often the cell repeats, across and down. The sprite grows by as much.
+    Color color;      ///< Tint and opacity.
+    std::int32_t order = 0; ///< A higher one covers a lower one. Within one, the nearer covers.
+    bool flip_x = false;    ///< Mirrors it about the pivot.
+    bool flip_y = false;    ///< Likewise.
+    bool smooth = false;    ///< Filters the image, with mipmaps: for art that is not pixel art.
     bool billboard = false; ///< Faces the camera, whatever the transform's rotation.
     Padding<4> padding;
 };
@@ -68,35 +70,39 @@ struct Emitter {
     /// Of the newest particles, no more than this many are drawn.
     static constexpr std::uint32_t most_particles = 100'000;
 
-    ResourceName image; ///< With none, a soft disc.
-    ImageRegion region{};
+    ResourceName image;   ///< With none, a soft disc.
+    ImageRegion region{}; ///< As for a sprite.
 
-    std::uint64_t start_tick = 0;
-    float rate = 0;          ///< Particles a second.
-    float duration = 0;      ///< For which `rate` holds. Zero is for ever.
-    std::uint32_t burst = 0; ///< Particles that are all born at `start_tick`.
-    std::uint32_t seed = 0;
+    std::uint64_t start_tick = 0; ///< Code that spawns an emitter sets this to the present tick.
+    float rate = 0;               ///< Particles a second.
+    float duration = 0;           ///< The seconds for which `rate` holds. Zero is for ever.
+    std::uint32_t burst = 0;      ///< Particles that are all born at `start_tick`.
+    std::uint32_t seed = 0;       ///< Mixed with the world's seed and the entity's id.
 
     float lifetime = 1;
     float speed = 1;
     float variation = 0; ///< The greatest share by which a lifetime or a speed falls short.
     float cone = 0.4F;   ///< The greatest angle from +Y; pi is every direction.
-    Vec3 half_extents;   ///< Of the box in which they are born.
+    Vec3 half_extents;   ///< Of the box in which they are born. The scale multiplies this alone.
     Vec3 gravity;        ///< Along the world's axes.
-    float drag = 0;      ///< Without gravity, a speed falls as exp(-drag * age).
-    float spin = 0;      ///< The fastest that an image turns, in radians a second.
+    float drag = 0;      ///< The acceleration is `gravity - drag * velocity`.
+
+    /// Gives each a random angle, and turns it at up to this many radians a second.
+    float spin = 0;
 
     /// The share of the entity's velocity that they keep: 0 leaves a trail, and 1 rides along.
     float follow = 0;
 
+    /// It changes evenly over a particle's life. A size is a height.
     float start_size = 0.1F;
     float end_size = 0.1F;
     Color start_color;
     Color end_color{1, 1, 1, 0};
+
     std::int32_t order = 0; ///< Among sprites and other emitters.
-    bool additive = false;
-    bool planar = false; ///< They leave in the transform's xy plane, for a 2D game.
-    bool smooth = false;
+    bool additive = false;  ///< They add light to what is behind them, as fire does.
+    bool planar = false;    ///< They leave in the transform's xy plane, for a 2D game.
+    bool smooth = false;    ///< As for a sprite.
     Padding<5> padding;
 };
 ORRERY_REFLECT(Emitter, "emitter", ORR_TABLE_COMPONENT, 0, image, region, start_tick,
@@ -129,37 +135,45 @@ enum class TextAlign : std::uint32_t { left, center, right };
 ORRERY_ENUM(TextAlign, left, center, right);
 #pragma GCC diagnostic pop
 
-/// A box over the picture, with a background, an image and text, each if it is given.
+/// A box over the picture, with a background, an image and text, each if it is given. Lengths are
+/// in units of which any picture is 720 high.
 struct Hud {
     /// Lengths are in units of which any picture is this many high.
     static constexpr float picture_height = 720;
 
-    Text text;
-    ResourceName font;
+    Text text;         ///< UTF-8, with `\n` between lines. It is centred in the box's height.
+    ResourceName font; ///< A `.ttf` or `.otf` file. With none, the built-in one.
+
+    /// It fills the box. With no `size` a pixel takes a unit, and with one side given it keeps its
+    /// shape.
     ResourceName image;
-    ImageRegion region{};
+
+    ImageRegion region{}; ///< As for a sprite.
 
     HudAnchor anchor = HudAnchor::top_left; ///< This point of the box is at that of the picture.
     Vec2 offset;                            ///< Moves it right and down.
-    Vec2 size;                              ///< Where it is zero, the box fits its content.
-    float inset = 0;                        ///< From the box's edge to its content.
+
+    /// Where it is zero, the box fits its content. Text breaks at spaces to fit a given width.
+    Vec2 size;
+
+    float inset = 0; ///< From the box's edge to its content.
     float corner_radius = 0;
     float text_size = 28; ///< The font's em.
     TextAlign align = TextAlign::left;
 
     Color color; ///< Of the text; it also tints the image.
     Color background{0, 0, 0, 0};
-    Color shadow{0, 0, 0, 0}; ///< Of the text.
-    std::int32_t order = 0;
+    Color shadow{0, 0, 0, 0}; ///< The text's drop shadow.
+    std::int32_t order = 0;   ///< A higher one covers a lower one.
     bool hidden = false;
-    bool smooth = false;
+    bool smooth = false; ///< As for a sprite.
     Padding<6> padding;
 };
 
-/// This player's own. It takes the place of its entity's `Hud`, if that has one.
+/// This player's own. It takes the place of its entity's `hud`, if that has one.
 struct LocalHud : Hud {};
 
-/// This player's own, in rows that need no entity.
+/// This player's own `hud`, in rows that need no entity.
 struct LocalHudRow : Hud {};
 
 #define ORRERY_HUD_FIELDS                                                                          \

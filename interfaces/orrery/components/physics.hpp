@@ -1,5 +1,5 @@
 // The standard tables of rigid bodies. <orrery/abi/components/physics.h> has them for C, and
-// docs/physics.md says what they do.
+// docs/guides/physics.md says what they do.
 #pragma once
 
 #include <orrery/reflect.hpp>
@@ -15,13 +15,17 @@ ORRERY_ENUM(BodyKind, dynamic, kinematic);
 enum class Plane : std::uint32_t { none, xy, xz };
 ORRERY_ENUM(Plane, none, xy, xz);
 
+/// A rigid body, made of the colliders on its entity and on that one's descendants.
 struct Body {
-    BodyKind kind = BodyKind::dynamic;
-    Plane plane = Plane::none;
-    float mass = 0; ///< Zero takes it from the colliders' shapes and densities.
-    float gravity_scale = 1;
+    BodyKind kind = BodyKind::dynamic; ///< A kinematic one moves by its `velocity` alone.
+    Plane plane = Plane::none;         ///< It moves and turns only in this plane of the world.
+    float mass = 0;                    ///< Zero takes it from the colliders' shapes and densities.
+    float gravity_scale = 1;           ///< Multiplies `physics.gravity`.
+
+    /// A rate: speed falls by a factor of e in `1 / damping` seconds.
     float linear_damping = 0;
     float angular_damping = 0;
+
     bool bullet = false; ///< It is swept against moving colliders too, not only static ones.
     Padding<3> padding;
 };
@@ -33,8 +37,8 @@ ORRERY_ENUM(Shape, sphere, box, capsule, hull, mesh, heightfield);
 
 inline constexpr std::uint32_t all_layers = UINT32_MAX;
 
-/// It is part of the nearest body among its entity and that one's ancestors. With none, it is
-/// static.
+/// A shape that things touch. It is part of the nearest body among its entity and that one's
+/// ancestors. With none, it is static.
 struct Collider {
     Shape shape = Shape::sphere;
     float radius = 0.5F; ///< Of a sphere or a capsule.
@@ -44,9 +48,9 @@ struct Collider {
 
     float half_height = 0.5F; ///< From a capsule's centre, along Y, to the centre of a cap.
     ResourceName file;        ///< A model for a hull or a mesh; a height field.
-    float density = 1000;
-    float friction = 0.5F;
-    float restitution = 0;
+    float density = 1000;     ///< In kilograms a cubic metre.
+    float friction = 0.5F;    ///< A pair has the geometric mean of the two.
+    float restitution = 0;    ///< How well it bounces. A pair has the larger of the two.
 
     /// Sets of bits. Two colliders meet if each one's layer shares a bit with the other's mask.
     std::uint32_t layer = 1;
@@ -62,20 +66,25 @@ ORRERY_REFLECT(Collider, "collider", ORR_TABLE_COMPONENT, 0, shape, (radius, .ab
 
 /// Acts on a dynamic body's centre of mass, along the world's axes.
 struct Force {
-    Vec3 linear; ///< This and `torque` act until they are changed.
-    Vec3 torque;
-    Vec3 impulse; ///< This and `angular_impulse` act in the next step, which clears them.
-    Vec3 angular_impulse;
+    Vec3 linear;          ///< Acts until it is changed, and keeps the body awake.
+    Vec3 torque;          ///< Likewise.
+    Vec3 impulse;         ///< Acts in the next step, which clears it.
+    Vec3 angular_impulse; ///< Likewise.
 };
 ORRERY_REFLECT(Force, "force", ORR_TABLE_COMPONENT, 0, linear, torque, impulse, angular_impulse);
 
+/// What holds for all bodies.
 struct PhysicsSettings {
-    Vec3 gravity{0, -9.81F, 0};
-    std::uint32_t substeps = 4;
-    bool sleep = true;
+    Vec3 gravity{0, -9.81F, 0}; ///< Changing it wakes every body.
+    std::uint32_t substeps = 4; ///< Doubling it makes contacts and joints four times as stiff.
+    bool sleep = true;          ///< Whether bodies at rest fall asleep.
     Padding<3> padding;
-    Vec3 bounds{1e6F, 1e6F, 1e6F}; ///< A body farther from the origin on any axis is disabled.
-    float hit_speed = 1;           ///< A slower impact makes no "hit" event.
+
+    /// What is farther from the origin on any axis is disabled, with one warning, until it is moved
+    /// back.
+    Vec3 bounds{1e6F, 1e6F, 1e6F};
+
+    float hit_speed = 1; ///< A slower impact makes no "hit" event.
 };
 ORRERY_REFLECT(PhysicsSettings, "physics", ORR_TABLE_SINGLETON, 0, gravity,
                (substeps, .min = 1, .max = 64), sleep, padding, (bounds, .above = 0, .max = 1e12),
@@ -90,11 +99,11 @@ struct ContactEvent {
     ContactKind kind = ContactKind::begin;
     bool sensor = false; ///< `a` is a sensor, and `b` entered or left it.
     Padding<3> padding;
-    Entity a;
-    Entity b;
-    Entity body_a; ///< The body that `a` is part of; `a` itself if there is none.
-    Entity body_b;
-    DVec3 point;
+    Entity a;          ///< A collider.
+    Entity b;          ///< The other.
+    Entity body_a;     ///< The body that `a` is part of; `a` itself if there is none.
+    Entity body_b;     ///< Likewise for `b`.
+    DVec3 point;       ///< In the world.
     Vec3 normal;       ///< From `a` to `b`.
     float impulse = 0; ///< Along the normal, over the whole tick.
     float speed = 0;   ///< At which they were closing.

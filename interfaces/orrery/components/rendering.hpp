@@ -1,5 +1,5 @@
 // The standard tables of what is drawn. <orrery/abi/components/rendering.h> has them for C, and
-// docs/lighting.md says what they do. Colours are linear.
+// docs/guides/lighting.md says what they do. Colours are linear.
 #pragma once
 
 #include <orrery/reflect.hpp>
@@ -9,22 +9,24 @@
 
 namespace orrery {
 
-/// With no file, the collider's shape is drawn.
+/// What is drawn for the entity.
 struct Model {
-    ResourceName file;
-    Color color; ///< An alpha below one lets what is behind show through.
+    ResourceName file; ///< A model file or a recipe. With none, the collider's shape is drawn.
+    Color color;       ///< An alpha below one lets what is behind show through.
 };
 ORRERY_REFLECT(Model, "model", ORR_TABLE_COMPONENT, 0, file, (color, .min = 0));
 
 /// Changes every material of the entity's model.
 struct Material {
-    /// Each takes the place of the model's own factor, unless it is negative.
+    /// It takes the place of the model's own factor, unless it is negative.
     float metallic = -1;
     float roughness = -1;
 
-    Color emissive{0, 0, 0}; ///< Added to the model's own. It may exceed one.
-    bool unlit = false;      ///< It shows its colour, whatever the light.
-    bool casts_shadow = true;
+    /// Added to the model's own. It may exceed one, and lights nothing else.
+    Color emissive{0, 0, 0};
+
+    bool unlit = false;       ///< It shows its colour, with no light, exposure or tone mapping.
+    bool casts_shadow = true; ///< Turn it off for the bulb around a spot.
     Padding<2> padding;
 };
 ORRERY_REFLECT(Material, "material", ORR_TABLE_COMPONENT, 0, (metallic, .min = -1, .max = 1),
@@ -33,9 +35,9 @@ ORRERY_REFLECT(Material, "material", ORR_TABLE_COMPONENT, 0, (metallic, .min = -
 
 /// A GLSL function that has the last word on the surface of the entity's model.
 struct SurfaceShader {
-    ResourceName file;
-    std::array<float, 4> parameters{}; ///< These and `color` mean what the function makes of them.
-    Color color;
+    ResourceName file;                 ///< GLSL that defines `shade`.
+    std::array<float, 4> parameters{}; ///< They mean what the function makes of them.
+    Color color;                       ///< Likewise.
     bool blend = false; ///< Whether the opacity that the function gives lets light through.
     Padding<7> padding;
 };
@@ -48,8 +50,8 @@ ORRERY_ENUM(CameraProjection, perspective, orthographic);
 /// Looks along its transform's -Z, with +Y up.
 struct Camera {
     float field_of_view = 0.9F; ///< Vertical, of a perspective view.
-    float near_distance = 0.1F;
-    float far_distance = 1000;
+    float near_distance = 0.1F; ///< What is nearer is not drawn.
+    float far_distance = 1000;  ///< Nor is what is farther.
     CameraProjection projection = CameraProjection::perspective;
     float height = 10; ///< Of what an orthographic view shows.
 };
@@ -76,13 +78,14 @@ struct Light {
     Color color;
     float intensity = 1; ///< One is daylight; for a point or a spot, at a distance of one metre.
     LightKind kind = LightKind::directional;
-    float range = 0; ///< Where a point or a spot ends. Zero takes it from the intensity.
 
-    /// From a spot's axis to where it starts to fade, and to where it ends.
-    float inner_angle = 0.4F;
-    float outer_angle = 0.6F;
+    /// Where a point or a spot has faded out. Zero is where it would give 1/512 of daylight.
+    float range = 0;
 
-    bool shadows = true;
+    float inner_angle = 0.4F; ///< From a spot's axis to where it starts to fade.
+    float outer_angle = 0.6F; ///< From the axis to where it ends.
+
+    bool shadows = true; ///< The sun and spots cast them.
     Padding<3> padding;
 };
 ORRERY_REFLECT(Light, "light", ORR_TABLE_COMPONENT, 0, (color, .min = 0), (intensity, .min = 0),
@@ -91,7 +94,10 @@ ORRERY_REFLECT(Light, "light", ORR_TABLE_COMPONENT, 0, (color, .min = 0), (inten
 
 /// The backdrop, and the light that it casts.
 struct Sky {
-    ResourceName file; ///< An equirectangular picture, which takes the place of the three colours.
+    /// An equirectangular `.hdr`, `.png` or `.jpg`, with -Z in its middle. It takes the place of
+    /// the three colours.
+    ResourceName file;
+
     Color zenith{0.17F, 0.35F, 0.78F};
     Color horizon{0.56F, 0.70F, 0.90F};
     Color ground{0.05F, 0.068F, 0.115F};

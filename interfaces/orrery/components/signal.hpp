@@ -6,10 +6,11 @@
 
 namespace orrery {
 
+/// How scripts, triggers, timers, objectives and the flow talk to each other.
 struct Signal {
-    Text name;
-    Entity sender;
-    Entity target; ///< With none, it is for everyone.
+    Text name;     ///< Any text. Those that begin with `flow.` are the flow's.
+    Entity sender; ///< Or none. It may be dead when the signal is heard.
+    Entity target; ///< Only its script, timer and objective hear it. With none, everyone does.
     Tagged data;
 };
 ORRERY_REFLECT(Signal, "signal", ORR_TABLE_EVENT, 0, name, sender, target, data);

@@ -1,5 +1,5 @@
-// The tables through which a game steers the subsystem "streaming". docs/streaming.md says what
-// they do. They are no standard tables: a scene that names one loads the subsystem.
+// The tables through which a game steers the subsystem "streaming". docs/guides/streaming.md says
+// what they do. They are no standard tables: a scene that names one loads the subsystem.
 #pragma once
 
 #include <orrery/reflect.hpp>
@@ -10,22 +10,30 @@ namespace orrery {
 
 /// Chunks appear around its entity, and folds open.
 struct Observer {
-    float reach = 128;    ///< A chunk appears when any of it is this near, seen from above.
-    float margin = 16;    ///< It stays until it is this much farther.
-    float look_ahead = 4; ///< The seconds of travel for which chunks are prepared.
+    float reach = 128; ///< A chunk appears when any of it is this near, seen from above.
+    float margin = 16; ///< It stays until it is this much farther from every observer.
+
+    /// The seconds of travel, by the `velocity` of its root entity, for which chunks are prepared.
+    float look_ahead = 4;
 };
 ORRERY_REFLECT(Observer, "observer", ORR_TABLE_COMPONENT, 0, (reach, .min = 1, .max = 1e6),
                (margin, .min = 0, .max = 1e6), (look_ahead, .min = 0, .max = 60));
 
-/// In a recipe, {x}, {z}, {size} and {seed} stand for the chunk's numbers, its size and the
-/// world's seed.
+/// What each chunk's ground is made of. In a recipe, `{x}`, `{z}`, `{size}` and `{seed}` stand for
+/// the chunk's numbers, its size and the world's seed.
 struct StreamingSettings {
-    ResourceName ground;       ///< A height field in metres. With none, chunks have no ground.
-    ResourceName ground_model; ///< With none, the height field is drawn.
-    ResourceName ground_scene; ///< Placed on each ground; its first entity becomes the ground.
+    ResourceName ground; ///< A recipe of a height field in metres. With none, there is no ground.
+
+    /// A recipe of its model, around the chunk's centre. With none, the height field is drawn.
+    ResourceName ground_model;
+
+    /// A scene file at the centre of each ground. Its first entity becomes the ground, which gives
+    /// that a shader, say.
+    ResourceName ground_scene;
+
     Color ground_color;
     float ground_friction = 0.8F;
-    float chunk_size = 64;
+    float chunk_size = 64; ///< It cannot change while chunks are in the world.
 };
 ORRERY_REFLECT(StreamingSettings, "streaming", ORR_TABLE_SINGLETON, 0, ground, ground_model,
                ground_scene, (ground_color, .min = 0), (ground_friction, .min = 0),
@@ -36,11 +44,14 @@ ORRERY_ENUM(ScatterSite, anywhere, lowest, highest);
 
 /// A rule that puts copies of a scene file on the ground of every chunk.
 struct Scatter {
+    /// Its entities lose their names. Its first entity is moved, and so is each that has a
+    /// `transform` or children.
     ResourceName file;
-    float count = 1; ///< The places that are tried in a chunk. A fraction is a chance.
-    ScatterSite site = ScatterSite::anywhere;
 
-    /// The ground that it takes.
+    float count = 1; ///< The places that are tried in a chunk. A fraction is a chance.
+    ScatterSite site = ScatterSite::anywhere; ///< Or the chunk's lowest or highest point.
+
+    /// Bounds the ground that it takes.
     float min_height = -1e6F;
     float max_height = 1e6F;
     float steepest_slope = pi / 2;
@@ -48,12 +59,13 @@ struct Scatter {
     float min_scale = 1;
     float max_scale = 1;
     float lift = 0; ///< Above the ground.
-    float room = 0; ///< The radius that it keeps clear of the chunk's other props that have one.
 
-    /// Above zero, it grows in patches of about this width, which take more ground as `cover` goes
-    /// from 0 to 1.
-    float patch_size = 0;
-    float cover = 0.5F;
+    /// The radius, times its scale, that it keeps clear of the chunk's other props that have one.
+    /// Earlier rules go first.
+    float room = 0;
+
+    float patch_size = 0; ///< Above zero, it grows in patches of about this width.
+    float cover = 0.5F;   ///< The patches take more ground as this goes from 0 to 1.
 
     bool keep = true; ///< Whether changes to the copies are kept.
     Padding<3> padding;
@@ -65,11 +77,11 @@ ORRERY_REFLECT(Scatter, "scatter", ORR_TABLE_COMPONENT, 0, file, (count, .min = 
 
 /// Puts a scene file in one chunk, with its origin at the chunk's centre.
 struct ChunkScene {
-    ResourceName file;
-    std::int32_t x = 0;
-    std::int32_t z = 0;
-    bool ground = false; ///< Whether the chunk has the usual ground too,
-    bool props = false;  ///< and the usual props on that.
+    ResourceName file;   ///< Its entities keep their names.
+    std::int32_t x = 0;  ///< The chunk's number along X.
+    std::int32_t z = 0;  ///< Likewise along Z.
+    bool ground = false; ///< Whether the chunk has the usual ground too.
+    bool props = false;  ///< Whether it has the usual props on that.
     Padding<6> padding;
 };
 ORRERY_REFLECT(ChunkScene, "chunk_scene", ORR_TABLE_COMPONENT, 0, file, x, z, ground, props,
@@ -94,9 +106,9 @@ struct Fold {
     ResourceName file;       ///< A scene file of one part. With none, game code makes the parts.
     std::uint64_t seed = 0;  ///< With the world's seed and its position, it places the parts.
     std::uint32_t count = 0; ///< While it is unfolded, this follows the parts that are left.
-    float distance = 30;
-    float margin = 5;
-    Vec3 spread{1, 0, 1}; ///< Half the size of the box in which the parts appear.
+    float distance = 30;     ///< It opens when an observer is this near.
+    float margin = 5;        ///< It closes when all are this much farther.
+    Vec3 spread{1, 0, 1};    ///< Half the size of the box in which the parts appear.
 };
 ORRERY_REFLECT(Fold, "fold", ORR_TABLE_COMPONENT, 0, file, seed, (count, .max = 100000),
                (distance, .min = 0), (margin, .min = 0), (spread, .min = 0));
@@ -113,9 +125,10 @@ struct FoldPart {
 };
 ORRERY_REFLECT(FoldPart, "fold_part", ORR_TABLE_COMPONENT, 0, whole, counts, padding);
 
+/// A fold has opened or closed.
 struct FoldEvent {
-    Entity whole;
-    bool unfolded = false;
+    Entity whole;          ///< The fold.
+    bool unfolded = false; ///< Whether it opened.
     Padding<3> padding;
 };
 ORRERY_REFLECT(FoldEvent, "fold_event", ORR_TABLE_EVENT, 0, whole, unfolded, padding);

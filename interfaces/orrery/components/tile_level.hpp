@@ -1,6 +1,6 @@
 // The components with which the subsystem "streaming" builds a tile map.
-// <orrery/abi/components/tile_level.h> has them for C, and docs/generation.md says what they do.
-// They are no standard tables: a scene that names one loads the subsystem.
+// <orrery/abi/components/tile_level.h> has them for C, and docs/guides/generation.md says what they
+// do. They are no standard tables: a scene that names one loads the subsystem.
 #pragma once
 
 #include <orrery/reflect.hpp>
@@ -14,9 +14,9 @@ namespace orrery {
 /// Gives its entity floors and walls, as children. In the entity's frame, the map's first corner is
 /// at the origin and the floor's surface at a height of zero. Changing a field builds them again.
 struct TileLevel {
-    ResourceName map; ///< A recipe with no seed takes the scene's.
+    ResourceName map; ///< A recipe or a file that gives a tile map.
 
-    /// Each value gives another map of the scene's seed.
+    /// Each value gives another map of the scene's seed. A recipe with its own `seed` ignores it.
     std::uint32_t variant = 0;
 
     float cell_size = 2;
@@ -51,10 +51,9 @@ struct TileLevelState {
     TileLevel built;  ///< What `tile_level` was then.
     ResourceName map; ///< With its seed, so that acquiring it gives this level's tiles.
 
-    /// The middles of two cells, in the entity's frame: the map's start, and the cell that takes
-    /// the most steps from there. Of several such, it is the first, row by row.
-    DVec3 start;
-    DVec3 farthest;
+    /// In the entity's frame.
+    DVec3 start;    ///< The middle of the map's start.
+    DVec3 farthest; ///< The middle of the first cell that takes the most steps from there.
 
     std::uint32_t steps = 0; ///< From the one to the other.
     std::uint32_t floor_cells = 0;
