@@ -15,6 +15,7 @@ void take_inputs(const std::string& file, Start& start) {
     start.engine.scene.seed =
         about(file, [&] { return open_as_data(recording.start()->world)->clock().seed; });
     start.engine.script_is_future = false;
+    start.failure.clear();
     start.recorded_ticks =
         std::max(recording.last_tick_tried(), start.first_tick) - start.first_tick;
     for (const Journal::Entry& entry : recording.commands()) {

@@ -73,6 +73,9 @@ Studio::Studio(const StudioOptions& options, Opening opening, const Output& outp
     if (opening.scene) {
         bench_.emplace(*this, log_, std::move(*opening.scene), opening.start);
         desk_.emplace(window_, landmarks_, *bench_).set_wanted(!options.no_panels);
+        if (!options.run.ticks && !options.run.net.asks_for_match()) {
+            bench_->go_to_failure();
+        }
     }
 }
 

@@ -29,7 +29,7 @@ Start open_start(const std::string& name, const std::vector<std::string>& asset_
     if (kind == FileKind::recording) {
         const Recording recording = Recording::read(file);
         return {recording.engine_options(file), recording.first_tick(),
-                recording.last_tick_tried() - recording.first_tick()};
+                recording.last_tick_tried() - recording.first_tick(), recording.failure()};
     }
     std::vector<fs::path> roots(asset_folders.begin(), asset_folders.end());
     roots.push_back(scene_folder());

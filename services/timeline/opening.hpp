@@ -17,6 +17,9 @@ struct Start {
 
     /// How many ticks the recording has that feeds it, if one does.
     std::optional<std::uint64_t> recorded_ticks;
+
+    /// What went wrong on the last of those, if it starts as a recording of a failure.
+    std::string failure;
 };
 
 /// `name` is a file of any of the three kinds, or a built-in scene.

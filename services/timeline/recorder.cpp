@@ -39,6 +39,12 @@ Recorder::Recorder(const Engine& engine, std::filesystem::path file,
 }
 
 void Recorder::finish(Engine& engine, const std::string& fault) {
+    stored::End end;
+    end.set_fault(fault);
+    finish(engine, end);
+}
+
+void Recorder::finish(Engine& engine, const stored::End& end) {
     if (stream_ != nullptr) {
         // After an edit or a seek the world is no longer that of the last tick recorded.
         if (engine.tick() == last_tick_ && engine.hash() == last_hash_ &&
@@ -46,7 +52,7 @@ void Recorder::finish(Engine& engine, const std::string& fault) {
             add_keyframe(engine);
         }
         stored::Record record;
-        record.mutable_end()->set_fault(fault);
+        *record.mutable_end() = end;
         writer_.add(record);
         write(engine);
         stream_.reset();

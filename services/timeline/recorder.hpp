@@ -29,6 +29,7 @@ public:
     /// recorded. Throws if any write has failed; such a failure is logged when it happens, and the
     /// run goes on.
     void finish(Engine& engine, const std::string& fault = "");
+    void finish(Engine& engine, const stored::End& end);
 
     void before_tick(Engine& engine) override;
     void after_command(Engine& engine, const Command& command) override;

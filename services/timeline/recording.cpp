@@ -68,7 +68,7 @@ void Recording::add(stored::Record& record) {
         break;
     case stored::Record::kEnd:
         whole_ = true;
-        fault_ = record.end().fault();
+        end_ = record.end();
         break;
     default:
         expect(false, "a record is of an unknown kind, or out of place");
@@ -100,6 +100,12 @@ void Recording::drop_future(const stored::DroppedFuture& dropped) {
     }
     expect(commands_.empty() || commands_.back().tick <= dropped.tick() + 1,
            "it keeps a command of a dropped future");
+}
+
+std::string Recording::failure() const {
+    const std::string broken = end_.broken_assert() + end_.broken_expect();
+    return broken.empty() ? fault()
+                          : "tick " + std::to_string(last_tick()) + ": it is false that " + broken;
 }
 
 std::uint64_t Recording::hash_at(std::uint64_t tick) const {

@@ -48,11 +48,17 @@ public:
     [[nodiscard]] bool is_whole() const { return whole_; }
 
     /// Why the tick after the last could not be made; empty if that is not how the run ended.
-    [[nodiscard]] const std::string& fault() const { return fault_; }
+    [[nodiscard]] const std::string& fault() const { return end_.fault(); }
+
+    /// All that it says of how the run ended.
+    [[nodiscard]] const stored::End& ending() const { return end_; }
+
+    /// The fault, or else the check that the last tick broke; empty if the run ended well.
+    [[nodiscard]] std::string failure() const;
 
     /// The last tick, or the one after if that faulted.
     [[nodiscard]] std::uint64_t last_tick_tried() const {
-        return last_tick() + (fault_.empty() ? 0 : 1);
+        return last_tick() + (fault().empty() ? 0 : 1);
     }
 
     /// The last keyframe, or else the first world.
@@ -81,7 +87,7 @@ private:
     std::vector<Hashes> ticks_;
     std::map<std::uint64_t, stored::World> keyframes_;
     bool whole_ = false;
-    std::string fault_;
+    stored::End end_;
 };
 
 } // namespace orrery

@@ -1,1 +1,1 @@
-orrery_add_plugin(input SOURCES action_table.cpp binding.cpp device_mapper.cpp input_module.cpp)
+orrery_add_plugin(input SOURCES action_table.cpp device_mapper.cpp input_module.cpp)

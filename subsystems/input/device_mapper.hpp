@@ -1,8 +1,7 @@
 #pragma once
 
-#include "binding.hpp"
-
 #include <orrery/abi/input.h>
+#include <orrery/binding.hpp>
 
 #include <cstdint>
 #include <deque>

@@ -108,6 +108,18 @@ void Workbench::open(OpenScene scene) {
     selection_.set({});
     hidden_layers.clear();
     locked_layers.clear();
+    go_to_failure();
+}
+
+void Workbench::go_to_failure() {
+    if (recorded_failure_.empty()) {
+        return;
+    }
+    const std::uint64_t ticks = std::max(*recorded_end_ - engine().tick(), std::uint64_t{1}) - 1;
+    session().request_steps(ticks);
+    notify(LogLevel::warning,
+           fmt::format("paused at tick {}, before the failure that was recorded\n{}",
+                       engine().tick() + ticks, recorded_failure_));
 }
 
 void Workbench::use_document(SceneDocument document, const std::vector<std::string>& edited_paths) {
@@ -150,6 +162,7 @@ void Workbench::take_up(const Start& start) {
     has_unsaved_changes_ = open_.has_unsaved_changes();
     scene_.reset();
     recorded_end_.reset();
+    recorded_failure_ = start.failure;
     if (start.recorded_ticks) {
         recorded_end_ = start.first_tick + *start.recorded_ticks;
     }

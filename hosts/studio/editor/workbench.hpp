@@ -116,6 +116,9 @@ public:
     void use_document(SceneDocument document, const std::vector<std::string>& edited_paths = {});
     void save_scene(const std::filesystem::path& file);
 
+    /// If the world has just started as a recording of a failure, pauses it one tick before that.
+    void go_to_failure();
+
     /// Options for another file, with those of the command line that are not about one scene.
     [[nodiscard]] SceneOptions options_for(std::string name) const;
 
@@ -134,6 +137,7 @@ private:
     OpenScene open_;
     std::optional<Scene> scene_;
     std::optional<std::uint64_t> recorded_end_;
+    std::string recorded_failure_;
     Editing editing_{*this};
     Selection selection_;
     Wishes wishes_;

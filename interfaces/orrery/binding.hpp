@@ -1,4 +1,5 @@
-#include "binding.hpp"
+// The bindings of a scene's actions, for an input subsystem and for whoever stands in for a player.
+#pragma once
 
 #include <orrery/abi/input.h>
 #include <orrery/error.hpp>
@@ -8,11 +9,44 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
 
-namespace orrery::input {
-namespace {
+namespace orrery {
 
-constexpr float default_dead_zone = 0.15F;
+enum class ControlKind : std::uint8_t {
+    button, ///< 0 or 1.
+    axis,   ///< -1 to 1; a trigger, 0 to 1.
+    motion  ///< A distance, which counts for one tick.
+};
+
+/// How one control moves an action.
+struct Binding {
+    std::string control;
+    ControlKind kind = ControlKind::button;
+    float scale = 1;
+    float dead_zone = 0;
+
+    /// Without one, the keyboard and the mouse are player 0's, and gamepad N is player N's.
+    std::optional<std::uint32_t> player;
+
+    /// What the control's `value` adds to the action. An axis rises from zero at the edge of its
+    /// dead zone, so no value is skipped.
+    [[nodiscard]] float contribution(float value) const {
+        if (kind == ControlKind::axis) {
+            const float beyond =
+                std::clamp((std::abs(value) - dead_zone) / (1 - dead_zone), 0.0F, 1.0F);
+            value = std::copysign(beyond, value);
+        }
+        return value * scale;
+    }
+};
+
+namespace detail {
+
+inline constexpr float default_dead_zone = 0.15F;
 
 struct ControlGroup {
     std::string_view device;
@@ -21,7 +55,7 @@ struct ControlGroup {
 };
 
 /// Keys are named by their place on a US keyboard. The letters and digits are keys too.
-constexpr std::array<ControlGroup, 5> groups{{
+inline constexpr std::array<ControlGroup, 5> control_groups{{
     {"key", ControlKind::button,
      "space, enter, tab, backspace, escape, up, down, left, right, insert, delete, home, end, "
      "page_up, page_down, left_shift, right_shift, left_control, right_control, left_alt, "
@@ -35,7 +69,7 @@ constexpr std::array<ControlGroup, 5> groups{{
     {"pad", ControlKind::axis, "left_x, left_y, right_x, right_y, left_trigger, right_trigger"},
 }};
 
-ControlKind kind_of(std::string_view control) {
+inline ControlKind kind_of_control(std::string_view control) {
     const std::string_view device = control.substr(0, control.find(':'));
     const std::string_view name = control.substr(std::min(device.size() + 1, control.size()));
     if (device == "key" && name.size() == 1 &&
@@ -44,7 +78,7 @@ ControlKind kind_of(std::string_view control) {
     }
 
     std::string choices = device == "key" ? "a to z, 0 to 9" : "";
-    for (const ControlGroup& group : groups) {
+    for (const ControlGroup& group : control_groups) {
         if (group.device == device) {
             if (std::ranges::count(split_names(group.names), name) != 0) {
                 return group.kind;
@@ -57,7 +91,7 @@ ControlKind kind_of(std::string_view control) {
                                  : "after " + std::string(device) + ": come " + choices));
 }
 
-void set_option(Binding& binding, std::string_view option) {
+inline void set_binding_option(Binding& binding, std::string_view option) {
     const std::string_view name = option.substr(0, option.find('='));
     const std::string_view text = option.substr(std::min(name.size() + 1, option.size()));
     float value = 0;
@@ -80,18 +114,10 @@ void set_option(Binding& binding, std::string_view option) {
     }
 }
 
-} // namespace
+} // namespace detail
 
-float Binding::contribution(float value) const {
-    if (kind == ControlKind::axis) {
-        const float beyond =
-            std::clamp((std::abs(value) - dead_zone) / (1 - dead_zone), 0.0F, 1.0F);
-        value = std::copysign(beyond, value);
-    }
-    return value * scale;
-}
-
-Binding parse_binding(std::string_view text) {
+/// Reads "[-]DEVICE:CONTROL[,OPTION=VALUE]...". Throws an error that says what is allowed.
+inline Binding parse_binding(std::string_view text) {
     std::string lower(text);
     std::ranges::transform(lower, lower.begin(), [](char c) {
         return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
@@ -102,12 +128,12 @@ Binding parse_binding(std::string_view text) {
     Binding binding;
     binding.scale = control.starts_with('-') ? -1 : 1;
     binding.control = control.substr(control.starts_with('-') ? 1 : 0);
-    binding.kind = kind_of(binding.control);
-    binding.dead_zone = default_dead_zone;
+    binding.kind = detail::kind_of_control(binding.control);
+    binding.dead_zone = detail::default_dead_zone;
     for (std::size_t i = 1; i < parts.size(); ++i) {
-        set_option(binding, parts[i]);
+        detail::set_binding_option(binding, parts[i]);
     }
     return binding;
 }
 
-} // namespace orrery::input
+} // namespace orrery
