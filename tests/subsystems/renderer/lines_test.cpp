@@ -57,14 +57,14 @@ private:
 
 TEST_F(Lines, AreDrawnInTheirOwnColourOnlyWhileTheirLayerIsShown) {
     const Stage& stage = open(camera);
-    lines = {{{-3, row, 0}, {2, row, 0}, {0.5F, 0, 0}}};
+    lines = {{{-3, mid_row, 0}, {2, mid_row, 0}, {0.5F, 0, 0}}};
     const Shot plain = stage.shoot();
     EXPECT_THAT(plain.red_extent(), testing::IsEmpty());
 
     // In sRGB, half of 255 is 188.
     stage.renderer.show_lines("marks");
     EXPECT_THAT(stage.shoot().red_extent(), spans(-3, 2, 0, 0.125F));
-    EXPECT_THAT(stage.shoot().at(0, row), is_about(188, 0, 0));
+    EXPECT_THAT(stage.shoot().at(0, mid_row), is_about(188, 0, 0));
 
     stage.renderer.show_lines("marks", false);
     EXPECT_EQ(stage.shoot().pixels, plain.pixels);
@@ -72,15 +72,15 @@ TEST_F(Lines, AreDrawnInTheirOwnColourOnlyWhileTheirLayerIsShown) {
 
 TEST_F(Lines, AreFaintBehindASurfaceAndClearOnIt) {
     const Stage& stage = open(camera + wall);
-    const auto [red, green, blue] = stage.shoot().at(2, row);
+    const auto [red, green, blue] = stage.shoot().at(2, mid_row);
     stage.renderer.show_lines("marks");
 
-    lines = {{{-4, row, 0}, {4, row, 0}, pure_red}};
-    EXPECT_THAT(stage.shoot().at(2, row), is_about(255, 0, 0));
+    lines = {{{-4, mid_row, 0}, {4, mid_row, 0}, pure_red}};
+    EXPECT_THAT(stage.shoot().at(2, mid_row), is_about(255, 0, 0));
 
-    lines = {{{-4, row * 1.1, -1}, {4, row * 1.1, -1}, pure_red}};
-    EXPECT_THAT(stage.shoot().at(-2, row), is_about(255, 0, 0));
-    EXPECT_THAT(stage.shoot().at(2, row), is_about(red * 4 / 5 + 51, green * 4 / 5, blue * 4 / 5));
+    lines = {{{-4, mid_row * 1.1, -1}, {4, mid_row * 1.1, -1}, pure_red}};
+    EXPECT_THAT(stage.shoot().at(-2, mid_row), is_about(255, 0, 0));
+    EXPECT_THAT(stage.shoot().at(2, mid_row), is_about(red * 4 / 5 + 51, green * 4 / 5, blue * 4 / 5));
 }
 
 TEST_F(Lines, StayClearOnASurfaceThatIsSeenAtAGrazingAngle) {
