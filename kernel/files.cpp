@@ -113,6 +113,13 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
                std::filesystem::weakly_canonical(std::filesystem::absolute(b));
 }
 
+std::string in_lower_case(std::string name) {
+    for (char& letter : name) {
+        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    }
+    return name;
+}
+
 FileStamp stamp_of(const std::filesystem::path& file) {
     struct stat facts{};
     if (stat(file.c_str(), &facts) != 0) {

@@ -22,6 +22,9 @@ void check_writable(const std::filesystem::path& file);
 /// Whether two paths lead to one file, which need not exist. An empty path leads to none.
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
+/// Only the letters of ASCII change, whatever the locale.
+std::string in_lower_case(std::string name);
+
 /// Differs once a file has been written or replaced. All zeros if there is no such file.
 struct FileStamp {
     std::uint64_t node = 0;

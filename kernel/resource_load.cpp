@@ -13,6 +13,8 @@
 namespace orrery {
 namespace {
 
+constexpr std::uint32_t most_file_mebibytes = 1024;
+
 std::uint64_t seed_in(const std::string& parameters) {
     const std::size_t found = ('&' + parameters).find("&seed=");
     if (found == std::string::npos) {
@@ -63,7 +65,7 @@ public:
 private:
     void take(const std::filesystem::path& file) {
         (*files_)[file] = stamp_of(file);
-        contents_.push_back(orrery::read_file(file));
+        contents_.push_back(orrery::read_file(file, most_file_mebibytes));
     }
 
     void read_file(std::string_view path, orr_bytes* content) {
@@ -99,11 +101,7 @@ std::string source_of(std::string_view name) {
         name.remove_prefix(recipe_prefix.size());
         return std::string(name.substr(0, name.find('?')));
     }
-    std::string ending = std::filesystem::path(name).extension().string();
-    std::ranges::transform(ending, ending.begin(), [](char c) {
-        return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    });
-    return ending;
+    return in_lower_case(std::filesystem::path(name).extension());
 }
 
 void keep_with_resource(const orr_load& load, std::shared_ptr<void> object, std::size_t bytes) {

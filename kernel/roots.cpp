@@ -1,5 +1,7 @@
 #include "roots.hpp"
 
+#include "files.hpp"
+
 #include <orrery/error.hpp>
 
 #include <fmt/core.h>
@@ -23,6 +25,22 @@ bool leads_out(const fs::path& relative) {
 bool is_file(const fs::path& path) {
     std::error_code ignored;
     return fs::is_regular_file(path, ignored);
+}
+
+/// The file below `root` whose name differs in letter case alone, as Windows would find it.
+std::optional<fs::path> find_in_any_case(const fs::path& root, const fs::path& relative) {
+    fs::path found;
+    for (const fs::path& part : relative) {
+        std::error_code ignored;
+        const auto entry = std::ranges::find(
+            fs::directory_iterator(root / found, ignored), in_lower_case(part),
+            [](const fs::directory_entry& one) { return in_lower_case(one.path().filename()); });
+        if (entry == fs::directory_iterator()) {
+            return std::nullopt;
+        }
+        found /= entry->path().filename();
+    }
+    return is_file(root / found) ? std::optional(found) : std::nullopt;
 }
 
 } // namespace
@@ -81,8 +99,16 @@ Error Roots::missing(std::string_view name) const {
                             name.substr(colon + 1), module->first, module->second.string()));
         }
     }
+    if (std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; })) {
+        return Error("a file's name has a control character; in double quotes a backslash starts "
+                     "an escape, so write the path with \"/\"");
+    }
     std::string searched;
     for (const fs::path& root : folders()) {
+        if (const auto other = find_in_any_case(root, fs::path(name).lexically_normal())) {
+            return Error(fmt::format("there is no file \"{}\"; did you mean \"{}\"? Letter case counts",
+                                     name, other->generic_string()));
+        }
         searched += (searched.empty() ? "" : ", ") + root.string();
     }
     return Error(fmt::format("there is no file \"{}\" in {}; check its name, or list its folder in "

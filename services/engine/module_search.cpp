@@ -302,6 +302,31 @@ std::optional<Library> find_own_module(const std::function<bool(const orr_module
     return std::nullopt;
 }
 
+bool Wants::take_served_by(const Library& library) {
+    std::size_t served = 0;
+    for (const orr_schema* schema : tables_in(library.descriptor())) {
+        served += tables.erase(std::string(view(schema->name)));
+    }
+    for (const orr_str source : names_in(library.descriptor().file_types)) {
+        served += sources.erase(std::string(view(source)));
+    }
+    return served != 0;
+}
+
+std::vector<Library> own_modules_for(Wants& wants) {
+    std::vector<Library> libraries;
+    for (const std::string& name : stems_in(module_folder(), library_ending)) {
+        if (wants.tables.empty() && wants.sources.empty()) {
+            break;
+        }
+        if (Library library(module_folder() / (name + std::string(library_ending)));
+            wants.take_served_by(library)) {
+            libraries.push_back(std::move(library));
+        }
+    }
+    return libraries;
+}
+
 std::optional<Library> module_for_role(const Scene& scene, const std::string& role) {
     const auto chosen = scene.uses.find(role);
     if (chosen == scene.uses.end()) {
@@ -345,20 +370,14 @@ ChosenModules modules_for_scene(const Scene& scene, std::vector<std::string> rol
                                 const std::vector<const orr_module*>& of_program) {
     roles.insert(roles.begin(), {"state", "input", "physics", "animation"});
     ChosenModules chosen = choose(scene, roles, of_program);
-    std::vector<Library>& libraries = chosen.libraries;
-    for (const std::string& table : named_tables) {
-        const auto has_table = [&](const orr_module& module) {
-            return declaration_of(table, module) != nullptr;
-        };
-        const bool standard = std::ranges::any_of(
-            standard_tables, [&](const orr_schema* schema) { return view(schema->name) == table; });
-        if (standard || std::ranges::any_of(libraries, has_table, &Library::descriptor)) {
-            continue;
-        }
-        if (std::optional<Library> library = find_own_module(has_table)) {
-            libraries.push_back(*library);
-        }
+    Wants wants{.tables = {named_tables.begin(), named_tables.end()}};
+    for (const orr_schema* schema : standard_tables) {
+        wants.tables.erase(std::string(view(schema->name)));
     }
+    for (const Library& library : chosen.libraries) {
+        wants.take_served_by(library);
+    }
+    std::ranges::move(own_modules_for(wants), std::back_inserter(chosen.libraries));
     return chosen;
 }
 

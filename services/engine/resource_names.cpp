@@ -1,7 +1,7 @@
 #include "resource_names.hpp"
 
 #include "linked_files.hpp"
-#include "module_search.hpp"
+#include "module_location.hpp"
 
 #include <orrery/abi/state.h>
 
@@ -12,45 +12,29 @@
 namespace orrery {
 namespace {
 
-using Wanted = std::function<bool(const orr_module&)>;
-
-Wanted loads(const std::string& name) {
-    return [source = source_of(name)](const orr_module& module) {
-        return lists(module.file_types, source);
-    };
-}
-
-/// Returns false if none of our modules is the one.
-bool add_own_module(const Wanted& wanted, std::vector<Library>& libraries) {
-    if (std::ranges::any_of(libraries, wanted, &Library::descriptor)) {
-        return true;
-    }
-    const std::optional<Library> library = find_own_module(wanted);
-    if (library) {
-        libraries.push_back(*library);
-    }
-    return library.has_value();
+bool one_of_ours_loads(const std::string& name) {
+    Wants wants{.sources = {source_of(name)}};
+    return !own_modules_for(wants).empty();
 }
 
 std::vector<Library> modules_needed(const LinkedFiles& linked, const Kernel& kernel,
                                     std::set<std::string>& unloadable) {
-    std::vector<Library> needed;
+    Wants wants;
     for (const auto* names : {&linked.files, &linked.recipes}) {
         for (const std::string& name : *names) {
-            if (!unloadable.contains(source_of(name)) && !kernel.resources.has_loader_for(name) &&
-                !add_own_module(loads(name), needed)) {
-                unloadable.insert(source_of(name));
+            if (!unloadable.contains(source_of(name)) && !kernel.resources.has_loader_for(name)) {
+                wants.sources.insert(source_of(name));
             }
         }
     }
     const auto& state = *static_cast<const orr_state*>(kernel.interfaces.at(ORR_STATE_ID).table);
     for (const std::string& table : linked.tables) {
         if (state.find_table(&state, to_abi(table)) == 0) {
-            add_own_module(
-                [&](const orr_module& module) { return declaration_of(table, module) != nullptr; },
-                needed);
+            wants.tables.insert(table);
         }
     }
+    std::vector<Library> needed = own_modules_for(wants);
+    unloadable.merge(wants.sources);
     return needed;
 }
 
@@ -65,7 +49,7 @@ std::string ResourceNames::name(std::string_view typed) {
         return source_of(other) == source_of(name);
     };
     if (!kernel_->resources.has_loader_for(name) && std::ranges::none_of(fresh_, is_alike) &&
-        !find_own_module(loads(name))) {
+        !one_of_ours_loads(name)) {
         throw Error(
             fmt::format("no module loads \"{}\"; convert it, or add a plugin that reads \"{}\"",
                         name, source_of(name)));

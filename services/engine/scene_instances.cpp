@@ -17,9 +17,6 @@ namespace {
 /// Its layout is a `SceneFile`, so only the engine can use it.
 constexpr std::string_view scene_layout = "orrery.parsed_scene/1";
 
-/// What a scene's values and rows take for each of its entities, roughly.
-constexpr std::size_t bytes_per_entity = 2048;
-
 struct SceneFile : std::enable_shared_from_this<SceneFile> {
     Scene scene;
 
@@ -27,6 +24,15 @@ struct SceneFile : std::enable_shared_from_this<SceneFile> {
     std::optional<SceneRows> rows;
     std::uint64_t generation = 0;
 };
+
+/// Its rows and origins take about as much again as its values.
+std::size_t bytes_kept_for(const Scene& scene) {
+    std::size_t bytes = 0;
+    for (const Value& entity : scene.entities) {
+        bytes += 2 * bytes_of(entity);
+    }
+    return bytes;
+}
 
 /// Every file goes through `load`, which is how `--watch` follows it.
 orr_status load_scene(void* user, const orr_load* load, const void** result, orr_error* error) {
@@ -42,7 +48,7 @@ orr_status load_scene(void* user, const orr_load* load, const void** result, orr
         const std::string name(view(load->name));
         file->scene = parse_prefab({as_text(load->content), name, path.parent_path(), path, name},
                                    roots, read);
-        keep_with_resource(*load, file, file->scene.entities.size() * bytes_per_entity);
+        keep_with_resource(*load, file, bytes_kept_for(file->scene));
         *result = file.get();
     });
 }

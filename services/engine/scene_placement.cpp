@@ -3,12 +3,17 @@
 #include "reflection/field_reader.hpp"
 #include "scene/scene_origins.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstring>
 #include <ranges>
 
 namespace orrery {
 namespace {
+
+/// Finding where an entity is in the world takes a step for each of its ancestors.
+constexpr std::uint32_t most_ancestors = 1024;
 
 using Nodes = std::vector<ScenePlacement::Node>;
 
@@ -71,6 +76,19 @@ std::vector<std::uint32_t> leaders_first(const Scene& scene, const Nodes& nodes,
     return order;
 }
 
+/// In `order`, a parent comes before its children.
+void check_ancestors(const Scene& scene, const Nodes& nodes, std::span<const std::uint32_t> order) {
+    std::vector<std::uint32_t> ancestors(nodes.size());
+    for (const std::uint32_t entity : order) {
+        const std::optional<std::uint32_t> parent = nodes[entity].parent;
+        ancestors[entity] = parent ? ancestors[*parent] + 1 : 0;
+        if (ancestors[entity] > most_ancestors) {
+            throw entity_error(scene, entity, scene.entities[entity].find("parent")->line(),
+                               fmt::format("it has more than {} ancestors", most_ancestors));
+        }
+    }
+}
+
 /// `companion`, moved as its root was from `before` to `after`.
 Transform carried(Transform companion, const Transform& before, const Transform& after) {
     if (before.rotation == after.rotation && before.scale == after.scale) {
@@ -96,6 +114,7 @@ ScenePlacement::ScenePlacement(const Scene& scene, Nodes nodes, bool is_placed,
     : nodes_(std::move(nodes)) {
     const std::vector<std::optional<std::uint32_t>> leaders = leaders_of(scene, nodes_);
     const std::vector<std::uint32_t> order = leaders_first(scene, nodes_, leaders);
+    check_ancestors(scene, nodes_, order);
 
     // A missing transform is the identity, which must move too if anything is placed by it.
     std::vector<bool> has_place(nodes_.size());

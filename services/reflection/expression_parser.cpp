@@ -13,6 +13,11 @@ using Node = Expression::Node;
 using Operator = Expression::Operator;
 
 constexpr std::size_t max_depth = 64;
+constexpr std::size_t longest_expression = 16384;
+
+/// A query tries each on every row, while the world waits.
+constexpr std::size_t most_comparisons = 256;
+
 constexpr std::string_view spaces = " \t\r\n";
 constexpr std::string_view word_ends = " \t\r\n()<>=!\"'`";
 
@@ -92,6 +97,9 @@ private:
              {"<", Operator::less},
              {">", Operator::greater},
              {"=", Operator::equal}}};
+        if (++comparisons_ > most_comparisons) {
+            throw Error(fmt::format("an expression has at most {} comparisons", most_comparisons));
+        }
         Node node{.op = Operator::is_true};
         node.operands.push_back(parse_operand());
         for (const auto& [symbol, op] : comparisons) {
@@ -119,8 +127,12 @@ private:
         if (word.empty() || word == "and" || word == "or") {
             fail("a path, a number or a string");
         }
-        rest_.remove_prefix(word.size());
         const std::optional<Value> literal = parse_literal(word);
+        if (!literal && word.find_first_not_of("0123456789+-.,e") == std::string_view::npos &&
+            word.front() != 'e') {
+            fail("a finite number such as -1.5 or 2e3");
+        }
+        rest_.remove_prefix(word.size());
         return literal ? Expression::Operand(*literal) : parse_path(word);
     }
 
@@ -149,11 +161,15 @@ private:
     std::string_view text_;
     std::string_view rest_;
     std::size_t depth_ = 0;
+    std::size_t comparisons_ = 0;
 };
 
 } // namespace
 
 Expression::Node parse_expression(std::string_view text) {
+    if (text.size() > longest_expression) {
+        throw Error(fmt::format("an expression has at most {} bytes", longest_expression));
+    }
     return Parser(text).parse();
 }
 

@@ -1,9 +1,11 @@
 #include "json.hpp"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <charconv>
 #include <cmath>
+#include <map>
 
 namespace orrery {
 namespace {
@@ -41,45 +43,77 @@ struct JsonWriter {
         return json;
     }
 
+    /// The library's ordered object would search all its keys for each new one.
     Json operator()(const Value::Table& table) const {
         Json json = Json::object();
+        auto& members = json.get_ref<Json::object_t&>();
+        members.reserve(table.size());
+        std::map<std::string_view, Json*> known;
         for (const auto& [key, item] : table) {
-            json[key] = std::visit(*this, item.data());
+            Json*& place = known[key];
+            place = place != nullptr ? place : &members.emplace_back(key, nullptr).second;
+            *place = std::visit(*this, item.data());
         }
         return json;
     }
 };
 
-Value from_json(const Json& json) {
-    if (json.is_array()) {
-        Value::List list;
-        for (const Json& item : json) {
-            list.push_back(from_json(item));
+/// Builds the value as the parser goes, which does not recurse.
+class JsonReader final : public nlohmann::json_sax<Json> {
+public:
+    Value take() { return std::move(root_); }
+
+    bool null() override { return add({}); }
+    bool boolean(bool value) override { return add(value); }
+    bool number_integer(std::int64_t value) override { return add(value); }
+    bool number_unsigned(std::uint64_t value) override { return add(value); }
+    bool number_float(double value, const std::string& /*text*/) override { return add(value); }
+    bool string(std::string& value) override { return add(std::move(value)); }
+    bool binary(binary_t& /*value*/) override { return false; }
+    bool start_object(std::size_t /*size*/) override { return open(Value::Table{}); }
+    bool start_array(std::size_t /*size*/) override { return open(Value::List{}); }
+    bool end_object() override { return close(); }
+    bool end_array() override { return close(); }
+
+    bool key(std::string& name) override {
+        open_.back().edit<Value::Table>()->emplace_back(std::move(name), Value());
+        return true;
+    }
+
+    bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                     const Json::exception& error) override {
+        throw Error(error.what());
+    }
+
+private:
+    bool add(Value value) {
+        if (open_.empty()) {
+            root_ = std::move(value);
+        } else if (auto* list = open_.back().edit<Value::List>()) {
+            list->push_back(std::move(value));
+        } else {
+            open_.back().edit<Value::Table>()->back().second = std::move(value);
         }
-        return list;
+        return true;
     }
-    if (json.is_object()) {
-        Value::Table table;
-        for (const auto& item : json.items()) {
-            table.emplace_back(item.key(), from_json(item.value()));
+
+    bool open(Value container) {
+        if (open_.size() == most_value_depth) {
+            throw Error(fmt::format("the JSON nests more than {} deep", most_value_depth));
         }
-        return table;
+        open_.push_back(std::move(container));
+        return true;
     }
-    switch (json.type()) {
-    case Json::value_t::boolean:
-        return json.get<bool>();
-    case Json::value_t::number_integer:
-        return json.get<std::int64_t>();
-    case Json::value_t::number_unsigned:
-        return json.get<std::uint64_t>();
-    case Json::value_t::number_float:
-        return json.get<double>();
-    case Json::value_t::string:
-        return json.get<std::string>();
-    default:
-        return {};
+
+    bool close() {
+        Value whole = std::move(open_.back());
+        open_.pop_back();
+        return add(std::move(whole));
     }
-}
+
+    std::vector<Value> open_;
+    Value root_;
+};
 
 } // namespace
 
@@ -89,11 +123,9 @@ std::string to_json(const Value& value) {
 }
 
 Value parse_json(std::string_view text) {
-    try {
-        return from_json(Json::parse(text));
-    } catch (const Json::exception& exception) {
-        throw Error(exception.what());
-    }
+    JsonReader reader;
+    Json::sax_parse(text, &reader);
+    return reader.take();
 }
 
 } // namespace orrery

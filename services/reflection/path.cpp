@@ -1,6 +1,6 @@
 #include "path.hpp"
 
-#include <orrery/error.hpp>
+#include "value.hpp"
 
 #include <fmt/core.h>
 
@@ -9,6 +9,8 @@
 
 namespace orrery {
 namespace {
+
+constexpr std::size_t longest_path = 4096;
 
 std::optional<std::uint32_t> parse_index(std::string_view text) {
     std::uint32_t number = 0;
@@ -43,6 +45,9 @@ std::optional<Step> take_step(std::string_view& rest) {
 } // namespace
 
 Path parse_path(std::string_view text) {
+    if (text.size() > longest_path) {
+        throw Error(fmt::format("the path {} has more than {} bytes", excerpt(text), longest_path));
+    }
     const auto malformed = [text] {
         return Error(fmt::format("\"{}\" is not a path; write it like ball/transform.position.y, "
                                  "physics.gravity or flag/cloth.points[17]",

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 namespace orrery {
 namespace {
@@ -187,6 +188,42 @@ std::uint32_t tag_spelt_by(const Value& value, const TableItem& old) {
     return value.as<bool>() != nullptr ? ORR_TAG_BOOL : ORR_TAG_TEXT;
 }
 
+struct KeyOrder {
+    bool operator()(const Item& a, const Item& b) const {
+        return std::is_lt(compare_keys(a.view(), b.view()));
+    }
+};
+
+/// A table taken apart, so that changing many of its keys does not search it for each.
+class Entries {
+public:
+    explicit Entries(std::string_view entries) {
+        while (!entries.empty()) {
+            const TableItem key = take_item(entries);
+            const TableItem value = take_item(entries);
+            (*this)[{key.tag, std::string(key.content)}] = {value.tag, std::string(value.content)};
+        }
+    }
+
+    /// Nil if it is new.
+    Item& operator[](const Item& key) { return items_[key]; }
+
+    /// Without those that are nil.
+    [[nodiscard]] std::string joined() const {
+        std::string entries;
+        for (const auto& [key, value] : items_) {
+            if (value.tag != ORR_TAG_NIL) {
+                append_item(entries, key.view());
+                append_item(entries, value.view());
+            }
+        }
+        return entries;
+    }
+
+private:
+    std::map<Item, Item, KeyOrder> items_;
+};
+
 class ItemWriter {
 public:
     ItemWriter(FieldWriter& fields, World world) : fields_(&fields), world_(world) {}
@@ -234,22 +271,22 @@ private:
     /// A table changes the keys that it names. A list takes the place of all that was there.
     std::string entries_for(std::string_view old, const std::string& label, const Value& value,
                             int level) {
+        Entries earlier(old);
         if (const auto* table = value.as<Value::Table>()) {
-            std::string entries(old);
             for (const auto& [name, member] : *table) {
-                const Item key = key_named(name);
-                const Item item =
-                    replace(find_entry(old, key.view()), label + '.' + name, member, level + 1);
-                set_entry(entries, key.view(), item.view());
+                Item& item = earlier[key_named(name)];
+                item = replace(item.view(), label + '.' + name, member, level + 1);
             }
-            return entries;
+            return earlier.joined();
         }
         std::string entries;
         Step step;
         for (const Value& element : *value.as<Value::List>()) {
+            // An element merges with nothing, unless it is a list that must stay one.
             const Item key = key_of(step);
-            const Item item = replace(shape_in(old, key.view(), element), label + step_text(step),
-                                      element, level + 1);
+            const TableItem shape =
+                element.as<Value::List>() != nullptr ? earlier[key].view() : TableItem{};
+            const Item item = replace(shape, label + step_text(step), element, level + 1);
             if (item.tag != ORR_TAG_NIL) {
                 append_item(entries, key.view());
                 append_item(entries, item.view());
@@ -257,11 +294,6 @@ private:
             ++step.index;
         }
         return entries;
-    }
-
-    /// An element of a list merges with nothing, unless it is a list that must stay one.
-    static TableItem shape_in(std::string_view old, const TableItem& key, const Value& element) {
-        return element.as<Value::List>() != nullptr ? find_entry(old, key) : TableItem{};
     }
 
     Item write_as_field(const TableItem& old, const std::string& label, Steps steps,

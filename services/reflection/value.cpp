@@ -36,13 +36,16 @@ template <class Integer> std::optional<Integer> whole_number(const Value& value)
 }
 
 std::string in_quotes(std::string_view text) {
+    constexpr std::string_view special = "\"\\\n\t\r";
     std::string result = "\"";
     for (const char c : text) {
-        if (c == '"' || c == '\\') {
-            result += '\\';
+        if (const std::size_t found = special.find(c); found != std::string_view::npos) {
+            result += {'\\', "\"\\ntr"[found]};
+        } else if (static_cast<unsigned char>(c) < ' ' || c == '\x7f') {
+            result += fmt::format("\\u{:04x}", int{c});
+        } else {
+            result += c;
         }
-        result += static_cast<unsigned char>(c) < ' ' ? fmt::format("\\u{:04x}", int{c})
-                                                      : std::string(1, c);
     }
     return result + '"';
 }
@@ -167,6 +170,18 @@ std::string to_text(const Value& value) {
     return std::visit(TextWriter{}, value.data());
 }
 
+std::string excerpt(std::string_view text) {
+    constexpr std::size_t longest = 200;
+    if (text.size() <= longest) {
+        return fmt::format("\"{}\"", text);
+    }
+    std::size_t end = longest;
+    while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xc0U) == 0x80) {
+        --end;
+    }
+    return fmt::format("\"{}...\"", text.substr(0, end));
+}
+
 std::string describe(const Value& value) {
     if (const auto* list = value.as<Value::List>()) {
         return fmt::format("a list of {}", list->size());
@@ -174,7 +189,10 @@ std::string describe(const Value& value) {
     if (value.as<Value::Table>() != nullptr) {
         return "a table";
     }
-    return (value.as<std::string>() != nullptr ? "the string " : "") + to_text(value);
+    const std::string text = to_text(value);
+    return value.as<std::string>() != nullptr
+               ? "the string " + excerpt(std::string_view(text).substr(1, text.size() - 2))
+               : text;
 }
 
 std::string hash_text(std::uint64_t hash) {

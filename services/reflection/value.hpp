@@ -90,6 +90,9 @@ std::uint64_t bytes_of(const Value& value);
 /// As a person would type it in a scene, on one line.
 std::string to_text(const Value& value);
 
+/// For a message: in quotes, and cut short if it is long.
+std::string excerpt(std::string_view text);
+
 /// For a message: `the string "red"`, `a list of 2`.
 std::string describe(const Value& value);
 

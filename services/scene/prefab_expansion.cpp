@@ -12,6 +12,9 @@
 namespace orrery {
 namespace {
 
+/// Each searches a table, which may be large.
+constexpr std::size_t most_removals = 1024;
+
 using Child = std::optional<std::string>;
 
 std::string joined(std::string_view outer, std::string_view inner) {
@@ -70,6 +73,7 @@ private:
 
     void add_plain(const Value& entry, std::uint32_t use, const Child& child) {
         Value::Table& components = entities_.emplace_back();
+        components.reserve(entry.as<Value::Table>()->size());
         origins_->entities.push_back({use, top_->file, top_->number, child});
         for (const auto& [key, value] : *entry.as<Value::Table>()) {
             if (key == "children" || key == "remove") {
@@ -119,6 +123,7 @@ private:
         Value::Table& components = entities_[use.root + *offset];
         remove(components, overrides.find("remove"));
 
+        Value::Table given;
         for (const auto& [key, value] : members) {
             const bool is_component = key != "name" && key != "prefab" && key != "children";
             if (!is_component && !child.empty()) {
@@ -134,13 +139,14 @@ private:
                     lay_over(use, name.empty() ? " " : name, theirs);
                 }
             } else if (is_component && key != "remove") {
-                merge_member(components, key, value);
+                given.emplace_back(key, value);
             }
         }
+        merge_members(components, given);
     }
 
     static void remove(Value::Table& components, const Value* paths) {
-        for (const Value* path : strings_in(paths, "remove")) {
+        for (const Value* path : strings_in(paths, "remove", most_removals)) {
             try {
                 remove_path(components, *path->as<std::string>());
             } catch (const Error& error) {

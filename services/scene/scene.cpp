@@ -3,6 +3,7 @@
 #include "prefab_expansion.hpp"
 #include "scene_files.hpp"
 #include "toml.hpp"
+#include "toml_source.hpp"
 #include "value_merge.hpp"
 #include "value_shape.hpp"
 
@@ -23,6 +24,10 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uint64_t last_tick = std::uint64_t{1} << 53U;
+constexpr std::uint32_t highest_tick_rate = 10'000;
+constexpr std::size_t most_plugins = 256;
+constexpr std::size_t most_actions = 256;
+constexpr std::size_t most_bindings = 64;
 
 std::uint64_t whole_number(const Value& value, std::string_view what, std::uint64_t low,
                            std::uint64_t high) {
@@ -34,9 +39,9 @@ std::uint64_t whole_number(const Value& value, std::string_view what, std::uint6
 }
 
 /// `place` is what names the file of a line.
-std::vector<Mention> mentions(const Value& value, std::string_view what, const Scene& place) {
+std::vector<Mention> bindings_in(const Value& value, std::string_view what, const Scene& place) {
     std::vector<Mention> result;
-    for (const Value* item : strings_in(&value, what)) {
+    for (const Value* item : strings_in(&value, what, most_bindings)) {
         result.push_back({*item->as<std::string>(), place.where(item->line())});
     }
     return result;
@@ -106,6 +111,7 @@ void add_inputs(Scene& scene, std::vector<Press> presses) {
 Mention module_named(const Scene& scene, const Value& name, std::string_view key) {
     Mention mention{expect<std::string>(name, key, "a module's name or path"),
                     scene.where(name.line())};
+    std::ranges::replace(mention.text, '\\', '/');
     const std::uint32_t file = scene.origins->file_of(name.line());
     for (const char* ending : {"", ".so"}) {
         const fs::path beside = scene.origins->files[file].folder / (mention.text + ending);
@@ -125,6 +131,7 @@ void read_section(Scene& scene, const std::string& key, const Value& value) {
             Mention plugin = module_named(scene, *name, key);
             if (std::ranges::count(scene.plugins, plugin.text, &Mention::text) == 0) {
                 scene.plugins.push_back(std::move(plugin));
+ check_count(scene.plugins.size(), most_plugins, "plugins", *name);
             }
         }
     } else if (key == "use") {
@@ -134,13 +141,11 @@ void read_section(Scene& scene, const std::string& key, const Value& value) {
     } else if (key == "actions") {
         for (const auto& [action, bindings] :
              expect<Value::Table>(value, key, "written as [actions]")) {
-            scene.actions[action] = mentions(bindings, action, scene);
+            scene.actions[action] = bindings_in(bindings, action, scene);
+ check_count(scene.actions.size(), most_actions, "actions", bindings);
         }
     } else if (key == "settings") {
-        for (const auto& [singleton, fields] :
-             expect<Value::Table>(value, key, "written as [settings.NAME]")) {
-            merge_member(scene.settings, singleton, fields);
-        }
+        merge_members(scene.settings, expect<Value::Table>(value, key, "written as [settings.NAME]"));
     } else {
         set_scene_constant(scene, key, value);
     }
@@ -215,13 +220,13 @@ bool set_scene_constant(Scene& scene, std::string_view key, const Value& value) 
     if (key == "seed") {
         scene.seed = whole_number(value, key, 0, UINT64_MAX);
     } else if (key == "tick_rate") {
-        scene.tick_rate = static_cast<std::uint32_t>(whole_number(value, key, 1, 10000));
+        scene.tick_rate = static_cast<std::uint32_t>(whole_number(value, key, 1, highest_tick_rate));
     }
     return key == "seed" || key == "tick_rate";
 }
 
 Scene read_scene(const fs::path& file, const std::vector<fs::path>& more_roots) {
-    return parse_scene({read_file(file), file.string(), file.parent_path(), file}, more_roots);
+    return parse_scene({read_file(file, most_toml_mebibytes), file.string(), file.parent_path(), file}, more_roots);
 }
 
 Scene parse_scene(std::string_view content, const std::string& name, const fs::path& folder,
@@ -238,14 +243,14 @@ Scene parse_prefab(const SceneText& scene, const Roots& roots, const FileReader&
 }
 
 void rebind(Scene& scene, const std::filesystem::path& file) {
-    const Value document = parse_toml(read_file(file), file.string());
+    const Value document = parse_toml(read_file(file, most_toml_mebibytes), file.string());
     try {
         check_keys(document, "a file of bindings", {"actions"});
         for (const auto& [key, actions] : *document.as<Value::Table>()) {
             for (const auto& [action, bindings] :
                  expect<Value::Table>(actions, key, "written as [actions]")) {
                 check_action(scene, action, bindings);
-                scene.actions[action] = mentions(bindings, action, {.name = file.string()});
+                scene.actions[action] = bindings_in(bindings, action, {.name = file.string()});
             }
         }
     } catch (const ValueError& error) {

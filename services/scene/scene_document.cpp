@@ -3,6 +3,7 @@
 #include "scene_document.hpp"
 
 #include "scene_files.hpp"
+#include "toml_source.hpp"
 #include "toml_writer.hpp"
 #include "value_merge.hpp"
 #include "value_shape.hpp"
@@ -164,7 +165,7 @@ std::optional<EntityKey> key_of(const Scene& scene, std::size_t entity) {
 }
 
 SceneDocument::SceneDocument(const fs::path& file, std::vector<fs::path> more_roots)
-    : SceneDocument(read_file(file), file.string(), file.parent_path(), std::move(more_roots)) {
+    : SceneDocument(read_file(file, most_toml_mebibytes), file.string(), file.parent_path(), std::move(more_roots)) {
     file_ = file;
 }
 

@@ -1,6 +1,7 @@
 #include "scene_files.hpp"
 
 #include "toml_source.hpp"
+#include "value_merge.hpp"
 #include "value_shape.hpp"
 
 #include "kernel/files.hpp"
@@ -17,7 +18,10 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t most_depth = 32;
 constexpr std::uint64_t most_entities = 2'000'000;
-constexpr std::uint64_t most_bytes = std::uint64_t{2} << 30U;
+constexpr std::uint64_t most_bytes = std::uint64_t{1} << 30U;
+constexpr std::size_t most_mebibytes_read = 512;
+constexpr std::size_t most_asset_folders = 256;
+constexpr std::size_t most_files = 10'000;
 
 const Value::List& entries_of(const Value& document) {
     static const Value::List none;
@@ -37,7 +41,7 @@ fs::path tidy(const fs::path& path) {
 } // namespace
 
 SceneFileSet::SceneFileSet(SceneOrigins& origins, std::vector<fs::path> more_roots)
-    : origins_(&origins), read_file_(read_file), own_roots_(std::make_unique<Roots>()),
+    : origins_(&origins), read_file_([](const fs::path& file) { return read_file(file, most_toml_mebibytes); }), own_roots_(std::make_unique<Roots>()),
       more_roots_(std::move(more_roots)) {}
 
 SceneFileSet::SceneFileSet(SceneOrigins& origins, const Roots& roots, FileReader read_file)
@@ -72,6 +76,9 @@ std::uint32_t SceneFileSet::add(const SceneText& text, std::uint32_t mentioned_a
     const auto index = static_cast<std::uint32_t>(files_.size());
     origins_->files.push_back({text.name, text.folder, text.resource, lines_, mentioned_at});
     lines_ += static_cast<std::uint32_t>(std::ranges::count(content, '\n')) + 1;
+    bytes_read_ += bytes_of(file.document);
+    check_count(bytes_read_ >> 20U, most_mebibytes_read, "MiB of values in its files", file.document);
+    check_count(origins_->files.size(), most_files, "files", on_line({}, mentioned_at));
     by_path_.emplace(file.path, index);
     check_keys(files_.emplace_back(std::move(file)).document, "a scene",
                {"seed", "tick_rate", "include", "plugins", "assets", "use", "settings", "actions",
@@ -110,10 +117,15 @@ std::uint32_t SceneFileSet::follow(const Value& mention, std::string_view key) {
 
 /// The roots are made anew, so that they have the order that the engine will give them.
 void SceneFileSet::add_assets(std::uint32_t file) {
-    for (const Value* typed : strings_in(document(file).find("assets"), "assets")) {
+    const std::vector<const Value*> listed = strings_in(document(file).find("assets"), "assets");
+    if (listed.empty() && roots_ != nullptr) {
+        return;
+    }
+    for (const Value* typed : listed) {
         std::string folder = *typed->as<std::string>();
         std::ranges::replace(folder, '\\', '/');
         assets_.push_back(origins_->files[file].folder / folder);
+        check_count(assets_.size(), most_asset_folders, "folders of assets", *typed);
         std::error_code ignored;
         if (!fs::is_directory(assets_.back(), ignored)) {
             throw ValueError(
@@ -179,6 +191,7 @@ void SceneFileSet::gather(std::uint32_t file, Unit& unit, std::vector<std::uint3
     std::uint32_t number = 0;
     for (const Value& entry : entries_of(document(file))) {
         expect<Value::Table>(entry, "entity", "written as [[entity]]");
+        check_count(++entries_gathered_, most_entities, "entities", entry);
         unit.entries.push_back({&entry, file, number++});
     }
 
@@ -186,12 +199,13 @@ void SceneFileSet::gather(std::uint32_t file, Unit& unit, std::vector<std::uint3
     for (const Value* mention : strings_in(document(file).find("include"), "include")) {
         const std::uint32_t included = follow(*mention, "include");
         check_way(way, included, *mention, "includes");
-        if (std::ranges::find(unit.files, included) == unit.files.end()) {
+        if (files_[included].gathered_for != &unit) {
             gather(included, unit, way);
         }
     }
     way.pop_back();
     unit.files.push_back(file);
+    files_[file].gathered_for = &unit;
 }
 
 /// Finds the entry's prefab, and adds the entry to its unit's names and sizes.

@@ -68,6 +68,7 @@ private:
         Value document;
         std::map<std::string, std::uint32_t, std::less<>> named; ///< Files, as it types them.
         std::unique_ptr<Unit> unit;
+        const Unit* gathered_for = nullptr; ///< The last that took it in.
     };
 
     std::uint32_t add(const SceneText& text, std::uint32_t mentioned_at);
@@ -92,6 +93,8 @@ private:
     std::map<std::filesystem::path, std::uint32_t> by_path_;
     std::vector<std::uint32_t> open_units_;
     std::uint32_t lines_ = 0;
+    std::uint64_t bytes_read_ = 0;
+    std::size_t entries_gathered_ = 0;
 };
 
 /// Its entities, and its settings for those who look for files. `read_file` reads all but `scene`

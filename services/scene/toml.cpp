@@ -1,6 +1,8 @@
 #include "toml.hpp"
 
 #include "toml_source.hpp"
+#include "toml_survey.hpp"
+#include "value_merge.hpp"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
@@ -10,40 +12,39 @@
 namespace orrery {
 namespace {
 
-void append_utf8(std::string& text, std::uint32_t code) {
-    const auto append = [&](std::uint32_t byte) { text += static_cast<char>(byte); };
-    if (code < 0x80) {
-        append(code);
-        return;
-    }
-    const std::uint32_t trailing = 1U + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-    append((0xff80U >> trailing) | (code >> (6 * trailing)));
-    for (std::uint32_t i = trailing; i-- > 0;) {
-        append(0x80U | ((code >> (6 * i)) & 0x3fU));
-    }
-}
+constexpr std::size_t longest_key = 1024;
 
-/// Windows editors and shells write UTF-16, and start it with a mark that gives the byte order.
-std::string to_utf8(std::string_view content) {
-    const bool little = content.starts_with("\xff\xfe");
-    if (!little && !content.starts_with("\xfe\xff")) {
-        return std::string(content);
-    }
-    const auto unit = [&](std::size_t at) {
-        const std::uint32_t low = static_cast<unsigned char>(content[at + (little ? 0 : 1)]);
-        const std::uint32_t high = static_cast<unsigned char>(content[at + (little ? 1 : 0)]);
-        return high << 8U | low;
-    };
+/// The parser looks through all the dotted keys and lists of tables that it has met for each new
+/// one, and its tree is three times the size of ours. So it is given this many entities at a time.
+constexpr std::size_t entities_per_batch = 256;
+
+/// A text that is TOML by itself, and has the lines of the whole from `lines_before` on.
+struct TomlBatch {
     std::string text;
-    for (std::size_t at = 2; at + 1 < content.size(); at += 2) {
-        std::uint32_t code = unit(at);
-        if (code >= 0xd800 && code < 0xdc00 && at + 3 < content.size()) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3ffU) << 10U) + (unit(at) & 0x3ffU);
-        }
-        append_utf8(text, code);
+    std::uint32_t lines_before = 0;
+    std::uint32_t lines = 0;
+
+    void add(const TomlSection& section) {
+        text.append(section.lines_before - lines_before - lines, '\n').append(section.text);
+        lines = section.lines_before - lines_before +
+                static_cast<std::uint32_t>(std::ranges::count(section.text, '\n'));
     }
-    return text;
+};
+
+/// The first has all but the later entities, so the parser still sees any clash of keys.
+std::vector<TomlBatch> batches_of(const std::vector<TomlSection>& sections) {
+    using Kind = TomlSection::Kind;
+    const bool can_split = std::ranges::count(sections, Kind::quoted, &TomlSection::kind) == 0;
+    std::vector<TomlBatch> batches(1);
+    std::size_t entities = 0;
+    for (const TomlSection& section : sections) {
+        if (can_split && section.kind == Kind::entity && ++entities > entities_per_batch) {
+            batches.push_back({.lines_before = section.lines_before});
+            entities = 1;
+        }
+        (section.kind == Kind::other ? batches.front() : batches.back()).add(section);
+    }
+    return batches;
 }
 
 /// Without `lines_before`, the values have no lines.
@@ -51,12 +52,18 @@ Value convert(const toml::node& node, std::optional<std::uint32_t> lines_before)
     Value value;
     if (const auto* table = node.as_table()) {
         Value::Table members;
+        members.reserve(table->size());
         for (const auto& [key, member] : *table) {
+            if (key.length() > longest_key) {
+                throw toml::parse_error(
+                    fmt::format("a key has more than {} bytes", longest_key).c_str(), key.source());
+            }
             members.emplace_back(key.str(), convert(member, lines_before));
         }
         value = std::move(members);
     } else if (const auto* array = node.as_array()) {
         Value::List items;
+        items.reserve(array->size());
         for (const toml::node& item : *array) {
             items.push_back(convert(item, lines_before));
         }
@@ -77,44 +84,79 @@ Value convert(const toml::node& node, std::optional<std::uint32_t> lines_before)
     return value;
 }
 
-} // namespace
-
-std::string toml_text(std::string_view content) {
-    std::string text = to_utf8(content);
-    if (text.find('\n') == std::string::npos) {
-        std::ranges::replace(text, '\r', '\n');
+/// `number` counts from 1.
+std::string_view line_numbered(std::string_view text, std::uint32_t number) {
+    for (; number > 1; --number) {
+        text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
     }
-    return text;
+    return text.substr(0, text.find('\n'));
 }
+
+Value parse_batch(const TomlBatch& batch, std::uint32_t lines_before) {
+    try {
+        return convert(toml::parse(batch.text), lines_before + batch.lines_before);
+    } catch (const toml::parse_error& error) {
+        const std::uint32_t line = error.source().begin.line;
+        throw ValueError(on_line({}, batch.lines_before + line),
+                         fmt::format("this is not valid TOML: {}{}", error.description(),
+                                     toml_hint(line_numbered(batch.text, line), error.description())));
+    }
+}
+
+Value::List& entities_in(Value& document) {
+    return *std::ranges::find(*document.edit<Value::Table>(), "entity", &Value::Member::first)
+                ->second.edit<Value::List>();
+}
+
+} // namespace
 
 Value parse_toml(std::string_view content, std::string_view name) {
     return parse_toml_text(toml_text(content), name, 0);
 }
 
 Value parse_toml_text(std::string_view text, std::string_view name, std::uint32_t lines_before) {
+    if (text.size() > std::size_t{most_toml_mebibytes} << 20U) {
+        throw Error(fmt::format("{}: it has {} bytes, and the limit is {} MiB", name, text.size(),
+                                most_toml_mebibytes));
+    }
     try {
-        return convert(toml::parse(text), lines_before);
-    } catch (const toml::parse_error& error) {
-        throw Error(fmt::format("{}:{}: this is not valid TOML: {}", name,
-                                error.source().begin.line, error.description()));
+        const std::vector<TomlBatch> batches = batches_of(survey_toml(text));
+        Value document = parse_batch(batches.front(), lines_before);
+        for (std::size_t index = 1; index < batches.size(); ++index) {
+            Value more = parse_batch(batches[index], lines_before);
+            std::ranges::move(entities_in(more), std::back_inserter(entities_in(document)));
+        }
+        return document;
+    } catch (const ValueError& error) {
+        throw Error(fmt::format("{}:{}: {}", name, error.line(), error.what()));
     }
 }
 
 Assignment parse_assignment(std::string_view text) {
     const std::size_t equals = text.find('=');
     if (equals == std::string_view::npos || equals == 0) {
-        throw Error(fmt::format("\"{}\" must be NAME=VALUE", text));
+        throw Error(fmt::format("{} must be NAME=VALUE", excerpt(text)));
     }
     const std::string_view path = text.substr(0, equals);
     const std::string_view typed = text.substr(equals + 1);
     Assignment assignment{std::string(path.substr(0, path.find_last_not_of(' ') + 1)), typed};
-    try {
-        const toml::table document = toml::parse(fmt::format("value = {}", typed));
-        assignment.value = convert(*document.get("value"), std::nullopt);
-    } catch (const toml::parse_error& error) {
+    const auto refuse_unless_bare = [typed](std::string_view cause) {
         if (typed.starts_with('[') || typed.starts_with('{')) {
-            throw Error(fmt::format("\"{}\" is not a TOML value: {}", typed, error.description()));
+            throw Error(fmt::format("{} is not a TOML value: {}", excerpt(typed), cause));
         }
+    };
+    try {
+        const std::string line = fmt::format("value = {}", typed);
+        survey_toml(line);
+        if (const toml::table document = toml::parse(line); document.size() == 1) {
+            assignment.value = convert(*document.get("value"), std::nullopt);
+        } else {
+            refuse_unless_bare("more follows it");
+        }
+    } catch (const toml::parse_error& error) {
+        refuse_unless_bare(error.description());
+    } catch (const ValueError& error) {
+        refuse_unless_bare(error.what());
     }
     return assignment;
 }

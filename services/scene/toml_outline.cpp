@@ -1,6 +1,7 @@
 #include "toml_outline.hpp"
 
 #include "toml_source.hpp"
+#include "toml_survey.hpp"
 
 #include <algorithm>
 #include <map>
@@ -58,16 +59,7 @@ private:
         }
     }
 
-    void skip_string() {
-        const char quote = next();
-        const std::string mark(text_.substr(at_, 3) == std::string(3, quote) ? 3 : 1, quote);
-        at_ += mark.size();
-        while (at_ < text_.size() && text_.substr(at_, mark.size()) != mark) {
-            at_ += quote == '"' && next() == '\\' ? 2 : 1;
-        }
-        // The last characters of a long string may be quotes too.
-        mark.size() == 1 ? skip_past(mark) : skip(mark);
-    }
+    void skip_string() { at_ = end_of_toml_string(text_, at_); }
 
     std::string read_word() {
         skip(" \t");

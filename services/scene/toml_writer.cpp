@@ -12,21 +12,6 @@ namespace {
 
 constexpr std::size_t longest_line = 120;
 
-std::string in_quotes(std::string_view text) {
-    constexpr std::string_view special = "\"\\\n\t\r";
-    std::string result = "\"";
-    for (const char c : text) {
-        if (const std::size_t found = special.find(c); found != std::string_view::npos) {
-            result += {'\\', "\"\\ntr"[found]};
-        } else if (static_cast<unsigned char>(c) < ' ' || c == '\x7f') {
-            result += fmt::format("\\u{:04x}", int{c});
-        } else {
-            result += c;
-        }
-    }
-    return result + '"';
-}
-
 std::string real(double number, const std::string& digits, bool keeps_point) {
     const bool is_bare = digits.find_first_not_of("-0123456789") == std::string::npos;
     return is_bare && (keeps_point || (number == 0 && std::signbit(number))) ? digits + ".0"
@@ -68,10 +53,7 @@ std::string written(const Value& value, bool in_vector) {
         return real(*number, fmt::to_string(*number), !in_vector);
     }
     if (value.as<std::uint64_t>() != nullptr && !value.signed_integer()) {
-        return in_quotes(to_text(value));
-    }
-    if (const auto* text = value.as<std::string>()) {
-        return in_quotes(*text);
+        return '"' + to_text(value) + '"';
     }
     return value.is_null() ? "\"\"" : to_text(value);
 }
@@ -97,7 +79,7 @@ std::string toml_key(std::string_view key) {
         return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
                c == '_' || c == '-';
     };
-    return !key.empty() && std::ranges::all_of(key, is_bare) ? std::string(key) : in_quotes(key);
+    return !key.empty() && std::ranges::all_of(key, is_bare) ? std::string(key) : to_text(key);
 }
 
 std::string toml_value(const Value& value) {

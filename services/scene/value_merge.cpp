@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 namespace orrery {
 namespace {
@@ -27,41 +28,51 @@ std::optional<Value::List> with_parts(Value::List list, const Value::Table& part
     return list;
 }
 
+void merge_into(Value& base, const Value& over) {
+    const auto* members = over.as<Value::Table>();
+    if (members != nullptr && members->empty()) {
+        return;
+    }
+    if (const auto* list = base.as<Value::List>(); list != nullptr && members != nullptr) {
+        std::optional<Value::List> vector = with_parts(*list, *members);
+        base = vector ? on_line(std::move(*vector), base.line()) : over;
+        return;
+    }
+    // One that gives both rotations is refused later, with its own line.
+    auto* table = base.edit<Value::Table>();
+    if (table == nullptr || members == nullptr ||
+        (over.find("rotation") != nullptr && over.find(rival_of("rotation")) != nullptr)) {
+        base = over;
+    } else {
+        merge_members(*table, *members);
+    }
+}
+
 } // namespace
 
 Value merged(const Value& base, const Value& over) {
-    const auto* members = over.as<Value::Table>();
-    if (members == nullptr) {
-        return over;
-    }
-    if (members->empty()) {
-        return base;
-    }
-    if (const auto* list = base.as<Value::List>()) {
-        std::optional<Value::List> vector = with_parts(*list, *members);
-        return vector ? on_line(std::move(*vector), base.line()) : over;
-    }
-    if (base.as<Value::Table>() == nullptr) {
-        return over;
-    }
-    Value::Table table = *base.as<Value::Table>();
-    for (const auto& [key, member] : *members) {
-        if (over.find(rival_of(key)) != nullptr && !rival_of(key).empty()) {
-            return over; // It gives both, which is refused with its own line.
-        }
-        merge_member(table, key, member);
-    }
-    return on_line(std::move(table), base.line());
+    Value result = base;
+    merge_into(result, over);
+    return result;
 }
 
-void merge_member(Value::Table& table, std::string_view key, const Value& over) {
-    if (const std::string_view rival = rival_of(key); !rival.empty()) {
-        std::erase_if(table, [rival](const Value::Member& one) { return one.first == rival; });
+void merge_members(Value::Table& table, const Value::Table& over) {
+    std::map<std::string_view, const Value*> unmerged;
+    for (const auto& [key, member] : over) {
+        unmerged[key] = &member;
     }
-    if (const auto old = std::ranges::find(table, key, &Value::Member::first); old != table.end()) {
-        old->second = merged(old->second, over);
-    } else {
-        table.emplace_back(key, over);
+    std::erase_if(table, [&](const Value::Member& old) {
+        return !rival_of(old.first).empty() && unmerged.contains(rival_of(old.first));
+    });
+    for (auto& [key, old] : table) {
+        if (const auto found = unmerged.extract(key)) {
+            merge_into(old, *found.mapped());
+        }
+    }
+    for (const auto& [key, member] : over) {
+        if (const auto found = unmerged.extract(key)) {
+            table.emplace_back(key, *found.mapped());
+        }
     }
 }
 
@@ -83,9 +94,7 @@ void remove_path(Value::Table& table, std::string_view path) {
         throw Error(fmt::format("the prefab gives \"{}\" as {}, which can only be removed whole",
                                 key, describe(member->second)));
     }
-    Value::Table inner = *member->second.as<Value::Table>();
-    remove_path(inner, path.substr(key.size() + 1));
-    member->second = on_line(std::move(inner), member->second.line());
+    remove_path(*member->second.edit<Value::Table>(), path.substr(key.size() + 1));
 }
 
 std::optional<std::size_t> part_index(std::string_view key) {

@@ -12,8 +12,8 @@ namespace orrery {
 /// list. Anything else is replaced.
 Value merged(const Value& base, const Value& over);
 
-/// The same for one member of a table. `rotation` and `euler_degrees` replace each other.
-void merge_member(Value::Table& table, std::string_view key, const Value& over);
+/// The same for a table, in place. `rotation` and `euler_degrees` replace each other.
+void merge_members(Value::Table& table, const Value::Table& over);
 
 /// Takes out a path such as "script.vars.speed". Throws an error that suggests a key if it is not
 /// there.

@@ -23,7 +23,7 @@ void check_keys(const Value& table, std::string_view owner,
     }
 }
 
-std::vector<const Value*> strings_in(const Value* value, std::string_view what) {
+std::vector<const Value*> strings_in(const Value* value, std::string_view what, std::size_t most) {
     std::vector<const Value*> strings;
     if (value != nullptr) {
         const auto* list = value->as<Value::List>();
@@ -31,8 +31,17 @@ std::vector<const Value*> strings_in(const Value* value, std::string_view what) 
             expect<std::string>(item, what, "a list of strings");
             strings.push_back(&item);
         }
+        if (strings.size() > most) {
+            refuse(what, fmt::format("a list of at most {}", most), *value);
+        }
     }
     return strings;
+}
+
+void check_count(std::size_t count, std::size_t most, std::string_view what, const Value& last) {
+    if (count > most) {
+        throw ValueError(last, fmt::format("a scene has at most {} {}", most, what));
+    }
 }
 
 } // namespace orrery

@@ -22,6 +22,10 @@ void check_keys(const Value& table, std::string_view owner,
                 const std::vector<std::string_view>& known);
 
 /// A list of strings, or one string alone. Null gives none.
-std::vector<const Value*> strings_in(const Value* value, std::string_view what);
+std::vector<const Value*> strings_in(const Value* value, std::string_view what,
+                                     std::size_t most = SIZE_MAX);
+
+/// `what` are the things counted, and `last` is the one that would be too many.
+void check_count(std::size_t count, std::size_t most, std::string_view what, const Value& last);
 
 } // namespace orrery

@@ -62,8 +62,9 @@ private:
     Jobs jobs_;
     std::mutex mutex_;
     std::vector<Waiting> waiting_;
-    std::size_t settled_ =
-        0; ///< The first so many of `waiting_` are despawns and events, in order.
+
+    /// The first so many of `waiting_` are despawns and events, in order.
+    std::size_t settled_ = 0;
     std::vector<Waiting> unsettled_; ///< Kept for its memory.
     std::vector<std::byte> values_;
 };

@@ -12,8 +12,8 @@ namespace orrery::state {
 EntityStore::EntityStore(const TableSet& tables, EventQueue& events)
     : tables_(&tables), events_(&events), occupants_(&tables.standard<Occupant>()),
       free_slots_(&tables.standard<FreeSlot>()), parents_(&tables.standard<Parent>()),
-      transforms_(&tables.standard<Transform>()), children_(*parents_, tables.ledger()),
-      names_(tables.standard<Name>(), tables.ledger()) {}
+      transforms_(&tables.standard<Transform>()), name_rows_(&tables.standard<Name>()), children_(*parents_, tables.ledger()),
+      names_(*name_rows_, tables.ledger()) {}
 
 void EntityStore::spawn(std::span<orr_entity> entities) {
     const auto count = static_cast<std::uint32_t>(entities.size());
@@ -89,6 +89,7 @@ void EntityStore::attach(Table& table, EntityRun entities, const std::byte* valu
                          std::size_t stride) {
     if (&table != parents_ && table.changes() == nullptr && all_alive(entities)) {
         table.put(entities.slots, values, stride);
+        note_change(table, entities.slots);
         return;
     }
     for (std::uint32_t i = 0; i < entities.slots.count; ++i) {
@@ -111,6 +112,15 @@ void EntityStore::attach_one(Table& table, Entity entity, const std::byte* value
         report(table, entity, true);
     }
     table.put({entity.slot, 1}, value, 0);
+    note_change(table, {entity.slot, 1});
+}
+
+void EntityStore::note_change(const Table& table, orr_run slots) {
+    if (&table == parents_) {
+        children_.follow(slots);
+    } else if (&table == name_rows_) {
+        names_.follow(slots);
+    }
 }
 
 void EntityStore::set_parent(Entity child, Entity parent) {
@@ -123,7 +133,9 @@ void EntityStore::set_parent(Entity child, Entity parent) {
         despawn(child);
         return;
     }
-    for (Entity ancestor = parent; ancestor; ancestor = parent_of(ancestor)) {
+    // One with no children is no other's ancestor, so a chain grows without a walk up it.
+    const bool has_children = children_.has_rows_with(std::bit_cast<std::uint64_t>(child));
+    for (Entity ancestor = parent; ancestor; ancestor = has_children ? parent_of(ancestor) : Entity{}) {
         if (ancestor == child) {
             throw Violation(ORR_VIOLATION_STRUCTURE, parents_->id(),
                             "made an entity its own ancestor", child.slot, 0);
@@ -131,7 +143,6 @@ void EntityStore::set_parent(Entity child, Entity parent) {
     }
     const Parent row{parent};
     attach_one(*parents_, child, reinterpret_cast<const std::byte*>(&row));
-    children_.refresh(child.slot);
 }
 
 void EntityStore::detach(Table& table, Entity entity) {
@@ -140,9 +151,7 @@ void EntityStore::detach(Table& table, Entity entity) {
     }
     report(table, entity, false);
     table.erase({entity.slot, 1});
-    if (&table == parents_) {
-        children_.refresh(entity.slot);
-    }
+    note_change(table, {entity.slot, 1});
 }
 
 void EntityStore::report(const Table& table, Entity entity, bool attached) {
@@ -153,7 +162,9 @@ void EntityStore::report(const Table& table, Entity entity, bool attached) {
 }
 
 Entity EntityStore::find(std::string_view name) {
-    names_.refresh();
+    // Looking through all that the scope has changed, for each name that it gives, is quadratic.
+    name_rows_->is_lent_in(tables_->ledger().epoch) ? names_.refresh()
+                                                    : names_.refresh_once_a_scope();
     const std::vector<std::uint32_t> slots =
         names_.rows_with(hash_bytes(std::as_bytes(std::span(name))));
     return slots.empty() ? Entity{} : entity_at(slots.front());

@@ -62,6 +62,7 @@ private:
     [[nodiscard]] bool all_alive(EntityRun entities) const;
     [[nodiscard]] Entity parent_of(Entity entity) const;
     void attach_one(Table& table, Entity entity, const std::byte* value);
+    void note_change(const Table& table, orr_run slots);
     void set_parent(Entity child, Entity parent);
     void report(const Table& table, Entity entity, bool attached);
 
@@ -71,6 +72,7 @@ private:
     Table* free_slots_;
     Table* parents_;
     const Table* transforms_;
+    const Table* name_rows_;
     ReverseIndex children_;
     ReverseIndex names_;
 };

@@ -102,6 +102,7 @@ Table* Permissions::to_open(orr_table id) {
         remember(in_parallel_loop(*table));
         return nullptr;
     }
+    table->lend(tables_->ledger().epoch);
     return table;
 }
 
@@ -125,6 +126,7 @@ Table& Permissions::to_change(orr_table id) {
         remember(in_parallel_loop(*table));
         throw in_parallel_loop(*table);
     }
+    table->lend(tables_->ledger().epoch);
     return *table;
 }
 

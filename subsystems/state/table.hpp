@@ -51,6 +51,10 @@ public:
     [[nodiscard]] Table* changes() const { return changes_; }
     void report_changes_to(Table* events) { changes_ = events; }
 
+    /// Notes that a caller may change rows in place until this epoch ends.
+    void lend(std::uint64_t epoch) { lent_in_ = epoch; }
+    [[nodiscard]] bool is_lent_in(std::uint64_t epoch) const { return lent_in_ == epoch; }
+
     /// Null if the row is absent.
     [[nodiscard]] const std::byte* read(std::uint32_t row) const {
         return read(*pages_.root(), row);
@@ -129,6 +133,7 @@ private:
     PageTree pages_;
     std::vector<OwnedField> owned_fields_;
     Table* changes_ = nullptr;
+    std::uint64_t lent_in_ = 0;
 
     /// No gap of 2^i rows starts below `gap_floors_[i]`. They only shorten the search.
     std::array<std::uint32_t, 32> gap_floors_{};
