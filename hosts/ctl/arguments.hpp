@@ -39,6 +39,13 @@ public:
     /// The two sides of "NAME=VALUE". Throws the verb's usage for a word with no "=".
     [[nodiscard]] std::pair<std::string, std::string> sides(const std::string& word) const;
 
+    /// Fills an Assignment message from "PATH=VALUE".
+    template <class Assignment> void assign(const std::string& word, Assignment& assignment) const {
+        const auto [path, text] = sides(word);
+        assignment.set_path(path);
+        assignment.set_text(text);
+    }
+
     [[noreturn]] void refuse(std::string_view cause) const;
 
 private:

@@ -161,10 +161,7 @@ void call(const Console& console, Arguments& arguments) {
     api::CallRequest request;
     request.set_command(words.front());
     for (const std::string& word : std::span(words).subspan(1)) {
-        const auto [path, text] = arguments.sides(word);
-        api::Assignment& argument = *request.add_arguments();
-        argument.set_path(path);
-        argument.set_text(text);
+        arguments.assign(word, *request.add_arguments());
     }
     print(console, console.host.call<api::Values>(request));
 }

@@ -13,6 +13,9 @@ namespace {
 /// Well below the 4 MiB at which gRPC refuses a message.
 constexpr std::size_t chunk_bytes = std::size_t{1} << 20U;
 
+/// A host would refuse more.
+constexpr std::uint32_t largest_save_mebibytes = 512;
+
 /// The file is replaced only once all of it has come.
 void download(const Console& console, const Client::Message& request, const std::string& file) {
     check_writable(file);
@@ -37,7 +40,7 @@ void save(const Console& console, Arguments& arguments) {
 }
 
 void load(const Console& console, Arguments& arguments) {
-    const std::string content = read_file(arguments.word());
+    const std::string content = read_file(arguments.word(), largest_save_mebibytes);
     std::vector<api::LoadRequest> parts(content.size() / chunk_bytes + 1);
     std::vector<const Client::Message*> requests;
     for (api::LoadRequest& part : parts) {

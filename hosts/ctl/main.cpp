@@ -2,7 +2,6 @@
 #include "prompt.hpp"
 #include "verbs.hpp"
 
-#include "kernel/files.hpp"
 #include "program/command_line.hpp"
 #include "program/program.hpp"
 #include "remote/client.hpp"
@@ -14,15 +13,19 @@
 namespace orrery::ctl {
 namespace {
 
-std::string from_environment(const char* name, const char* otherwise = "") {
-    const char* value = std::getenv(name);
-    return value != nullptr && *value != '\0' ? value : otherwise;
+constexpr std::uint64_t usual_wait_seconds = 3;
+constexpr std::uint64_t longest_wait_seconds = 3600;
+
+std::string usual_address() {
+    const char* value = std::getenv("ORRERY_ADDR");
+    return value != nullptr && *value != '\0' ? value : "127.0.0.1:7450";
 }
 
 struct ConnectionOptions {
-    std::string address = from_environment("ORRERY_ADDR", "127.0.0.1:7450");
-    std::string token_file = from_environment("ORRERY_TOKEN_FILE");
-    std::string certificate_file = from_environment("ORRERY_TLS_CA");
+    std::string address = usual_address();
+    std::string token_file;
+    std::string certificate_file;
+    std::optional<std::uint64_t> wait_seconds;
 
     void add_to(CommandLine& line) {
         line.option("--connect", "ADDR", address,
@@ -31,19 +34,15 @@ struct ConnectionOptions {
                     "The token that the host wants; by default ORRERY_TOKEN_FILE");
         line.option("--tls-ca", "FILE", certificate_file,
                     "Use TLS, and trust these certificates; by default ORRERY_TLS_CA");
+        line.option("--wait", "SECONDS", wait_seconds,
+                    "How long a host on this machine may take to start; 3 by default", 0,
+                    longest_wait_seconds);
     }
 
     [[nodiscard]] Client connect() const {
-        ClientOptions options{.cancel = take_interrupt};
-        if (!token_file.empty()) {
-            options.token = read_token(token_file);
-        }
-        if (!certificate_file.empty()) {
-            options.trusted = read_file(certificate_file);
-            if (options.trusted.find("-----BEGIN CERTIFICATE-----") == std::string::npos) {
-                throw Error("--tls-ca: " + certificate_file + " holds no PEM certificate");
-            }
-        }
+        ClientOptions options = ClientOptions::from_files(token_file, certificate_file);
+        options.cancel = take_interrupt;
+        options.patience = std::chrono::seconds(wait_seconds.value_or(usual_wait_seconds));
         return Client(Address::parse(address), std::move(options));
     }
 };

@@ -63,10 +63,7 @@ void take_shape(const Arguments& arguments, std::size_t leading, std::string_vie
     to_wire(Value::List(parts.begin(), parts.end()), *position.mutable_value());
 
     for (const std::string& word : std::span(words).subspan(leading)) {
-        const auto [path, text] = arguments.sides(word);
-        api::Assignment& field = *query.add_fields();
-        field.set_path(path);
-        field.set_text(text);
+        arguments.assign(word, *query.add_fields());
     }
 }
 

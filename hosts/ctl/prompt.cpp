@@ -8,8 +8,8 @@
 
 #include <fmt/core.h>
 
+#include <cstdio>
 #include <cstdlib>
-#include <iostream>
 
 namespace orrery::ctl {
 namespace {
@@ -24,6 +24,30 @@ fs::path history_file() {
     }
     const char* home = std::getenv("HOME");
     return home != nullptr ? fs::path(home) / ".local/state/orrery/ctl_history" : fs::path();
+}
+
+constexpr std::size_t longest_script_line = std::size_t{1} << 20U;
+
+/// A script is run as it arrives, so it is not decoded as a whole.
+bool read_script_line(std::string& line) {
+    line.clear();
+    for (int letter = std::getchar(); letter != EOF; letter = std::getchar()) {
+        if (line.size() == longest_script_line) {
+            throw Error(fmt::format("it is over the limit of {} MiB", longest_script_line >> 20U));
+        }
+        line += static_cast<char>(letter);
+        if (letter == '\n') {
+            break;
+        }
+    }
+    if (line.find('\0') != std::string::npos) {
+        throw Error("it is UTF-16, or not text; save the script as UTF-8");
+    }
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    line.erase(0, line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+    const bool is_line = !line.empty();
+    line.erase(line.find_last_not_of("\r\n") + 1);
+    return is_line;
 }
 
 /// Returns whether more lines are wanted.
@@ -70,7 +94,7 @@ void run_script(const Console& console) {
         return fmt::format("line {}: {}", number, error.what());
     };
     try {
-        for (std::string line; std::getline(std::cin, line) && run_line(console, line);) {
+        for (std::string line; read_script_line(line) && run_line(console, line);) {
             ++number;
         }
     } catch (const Client::Cancelled&) {

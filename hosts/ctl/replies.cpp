@@ -7,7 +7,7 @@
 namespace orrery::ctl {
 namespace {
 
-Value to_value(const api::Hit& hit) {
+Value to_value(const api::BreakpointHit& hit) {
     return Value::Table{{"id", hit.id()},
                         {"expression", hit.expression()},
                         {"module", or_null(hit.module())},
@@ -55,7 +55,7 @@ std::string status_text(const api::Status& status) {
                             last.empty() ? "" : last + " has run, ", status.next_system());
     }
     if (status.has_hit()) {
-        const api::Hit& hit = status.hit();
+        const api::BreakpointHit& hit = status.hit();
         text += fmt::format("breakpoint {} ({}) hit after {}: {}\n", hit.id(), hit.expression(),
                             cause_text(hit.module(), hit.system()), hit.explanation());
     }

@@ -3,6 +3,7 @@
 #include "interrupt.hpp"
 
 #include "program/program.hpp"
+#include "protocol/wire_value.hpp"
 #include "remote/client.hpp"
 
 #include <orrery/suggestion.hpp>
@@ -71,6 +72,11 @@ Verb find_verb(std::string_view name) {
 
 void run_verb(const Console& console, const std::vector<std::string>& words) {
     const Verb verb = find_verb(words.front());
+    for (const std::string& word : words) {
+        if (verb.operand != Operand::file && as_utf8(word) != word) {
+            throw Error(fmt::format("\"{}\" is not UTF-8", as_utf8(word)));
+        }
+    }
     Arguments arguments(verb.usage(), {words.begin() + 1, words.end()});
     const InterruptScope scope;
     verb.run(console, arguments);

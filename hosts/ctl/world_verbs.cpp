@@ -22,10 +22,7 @@ void get(const Console& console, Arguments& arguments) {
 void set(const Console& console, Arguments& arguments) {
     api::SetRequest request;
     for (const std::string& word : arguments.words(1)) {
-        const auto [path, text] = arguments.sides(word);
-        api::Assignment& assignment = *request.add_assignments();
-        assignment.set_path(path);
-        assignment.set_text(text);
+        arguments.assign(word, *request.add_assignments());
     }
     print(console, console.host.call<api::Values>(request));
 }
@@ -34,11 +31,8 @@ void spawn(const Console& console, Arguments& arguments) {
     api::SpawnRequest request;
     for (const std::string& word : arguments.words(0)) {
         // A component that is only named takes all its defaults.
-        const auto [path, text] =
-            arguments.sides(word.find('=') == std::string::npos ? word + "={}" : word);
-        api::Assignment& assignment = *request.add_components();
-        assignment.set_path(path);
-        assignment.set_text(text);
+        arguments.assign(word.find('=') == std::string::npos ? word + "={}" : word,
+                         *request.add_components());
     }
     const auto reply = console.host.call<api::SpawnReply>(request);
     print(console, reply.status(), {{"entity", reply.entity()}}, reply.entity());
@@ -70,8 +64,8 @@ public:
         const Value::Table components = from_wire(row.components());
         const bool of_entity = !row.entity().empty();
         Value object = Value::Table{{"row", row.row()},
-                                    {"entity", of_entity ? Value(row.entity()) : Value()},
-                                    {"name", row.name().empty() ? Value() : Value(row.name())},
+                                    {"entity", or_null(row.entity())},
+                                    {"name", or_null(row.name())},
                                     {"components", components}};
         rows_.push_back(std::move(object));
 

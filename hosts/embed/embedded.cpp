@@ -13,9 +13,6 @@
 namespace orrery::embedding {
 namespace {
 
-/// In a match, forgetting commands takes a look at the confirmed tick.
-constexpr std::uint64_t ticks_between_forgetting = 1024;
-
 std::shared_ptr<const Script> script_of(const Engine& engine) {
     const auto entries = engine.lasting_script();
     return std::make_shared<const Script>(entries.begin(), entries.end());
@@ -36,7 +33,7 @@ Embedded::Embedded(EngineOptions options)
     netplay_.events().began = [this](std::uint64_t /*start_tick*/, bool replaced) {
         if (replaced && recorder_ != nullptr) {
             netplay_.set_recorder(nullptr);
-            recorder_.reset();
+            std::exchange(recorder_, nullptr)->keep_aside(engine_.kernel().log);
             record(recording_file_);
         }
     };
@@ -69,15 +66,6 @@ void Embedded::step() {
     forget_old_commands();
 }
 
-void Embedded::set_action(const SetAction& action) {
-    if (netplay_.online()) {
-        netplay_.set_action(action);
-    } else {
-        netplay_.resume_offline();
-        engine_.submit(action);
-    }
-}
-
 std::uint64_t Embedded::begin_frame(Clock::Duration elapsed) {
     engine_.check_between_ticks("step");
     netplay_.serve();
@@ -91,9 +79,7 @@ std::uint32_t Embedded::play(std::uint64_t ticks_due) {
     if (std::exchange(match_faulted_, false)) {
         step();
     }
-    if (engine_.tick() % ticks_between_forgetting < made) {
-        netplay_.at_confirmed([this] { forget_old_commands(); });
-    }
+    forget_old_commands();
     return made;
 }
 
@@ -121,14 +107,19 @@ void Embedded::start_match(const orr_match_options& options, bool hosts) {
     last_tick_of_match_ = options.last_tick != 0 ? std::optional(options.last_tick) : std::nullopt;
 }
 
+/// It looks at every snapshot, so it waits for as many steps as there are of those.
 void Embedded::forget_old_commands() {
-    std::size_t oldest = engine_.journal().applied();
+    if (++steps_since_forgetting_ < moments_.size()) {
+        return;
+    }
+    steps_since_forgetting_ = 0;
+    std::size_t oldest = SIZE_MAX;
     for (const auto& [number, moment] : moments_) {
         if (moment.in_journal) {
             oldest = std::min(oldest, moment.place.commands);
         }
     }
-    engine_.forget_before({.journal_applied = oldest});
+    netplay_.forget_commands(oldest);
 }
 
 orr_snapshot Embedded::snapshot() {

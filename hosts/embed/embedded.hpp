@@ -37,7 +37,6 @@ public:
     [[nodiscard]] const Netplay& netplay() const { return netplay_; }
 
     void step();
-    void set_action(const SetAction& action);
 
     /// Lets a frame's time pass, and returns the ticks that fall due.
     std::uint64_t begin_frame(Clock::Duration elapsed);
@@ -92,6 +91,7 @@ private:
     std::shared_ptr<const Script> script_;
     std::map<orr_snapshot, Moment> moments_;
     orr_snapshot newest_;
+    std::size_t steps_since_forgetting_ = 0;
     std::unique_ptr<Recorder> recorder_;
     std::filesystem::path recording_file_;
     Place recording_start_;

@@ -14,6 +14,7 @@
 
 #include <cfenv>
 #include <chrono>
+#include <clocale>
 #include <cmath>
 
 using namespace orrery;
@@ -34,19 +35,29 @@ struct orr_engine : Embedded {
 
 namespace {
 
-/// The default floating-point mode, for as long as this lives. The job pool's threads inherit it.
-class DefaultFloatMode {
+/// The default floating-point mode and the "C" locale, on this thread and for as long as this
+/// lives. The job pool's threads inherit the mode.
+class DefaultEnvironment {
 public:
-    DefaultFloatMode() {
-        std::fegetenv(&callers_);
+    DefaultEnvironment() : callers_locale_(uselocale(c_locale())) {
+        std::fegetenv(&callers_mode_);
         std::fesetenv(FE_DFL_ENV);
     }
-    DefaultFloatMode(const DefaultFloatMode&) = delete;
-    DefaultFloatMode& operator=(const DefaultFloatMode&) = delete;
-    ~DefaultFloatMode() { std::fesetenv(&callers_); }
+    DefaultEnvironment(const DefaultEnvironment&) = delete;
+    DefaultEnvironment& operator=(const DefaultEnvironment&) = delete;
+    ~DefaultEnvironment() {
+        std::fesetenv(&callers_mode_);
+        uselocale(callers_locale_);
+    }
 
 private:
-    std::fenv_t callers_{};
+    static locale_t c_locale() {
+        static auto* const locale = newlocale(LC_ALL_MASK, "C", nullptr);
+        return locale;
+    }
+
+    locale_t callers_locale_;
+    std::fenv_t callers_mode_{};
 };
 
 template <class T> T& required(T* pointer, const char* name) {
@@ -57,7 +68,7 @@ template <class T> T& required(T* pointer, const char* name) {
 }
 
 template <class Body> orr_status attempt(orr_error* error, const Body& body) {
-    const DefaultFloatMode mode;
+    const DefaultEnvironment environment;
     Cause unread;
     return guard(error != nullptr ? error : &unread, body);
 }
@@ -111,7 +122,7 @@ orr_status orr_engine_create(const orr_engine_options* options, orr_engine** eng
 }
 
 void orr_engine_destroy(orr_engine* engine) {
-    const DefaultFloatMode mode;
+    const DefaultEnvironment environment;
     delete engine;
 }
 
@@ -192,7 +203,7 @@ orr_status orr_engine_present(orr_engine* engine, float fraction, float frame_se
 orr_status orr_engine_set_action(orr_engine* engine, orr_str action, uint32_t player, float value,
                                  orr_error* error) {
     return with(engine, error,
-                [&] { engine->set_action({std::string(view(action)), player, value}); });
+                [&] { engine->netplay().set_action({std::string(view(action)), player, value}); });
 }
 
 orr_status orr_engine_feed(orr_engine* engine, orr_str control, uint32_t device, float value,

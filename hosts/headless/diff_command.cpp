@@ -66,7 +66,7 @@ public:
             return holds_anything(probe_at(tick()), filter);
         }
         return holds_anything(probe_of(*open_as_data(recording_->start()->world)), filter) ||
-               holds_anything(probe_of(*open_as_data(recording_->newest_world())), filter);
+               holds_anything(probe_of(*open_as_data(*recording_->newest_world())), filter);
     }
 
     /// A recording is taken to `tick`; anything else stays where it is.
@@ -89,11 +89,8 @@ public:
 private:
     void connect() {
         host_ = std::make_unique<RemoteRun>(
-            Address::parse(std::string_view(name_).substr(host_prefix.size())),
-            ClientOptions{
-                .token = options_->token_file.empty() ? "" : read_token(options_->token_file),
-                .trusted =
-                    options_->trusted_file.empty() ? "" : read_file(options_->trusted_file)});
+            Address::parse(name_),
+            ClientOptions::from_files(options_->token_file, options_->trusted_file));
         if (host_->status().mid_tick()) {
             throw Error(fmt::format("{} is in the middle of tick {}; step it to the end first",
                                     name_, host_->status().tick()));

@@ -56,9 +56,9 @@ Value describe_world(const Save& save, std::string_view kind) {
 /// Its entities and tables are those of `keyframe_tick`, which is the last unless it was cut short.
 Value describe_recording(const Recording& recording) {
     const Save& start = *recording.start();
-    Value facts =
-        describe_world({start.manifest, recording.newest_world(), start.format}, "recording");
-    facts.set("keyframe_tick", recording.newest_world().tick());
+    const auto newest = recording.newest_world();
+    Value facts = describe_world({start.manifest, *newest, start.format}, "recording");
+    facts.set("keyframe_tick", newest->tick());
     facts.set("tick", recording.last_tick());
     facts.set("hash", hash_text(recording.hash_at(recording.last_tick())));
     facts.set("first_tick", recording.first_tick());
@@ -116,7 +116,10 @@ Outcome show_plugin(const std::string& file, const Output& output) {
 }
 
 Outcome show_info(const std::string& file, const ModelOptions& options, const Output& output) {
-    const std::string bytes = file.starts_with(recipe_prefix) ? "" : read_file(file);
+    std::string bytes;
+    if (!file.starts_with(recipe_prefix)) {
+        bytes = kind_of_file(file) ? read_stored_file(file) : read_file(file);
+    }
     if (is_model(file)) {
         return show_model(file, options, output);
     }
@@ -144,7 +147,7 @@ Outcome show_info(const std::string& file, const ModelOptions& options, const Ou
             return describe_mismatch(decode_mismatch(bytes));
         }
         return kind == FileKind::save ? describe_world(decode_save(bytes), "save")
-                                      : describe_recording(Recording(bytes));
+                                      : describe_recording(Recording(std::move(bytes)));
     });
     output.print(facts, as_text(facts));
     return Outcome::success;

@@ -36,6 +36,17 @@ void list_rollbacks(std::string_view name, const stored::Mismatch::Peer& peer, V
     }
 }
 
+Value::List inputs_before(const stored::Mismatch& facts) {
+    Value::List rows;
+    for (const stored::Entry& entry : facts.inputs()) {
+        rows.emplace_back(Value::Table{{"name", entry.input().action()},
+                                       {"tick", entry.tick()},
+                                       {"player", entry.input().player()},
+                                       {"value", entry.input().value()}});
+    }
+    return rows;
+}
+
 Value::List other_builds(const stored::Manifest& host, const stored::Manifest& guest) {
     Value::List rows;
     for (const stored::Manifest::Module& ours : host.modules()) {
@@ -76,11 +87,11 @@ Value describe_mismatch(const MismatchReport& report) {
                         {"players", facts.players()},
                         {"input_delay", facts.input_delay()},
                         {"window", facts.window()},
-                        {"commands", facts.inputs_size()},
-                        {"peers", Value::List{describe_peer(the_host, report.host, facts.host()),
+                                                {"peers", Value::List{describe_peer(the_host, report.host, facts.host()),
                                               describe_peer(guest, report.guest, facts.guest())}},
                         {"other_builds", other_builds(report.host.manifest, report.guest.manifest)},
-                        {"rollbacks", rollbacks}};
+                        {"rollbacks", rollbacks},
+{"inputs", inputs_before(facts)}};
 }
 
 Outcome diff_mismatch(const std::string& file, const Filter& filter, const Output& output) {

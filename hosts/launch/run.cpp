@@ -6,7 +6,6 @@
 #include "reflection/tagged_value.hpp"
 #include "timeline/history.hpp"
 #include "timeline/recorder.hpp"
-#include "timeline/recording.hpp"
 #include "timeline/save.hpp"
 
 #include <fmt/core.h>
@@ -30,24 +29,6 @@ std::string recording_draft(const RunOptions& options) {
         return same_file(source, options.record);
     });
     return renews ? options.record + ".new" : options.record;
-}
-
-/// Gives a recording that is about to start again a number, unless it has no tick.
-void keep_aside(const std::string& file, Log& log) {
-    std::error_code ignored;
-    if (!std::filesystem::is_regular_file(file, ignored)) {
-        return;
-    }
-    if (const Recording old = Recording::read(file); old.last_tick() > old.first_tick()) {
-        std::string name;
-        for (int number = 1; name.empty() || std::filesystem::exists(name); ++number) {
-            name = fmt::format("{}.{}", file, number);
-        }
-        std::filesystem::rename(file, name);
-        log.write(
-            LogLevel::warning, "",
-            fmt::format("{} starts again with the new world; the run so far is in {}", file, name));
-    }
 }
 
 bool survives_faults(const RunOptions& options, Run::Pace pace) {
@@ -126,8 +107,8 @@ Run::~Run() {
 void Run::start_recording() {
     if (!options_.record.empty()) {
         world_->netplay.set_recorder(nullptr);
-        if (std::exchange(recorder_, nullptr) != nullptr) {
-            keep_aside(recording_draft(options_), world_->engine.kernel().log);
+        if (const std::unique_ptr<Recorder> earlier = std::move(recorder_)) {
+            earlier->keep_aside(world_->engine.kernel().log);
         }
         recorder_ = std::make_unique<Recorder>(world_->engine, recording_draft(options_));
         world_->netplay.set_recorder(recorder_.get());

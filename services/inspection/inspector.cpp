@@ -1,6 +1,6 @@
 #include "inspector.hpp"
 
-#include "assignments.hpp"
+#include "requests.hpp"
 #include "catalogue.hpp"
 #include "physics_queries.hpp"
 #include "query.hpp"
@@ -19,8 +19,13 @@ namespace orrery {
 namespace {
 
 constexpr std::uint32_t most_systems = 10000;
+constexpr int most_components = 64;
+
+/// Of the values of one Get. Our clients take four times as much.
+constexpr std::size_t most_value_bytes = std::size_t{64} << 20U;
 
 SetValues values_of(const google::protobuf::RepeatedPtrField<api::Assignment>& assignments) {
+    check_count("assignments", assignments.size());
     SetValues values;
     for (const api::Assignment& assignment : assignments) {
         values.assignments.push_back({assignment.path(), value_of(assignment)});
@@ -60,15 +65,15 @@ api::Status Inspector::status() const {
         status.set_next_system(engine().next_system()->full_name);
     }
     if (session_->fault()) {
-        status.set_fault(session_->fault()->what());
+        status.set_fault(as_utf8(session_->fault()->what()));
     }
     if (const std::optional<Breakpoints::Hit>& hit = session_->breakpoints().hit()) {
-        api::Hit& copy = *status.mutable_hit();
+        api::BreakpointHit& copy = *status.mutable_hit();
         copy.set_id(hit->id);
         copy.set_expression(hit->expression);
         copy.set_module(hit->module);
         copy.set_system(hit->system);
-        copy.set_explanation(hit->explanation);
+        copy.set_explanation(as_utf8(hit->explanation));
     }
     return status;
 }
@@ -121,13 +126,13 @@ api::Status Inspector::handle(const api::QuitRequest& /*request*/) const {
 }
 
 void Inspector::handle(const api::StepRequest& request, const Answer<api::Status>& answer) const {
-    if (request.systems() == 0) {
+    if (!request.has_systems()) {
         session_->request_steps(request.has_ticks() ? request.ticks() : 1,
                                 status_when_done(answer));
         return;
     }
-    if (request.systems() > most_systems) {
-        throw Error(fmt::format("one step runs at most {} systems; step by ticks", most_systems));
+    if (request.systems() == 0 || request.systems() > most_systems) {
+        throw Error(fmt::format("one step runs from 1 to {} systems; step by ticks", most_systems));
     }
     CommandLog commands;
     const Listening listening(engine(), commands);
@@ -144,6 +149,9 @@ void Inspector::handle(const api::StepRequest& request, const Answer<api::Status
 }
 
 void Inspector::handle(const api::SeekRequest& request, const Answer<api::Status>& answer) const {
+    if (!request.has_back() && !request.has_tick()) {
+        throw Error("a seek needs \"tick\" or \"back\"");
+    }
     if (request.has_back() && request.back() > engine().tick()) {
         throw Error(
             fmt::format("cannot go back {} ticks from tick {}", request.back(), engine().tick()));
@@ -181,14 +189,22 @@ void Inspector::handle(const api::WhyRequest& request, const Answer<api::WhyRepl
 }
 
 api::Values Inspector::handle(const api::GetRequest& request) const {
+    check_count("paths", request.paths_size());
     api::Values reply;
+    std::size_t bytes = 0;
     for (const std::string& path : request.paths()) {
         add_member(*reply.mutable_values(), path, engine().get(path));
+        bytes += reply.values().rbegin()->ByteSizeLong();
+        if (bytes > most_value_bytes) {
+            throw Error(fmt::format("the values take more than the limit of {} MiB; ask for less",
+                                    most_value_bytes >> 20U));
+        }
     }
     return with_status(std::move(reply));
 }
 
 api::QueryReply Inspector::handle(const api::QueryRequest& request) const {
+    check_count("components", request.components_size(), most_components);
     return with_status(run_query(engine().reader(), request));
 }
 
@@ -238,6 +254,7 @@ api::Status Inspector::handle(const api::DespawnRequest& request) const {
 }
 
 api::Status Inspector::handle(const api::InputRequest& request) const {
+    check_count("actions", request.actions_size());
     // All are checked before any is applied, so that a refusal changes nothing.
     for (const api::InputRequest::Action& action : request.actions()) {
         engine().scene().check_action(action.name());
@@ -265,6 +282,7 @@ api::ReloadReply Inspector::handle(const api::ReloadRequest& request) const {
     if (request.modules().empty()) {
         throw Error("name a module to reload");
     }
+    check_count("modules", request.modules_size());
     api::ReloadReply reply;
     for (const std::string& module :
          session_->reload({{request.modules().begin(), request.modules().end()}})) {
@@ -295,6 +313,7 @@ api::Breakpoints Inspector::handle(const api::ListBreakpointsRequest& /*request*
 }
 
 api::SchemaReply Inspector::handle(const api::GetSchemaRequest& request) const {
+    check_count("tables", request.tables_size());
     return with_status(describe_schema(engine(), request));
 }
 

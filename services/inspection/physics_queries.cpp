@@ -1,6 +1,6 @@
 #include "physics_queries.hpp"
 
-#include "assignments.hpp"
+#include "requests.hpp"
 
 #include "reflection/field_writer.hpp"
 
@@ -20,8 +20,7 @@ using Hits = std::vector<Hit>;
 
 constexpr float default_cast_distance = 1000;
 
-/// With these, a reply fits gRPC's usual 4 MiB and holds up the world only briefly.
-constexpr int most_queries = 10000;
+/// With this, a reply fits gRPC's usual 4 MiB.
 constexpr std::size_t most_hit_bytes = std::size_t{3} << 20U;
 
 DVec3 vector_of(std::string_view name, const Numbers& numbers) {
@@ -100,8 +99,8 @@ Hits none_or_one(const Hit& hit) {
 
 void describe(World world, Entity entity, std::string& id, std::string& name) {
     id = to_string(entity);
-    if (std::string label = world.label(entity); label != id) {
-        name = std::move(label);
+    if (const std::string label = world.label(entity); label != id) {
+        name = as_utf8(label);
     }
 }
 
@@ -146,9 +145,7 @@ api::HitsReply answer_each(const Engine& engine, const Queries& queries, std::ui
     if (engine.find<orr_physics>() == nullptr) {
         throw Error("no module of this host provides " ORR_PHYSICS_ID ", which queries need");
     }
-    if (queries.size() > most_queries) {
-        throw Error(fmt::format("a request has at most {} queries", most_queries));
-    }
+    check_count("queries", queries.size());
 
     api::HitsReply reply;
     engine.control().in_scope(ORR_SCOPE_PRESENTATION, [&] {

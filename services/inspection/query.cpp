@@ -31,7 +31,7 @@ void describe_row(const WorldReader& reader, const std::vector<TableInfo>& table
     if (entity) {
         row.set_entity(to_string(entity));
         if (const std::string label = reader.world().label(entity); label != row.entity()) {
-            row.set_name(label);
+            row.set_name(as_utf8(label));
         }
     }
     for (const TableInfo& table : tables) {

@@ -28,7 +28,7 @@ void check_usable(const Address& address, const ServerOptions& options) {
             address.text()));
     }
     // gRPC would take a live socket over from its host.
-    if (!address.socket.empty() && socket_is_live(address.socket)) {
+    if (!address.socket.empty() && address.has_listener()) {
         throw Error(
             fmt::format("{} is in use; stop its host, or pick another path", address.text()));
     }

@@ -4,6 +4,8 @@
 #include "inspector.hpp"
 #include "mailbox.hpp"
 
+#include "protocol/wire_value.hpp"
+
 #include <orrery/inspection/v1/inspector.grpc.pb.h>
 
 #include <algorithm>
@@ -91,12 +93,7 @@ public:
     Status Load(Context* context, grpc::ServerReader<api::LoadRequest>* reader,
                 api::Status* reply) override {
         return guarded(*context, Intent::steers, [&] {
-            std::string bytes;
-            for (api::LoadRequest part; reader->Read(&part);) {
-                if (bytes.append(part.data()).size() > largest_upload) {
-                    throw Error("a save that is sent to a host has at most 1 GiB");
-                }
-            }
+            const std::string bytes = receive_file(*reader);
             const auto save = about("the save", [&] {
                 return std::make_shared<const orrery::Save>(decode_save(bytes));
             });
@@ -112,7 +109,20 @@ private:
     /// How soon a waiting call notices that its client has gone or the host is stopping.
     static constexpr auto poll_interval = std::chrono::milliseconds(50);
     static constexpr std::size_t chunk_bytes = std::size_t{1} << 20U;
-    static constexpr std::size_t largest_upload = std::size_t{1} << 30U;
+
+    /// A status travels as metadata, of which clients take 8 KiB, at up to three bytes for each.
+    static constexpr std::size_t longest_message = 2000;
+
+    static Status refusal(Code code, std::string_view cause) {
+        std::string message = as_utf8(cause);
+        if (message.size() > longest_message) {
+            // The cause tends to stand last, after whatever was quoted.
+            const std::string_view whole = message;
+            message = as_utf8(whole.substr(0, longest_message / 2)) + " ... " +
+                      as_utf8(whole.substr(whole.size() - longest_message / 2));
+        }
+        return {code, message};
+    }
 
     /// Checks who is calling, runs `body`, and turns what it throws into a status.
     Status guarded(const Context& context, Intent intent, const std::function<void()>& body) const {
@@ -129,13 +139,13 @@ private:
         } catch (const Gone&) {
             return {Code::UNAVAILABLE, "the host is stopping"};
         } catch (const Fault& fault) {
-            return {Code::ABORTED, fault.what()};
+            return refusal(Code::ABORTED, fault.what());
         } catch (const Absent& absent) {
-            return {Code::NOT_FOUND, absent.what()};
-        } catch (const Error& refusal) {
-            return {Code::INVALID_ARGUMENT, refusal.what()};
+            return refusal(Code::NOT_FOUND, absent.what());
+        } catch (const Error& error) {
+            return refusal(Code::INVALID_ARGUMENT, error.what());
         } catch (const std::exception& other) {
-            return {Code::INTERNAL, other.what()};
+            return refusal(Code::INTERNAL, other.what());
         }
     }
 
@@ -187,6 +197,28 @@ private:
             }
         }
         return future.get();
+    }
+
+    /// The parts are joined once, as a string that grows by doubling takes three times as much.
+    static std::string receive_file(grpc::ServerReader<api::LoadRequest>& reader) {
+        std::vector<std::string> parts;
+        std::size_t size = 0;
+        for (api::LoadRequest part; reader.Read(&part);) {
+            size += part.data().size();
+            if (size > most_stored_bytes) {
+                throw Error("a save has at most " + std::to_string(most_stored_mebibytes) + " MiB");
+            }
+            if (parts.empty() || parts.back().size() >= chunk_bytes) {
+                parts.emplace_back();
+            }
+            parts.back() += part.data();
+        }
+        std::string bytes;
+        bytes.reserve(size);
+        for (std::string& part : parts) {
+            bytes += std::exchange(part, {});
+        }
+        return bytes;
     }
 
     static void send_file(grpc::ServerWriter<api::Chunk>& writer, const api::Status& status,

@@ -10,6 +10,8 @@
 namespace orrery::netplay {
 namespace {
 
+constexpr std::size_t most_differences_named = 20;
+
 /// A drift speaks of then and now, which are the host and the guest here.
 std::string as_difference(Drift drift) {
     constexpr std::string_view then = ", and had ";
@@ -68,20 +70,23 @@ Save save_for_peer(const Engine& engine) {
 }
 
 std::string encode_for_peer(Save save) {
-    if (const std::size_t size = save.world.ByteSizeLong() + save.manifest.ByteSizeLong();
-        size >= largest_file) {
-        throw Error(fmt::format("the world takes {} MiB, and a match has one of under {} MiB",
-                                size >> 20U, largest_file >> 20U));
+    std::string bytes = encode_save(std::move(save), RecordRoom(heaviest_file));
+    if (bytes.size() > largest_file) {
+        throw Error(fmt::format("packed, the world takes more than the limit of {} MiB",
+                                largest_file >> 20U));
     }
-    return encode_save(std::move(save));
+    return bytes;
 }
 
 void adopt_world(Engine& engine, std::string_view bytes) {
-    const Save save = about("the host's world", [&] {
-        RecordReader reader(bytes, FileKind::save, largest_file);
-        return read_start(reader);
-    });
-    if (const std::vector<std::string> found = differences(save.manifest, engine); !found.empty()) {
+    const Save save =
+        about("the host's world", [&] { return decode_save(bytes, RecordRoom(heaviest_file)); });
+    if (std::vector<std::string> found = differences(save.manifest, engine); !found.empty()) {
+        if (found.size() > most_differences_named) {
+            const std::size_t more = found.size() - most_differences_named;
+            found.resize(most_differences_named);
+            found.push_back(fmt::format("and {} more", more));
+        }
         throw Error(fmt::format("the games differ: {}", fmt::join(found, "; ")));
     }
     const auto load = [&](Engine& target) {

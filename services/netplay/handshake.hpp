@@ -10,8 +10,9 @@
 
 namespace orrery::netplay {
 
-/// The most that a file from a peer may take, packed or unpacked.
+/// The most that a file from a peer may take as it is sent, and weigh once it is read.
 inline constexpr std::size_t largest_file = std::size_t{32} << 20U;
+inline constexpr std::size_t heaviest_file = std::size_t{64} << 20U;
 
 /// Appends a chunk, and returns whether it was the last. Throws if the file grows too large.
 bool add_chunk(const wire::Chunk& chunk, std::string& file);
@@ -23,7 +24,7 @@ Save save_for_peer(const Engine& engine);
 std::string encode_for_peer(Save save);
 
 /// Puts the host's world in place of the engine's. It loads no module and adds no root. It throws
-/// an error that names each module, asset and action that differs, and then nothing has changed.
+/// an error that names the modules, assets and actions that differ, and then nothing has changed.
 void adopt_world(Engine& engine, std::string_view bytes);
 
 } // namespace orrery::netplay

@@ -29,7 +29,7 @@ std::optional<std::filesystem::path> Inquiry::take(const wire::Chunk& chunk,
     if (!add_chunk(chunk, answer)) {
         return std::nullopt;
     }
-    MismatchReport half = decode_mismatch(answer, largest_file);
+    MismatchReport half = decode_mismatch(answer, RecordRoom(heaviest_file));
     report.guest = std::move(half.guest);
     stored::Mismatch::Peer& guest = *report.facts.mutable_guest();
     guest.set_rollback_count(half.facts.guest().rollback_count());

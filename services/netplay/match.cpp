@@ -60,9 +60,9 @@ bool Match::make_ticks(const Turn& turn) {
         }
     }
 
-    if (!rollback.confirm(turn.on_confirmed)) {
+    if (!rollback.confirm(turn.on_confirmed, last_to_confirm())) {
         finish({});
-    } else if (rollback.fault()) {
+    } else if (rollback.fault() && rollback.confirmed() == engine().tick()) {
         finish({Outcome::game_faulted, "the match ends with a fault: " + *rollback.fault()});
     }
     return may_step();
@@ -161,6 +161,10 @@ void Match::at_confirmed(const std::function<void()>& look) {
     } else {
         look();
     }
+}
+
+std::size_t Match::confirmed_commands() const {
+    return has_game() ? game().rollback.confirmed_commands() : engine().journal().applied();
 }
 
 void Match::log(LogLevel level, const std::string& message) const {

@@ -72,6 +72,9 @@ public:
     /// Calls `look` with the engine at the last confirmed tick.
     void at_confirmed(const std::function<void()>& look);
 
+    /// How many of the journal's commands no rollback can undo.
+    [[nodiscard]] std::size_t confirmed_commands() const;
+
 protected:
     /// What is known once there is a world.
     struct Game {
@@ -96,6 +99,8 @@ protected:
 
     /// Whether to make no more ticks for now, for a reason other than the window.
     [[nodiscard]] virtual bool holds_back() const = 0;
+
+    [[nodiscard]] virtual std::uint64_t last_to_confirm() const { return UINT64_MAX; }
 
     /// The ticks to make this turn, whatever the clock says.
     [[nodiscard]] virtual std::uint64_t ticks_owed() const { return 0; }

@@ -123,6 +123,7 @@ private:
             delivered_ = std::max(delivered_, update.known(static_cast<int>(*game.player)));
         }
         agreed_ = std::max(agreed_, update.agreed());
+        host_confirmed_ = std::max(host_confirmed_, update.confirmed());
         connected_ = update.connected();
         pacing_.hear(update, now(), engine().tick(), tick_rate());
     }
@@ -175,7 +176,14 @@ private:
         if (farewell_) {
             return ticks_owed() == 0;
         }
-        return answered_ || agreed_ + worlds_kept() <= game().rollback.confirmed();
+        return answered_ ||
+               agreed_ + worlds_kept() <= std::min(engine().tick(), game().log.complete());
+    }
+
+    /// A guest may have everyone's input for a tick before the host has, and the host may leave
+    /// short of that tick.
+    [[nodiscard]] std::uint64_t last_to_confirm() const override {
+        return std::max(host_confirmed_, farewell_ ? farewell_->last_tick() : 0);
     }
 
     void send_update(bool reliable) {
@@ -217,6 +225,7 @@ private:
 
     std::uint64_t delivered_ = 0; ///< The last tick of this peer's input that the host has.
     std::uint64_t agreed_ = 0;
+    std::uint64_t host_confirmed_ = 0;
     std::uint32_t connected_ = 0;
     bool answered_ = false;
     std::optional<wire::Farewell> farewell_;

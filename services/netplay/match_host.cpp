@@ -289,6 +289,7 @@ private:
                              is_its_own ? *guest.first_tick - 1 : UINT64_MAX, update);
         }
         update.set_agreed(guest.agreed);
+        update.set_confirmed(game().rollback.confirmed());
         update.set_started(game().started);
         update.set_connected(connected());
         if (guest.player) {

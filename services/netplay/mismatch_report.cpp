@@ -23,36 +23,29 @@ fs::path write_new(const fs::path& folder, std::uint64_t tick, std::string_view 
 
 std::string encode_mismatch(const MismatchReport& report) {
     RecordWriter writer(FileKind::mismatch);
+    RecordRoom room;
+    write_start(report.host, writer, room);
+    write_start(report.guest, writer, room);
     stored::Record record;
-    for (const Save* side : {&report.host, &report.guest}) {
-        *record.mutable_manifest() = side->manifest;
-        writer.add(record);
-        *record.mutable_world() = side->world;
-        writer.add(record);
-    }
     *record.mutable_mismatch() = report.facts;
-    writer.add(record);
+    writer.add(record, room);
     record.mutable_end();
-    writer.add(record);
+    writer.add(record, room);
     return writer.take();
 }
 
-MismatchReport decode_mismatch(std::string_view bytes, std::size_t most_bytes) {
-    RecordReader reader(bytes, FileKind::mismatch, most_bytes);
+MismatchReport decode_mismatch(std::string_view bytes, RecordRoom room) {
+    RecordReader reader(bytes, FileKind::mismatch);
     MismatchReport report;
-    report.host = read_start(reader);
-    report.guest = read_start(reader);
-    stored::Record facts;
-    stored::Record end;
-    if (!reader.next(facts) || !facts.has_mismatch() || !reader.next(end) || !end.has_end()) {
-        throw Error("it is cut short, as by a copy that did not finish");
-    }
-    report.facts = std::move(*facts.mutable_mismatch());
+    report.host = read_start(reader, room);
+    report.guest = read_start(reader, room);
+    report.facts = read_record(stored::Record::kMismatch, reader, room).mismatch();
+    read_record(stored::Record::kEnd, reader, room);
     return report;
 }
 
 MismatchReport read_mismatch(const fs::path& file) {
-    const std::string bytes = read_file(file);
+    const std::string bytes = read_stored_file(file);
     return about(file.string(), [&] { return decode_mismatch(bytes); });
 }
 

@@ -17,8 +17,8 @@ struct MismatchReport {
 
 std::string encode_mismatch(const MismatchReport& report);
 
-/// Throws for a damaged file, or one that unpacks to more than `most_bytes`.
-MismatchReport decode_mismatch(std::string_view bytes, std::size_t most_bytes = SIZE_MAX);
+/// Throws for a damaged file, or one that does not fit the room.
+MismatchReport decode_mismatch(std::string_view bytes, RecordRoom room = RecordRoom());
 
 /// Errors start with the file's name.
 MismatchReport read_mismatch(const std::filesystem::path& file);

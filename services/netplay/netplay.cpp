@@ -293,7 +293,18 @@ void Netplay::resume_offline() {
     }
 }
 
+void Netplay::forget_commands(std::size_t first_kept) {
+    const std::size_t settled =
+        online() ? match_->confirmed_commands() : engine_->journal().applied();
+    engine_->forget_before({.journal_applied = std::min(first_kept, settled)});
+}
+
 void Netplay::set_action(const SetAction& action) {
+    if (!online()) {
+        resume_offline();
+        engine_->submit(action);
+        return;
+    }
     engine_->scene().check_action(action.action);
     if (action.player != 0 && action.player != status().local_player) {
         throw Error(fmt::format("cannot set an action of player {}: in a match, only the local "

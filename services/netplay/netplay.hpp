@@ -117,8 +117,12 @@ public:
     /// Call it before an offline tick. After a match, it lets go of what the players held.
     void resume_offline();
 
-    /// Online: sets an action of the local player, as a device would.
+    /// Submits an action. In a match it sets the local player's, as a device would.
     void set_action(const SetAction& action);
+
+    /// Frees the journal's commands before number `first_kept`, but for those that are still to
+    /// come or that a rollback may undo.
+    void forget_commands(std::size_t first_kept = SIZE_MAX);
 
     /// Calls `look` with the engine at the last confirmed tick; offline, as it is.
     void at_confirmed(const std::function<void()>& look);

@@ -107,9 +107,9 @@ bool Rollback::is_stuck() const {
     return fault_ || (faults_on_a_guess_ && log_->complete() <= engine_->tick());
 }
 
-bool Rollback::confirm(const std::function<bool()>& look) {
+bool Rollback::confirm(const std::function<bool()>& look, std::uint64_t limit) {
     const std::uint64_t present = engine_->tick();
-    const std::uint64_t last = std::min(present, log_->complete());
+    const std::uint64_t last = std::max(confirmed_, std::min({present, log_->complete(), limit}));
     if (!look) {
         confirmed_ = last;
         return true;

@@ -35,10 +35,15 @@ public:
     /// then the journal's future.
     [[nodiscard]] const std::optional<std::string>& fault() const { return fault_; }
 
-    /// Confirms the ticks that can be. `look`, if there is one, is called with the engine at each.
-    /// If it returns false, so does this, and no later tick is confirmed.
-    bool confirm(const std::function<bool()>& look);
+    /// Confirms the ticks that can be, up to `limit`. `look`, if there is one, is called with the
+    /// engine at each. If it returns false, so does this, and no later tick is confirmed.
+    bool confirm(const std::function<bool()>& look, std::uint64_t limit = UINT64_MAX);
     [[nodiscard]] std::uint64_t confirmed() const { return confirmed_; }
+
+    /// How many of the journal's commands the world had had by then.
+    [[nodiscard]] std::size_t confirmed_commands() const {
+        return moment(confirmed_).snapshot.journal_applied;
+    }
 
     /// Undoes the ticks that are not confirmed.
     void drop_predictions();

@@ -31,7 +31,54 @@ std::size_t character_size(std::string_view text) {
                                                                                           : 0;
 }
 
-/// A message whose string is not UTF-8 cannot be parsed, and a script's may hold any bytes.
+struct WireWriter {
+    v1::Value* wire;
+    Fidelity fidelity;
+    int level = 0;
+
+    void operator()(std::monostate /*nothing*/) const { wire->Clear(); }
+    void operator()(bool value) const { wire->set_boolean(value); }
+    void operator()(std::int64_t value) const { wire->set_integer(value); }
+    void operator()(std::uint64_t value) const { wire->set_natural(value); }
+    void operator()(float value) const { wire->set_single(value); }
+    void operator()(double value) const { wire->set_number(value); }
+    
+    void operator()(const std::string& value) const {
+        std::string text = as_utf8(value);
+        if (fidelity == Fidelity::exact && text.size() != value.size()) {
+            wire->set_raw_text(value);
+        } else {
+            wire->set_text(std::move(text));
+        }
+    }
+
+    void operator()(const Value::List& list) const {
+        if (level == most_levels && fidelity == Fidelity::readable) {
+            (*this)(to_text(list));
+            return;
+        }
+        v1::List& items = *wire->mutable_list();
+        for (const Value& item : list) {
+            std::visit(WireWriter{items.add_items(), fidelity, level + 1}, item.data());
+        }
+    }
+
+    void operator()(const Value::Table& table) const {
+        if (level == most_levels && fidelity == Fidelity::readable) {
+            (*this)(to_text(table));
+            return;
+        }
+        WireMembers& members = *wire->mutable_table()->mutable_members();
+        for (const auto& [name, item] : table) {
+            v1::Member& member = *members.Add();
+            member.set_name(as_utf8(name));
+            std::visit(WireWriter{member.mutable_value(), fidelity, level + 1}, item.data());
+        }
+    }
+};
+
+} // namespace
+
 std::string as_utf8(std::string_view text) {
     std::string result;
     while (!text.empty()) {
@@ -45,53 +92,14 @@ std::string as_utf8(std::string_view text) {
     return result;
 }
 
-struct WireWriter {
-    v1::Value* wire;
-    int level = 0;
-
-    void operator()(std::monostate /*nothing*/) const { wire->Clear(); }
-    void operator()(bool value) const { wire->set_boolean(value); }
-    void operator()(std::int64_t value) const { wire->set_integer(value); }
-    void operator()(std::uint64_t value) const { wire->set_natural(value); }
-    void operator()(float value) const { wire->set_single(value); }
-    void operator()(double value) const { wire->set_number(value); }
-    void operator()(const std::string& value) const { wire->set_text(as_utf8(value)); }
-
-    void operator()(const Value::List& list) const {
-        if (level == most_levels) {
-            (*this)(to_text(list));
-            return;
-        }
-        v1::List& items = *wire->mutable_list();
-        for (const Value& item : list) {
-            std::visit(WireWriter{items.add_items(), level + 1}, item.data());
-        }
-    }
-
-    void operator()(const Value::Table& table) const {
-        if (level == most_levels) {
-            (*this)(to_text(table));
-            return;
-        }
-        WireMembers& members = *wire->mutable_table()->mutable_members();
-        for (const auto& [name, item] : table) {
-            v1::Member& member = *members.Add();
-            member.set_name(as_utf8(name));
-            std::visit(WireWriter{member.mutable_value(), level + 1}, item.data());
-        }
-    }
-};
-
-} // namespace
-
-void to_wire(const Value& value, v1::Value& wire) {
-    std::visit(WireWriter{&wire}, value.data());
+void to_wire(const Value& value, v1::Value& wire, Fidelity fidelity) {
+    std::visit(WireWriter{&wire, fidelity}, value.data());
 }
 
-void add_member(WireMembers& members, std::string_view name, const Value& value) {
+void add_member(WireMembers& members, std::string_view name, const Value& value, Fidelity fidelity) {
     v1::Member& member = *members.Add();
-    member.set_name(std::string(name));
-    to_wire(value, *member.mutable_value());
+    member.set_name(as_utf8(name));
+    to_wire(value, *member.mutable_value(), fidelity);
 }
 
 Value from_wire(const v1::Value& wire) {
@@ -108,6 +116,8 @@ Value from_wire(const v1::Value& wire) {
         return wire.number();
     case v1::Value::kText:
         return wire.text();
+    case v1::Value::kRawText:
+        return wire.raw_text();
     case v1::Value::kTable:
         return from_wire(wire.table().members());
     case v1::Value::kList: {

@@ -10,11 +10,44 @@
 #include <grpcpp/impl/codegen/proto_utils.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <system_error>
+#include <thread>
 
 namespace orrery {
 namespace {
 
+using namespace std::chrono_literals;
 using Message = Client::Message;
+
+constexpr std::size_t longest_token_file = 4096;
+constexpr std::uint32_t most_certificate_mebibytes = 16;
+
+bool uses_tls(const Address& address, const ClientOptions& options) {
+    return !address.is_local() || !options.trusted.empty();
+}
+
+/// The likely mend for what gRPC says of a connection that failed.
+std::string advice_for(const std::string& detail, const Address& address, bool tls) {
+    const auto says = [&](std::string_view words) { return detail.find(words) != std::string::npos; };
+    if (says("not in peer certificate")) {
+        return fmt::format("its certificate does not name {}; connect by a name that it has",
+                           address.name);
+    }
+    if (says("certificate verify failed")) {
+        return "its certificate is not trusted, or has expired; give it with --tls-ca";
+    }
+    if (says("wrong version number")) {
+        return "it does not serve TLS; leave out --tls-ca";
+    }
+    if (!tls && says("failed to connect") && (says("Socket closed") || says("reset by peer"))) {
+        return "it hung up; if it serves TLS, give its certificate with --tls-ca";
+    }
+    return "start one with --listen, or check the address";
+}
 
 /// "StepRequest" goes to "/orrery.inspection.v1.Inspector/Step".
 std::string method_for(const Message& request) {
@@ -28,7 +61,10 @@ std::shared_ptr<grpc::Channel> connect(const Address& address, const ClientOptio
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, address.is_local() ? 0 : 1);
     arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
     arguments.SetMaxReceiveMessageSize(256 << 20);
-    const bool plain = address.is_local() && options.trusted.empty();
+    const bool plain = !uses_tls(address, options);
+    if (!plain && address.name != address.host) {
+        arguments.SetSslTargetNameOverride(address.name);
+    }
     return grpc::CreateCustomChannel(
         address.text(),
         plain ? grpc::InsecureChannelCredentials()
@@ -76,10 +112,10 @@ public:
         case grpc::StatusCode::CANCELLED:
             throw Failure(
                 Outcome::unreachable,
-                fmt::format(
-                    "cannot reach a host at {}; start one with --listen, or check the address and "
-                    "--tls-ca ({})",
-                    address_->text(), status.error_message()));
+                fmt::format("cannot reach a host at {}; {} ({})", address_->text(),
+                            advice_for(status.error_message(), *address_,
+                                       uses_tls(*address_, *options_)),
+                            status.error_message()));
         case grpc::StatusCode::ABORTED:
             throw Failure(Outcome::game_faulted, status.error_message());
         default:
@@ -103,8 +139,22 @@ struct Client::Connection {
     Connection(Address where, ClientOptions chosen)
         : address(std::move(where)), options(std::move(chosen)), stub(connect(address, options)) {}
 
+    Call begin_call() {
+        const auto deadline =
+            std::chrono::steady_clock::now() + (has_called.exchange(true) ? 0ms : options.patience);
+        while (address.is_local() && std::chrono::steady_clock::now() < deadline &&
+               !address.has_listener()) {
+            if (options.cancel && options.cancel()) {
+                throw Cancelled();
+            }
+            std::this_thread::sleep_for(20ms);
+        }
+        return {address, options};
+    }
+
     Address address;
     ClientOptions options;
+    std::atomic<bool> has_called = false;
     grpc::TemplatedGenericStub<Message, Message> stub;
 };
 
@@ -114,7 +164,7 @@ Client::Client(const Address& address, ClientOptions options)
 Client::~Client() = default;
 
 void Client::call(const Message& request, Message& reply) const {
-    Call call(connection_->address, connection_->options);
+    Call call = connection_->begin_call();
     const auto reader = connection_->stub.PrepareUnaryCall(&call.context, method_for(request),
                                                            request, &call.queue);
     reader->StartCall();
@@ -125,7 +175,7 @@ void Client::call(const Message& request, Message& reply) const {
 
 void Client::stream(const std::vector<const Message*>& requests, Message& reply,
                     const std::function<bool()>& received) const {
-    Call call(connection_->address, connection_->options);
+    Call call = connection_->begin_call();
     const auto stream =
         connection_->stub.PrepareCall(&call.context, method_for(*requests.at(0)), &call.queue);
     stream->StartCall(&call);
@@ -165,8 +215,39 @@ void prepare_grpc_library() {
     grpc_init();
 }
 
+ClientOptions ClientOptions::from_files(std::string token_file, std::string trusted_file) {
+    const auto or_environment = [](std::string& file, const char* variable) {
+        const char* value = std::getenv(variable);
+        file = file.empty() && value != nullptr ? value : file;
+        return !file.empty();
+    };
+    ClientOptions options;
+    if (or_environment(token_file, "ORRERY_TOKEN_FILE")) {
+        options.token = read_token(token_file);
+    }
+    if (or_environment(trusted_file, "ORRERY_TLS_CA")) {
+        options.trusted = read_file(trusted_file, most_certificate_mebibytes);
+        if (options.trusted.find("-----BEGIN CERTIFICATE-----") == std::string::npos) {
+            throw Error("--tls-ca: " + trusted_file + " holds no PEM certificate");
+        }
+    }
+    return options;
+}
+
 std::string read_token(const std::string& file) {
-    std::string token = read_file(file);
+    std::ifstream stream(file, std::ios::binary);
+    std::string token(longest_token_file + 1, '\0');
+    stream.read(token.data(), static_cast<std::streamsize>(token.size()));
+    if (!stream.is_open() || stream.bad()) {
+        throw Error(
+            fmt::format("cannot read {}: {}", file, std::generic_category().message(errno)));
+    }
+    token.resize(static_cast<std::size_t>(stream.gcount()));
+    if (token.size() > longest_token_file) {
+        throw Error(fmt::format("{} is too long for a token; the limit is {} bytes", file,
+                                longest_token_file));
+    }
+    token = DECODE(token);
     token.erase(token.find_last_not_of(" \t\r\n") + 1);
     token.erase(0, token.find_first_not_of(" \t\r\n"));
     if (token.empty() || std::ranges::any_of(token, [](char c) { return c <= ' ' || c > '~'; })) {

@@ -5,6 +5,7 @@
 #include <orrery/error.hpp>
 #include <orrery/inspection/v1/inspector.pb.h>
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <string>
@@ -15,6 +16,10 @@ namespace orrery {
 namespace api = inspection::v1;
 
 struct ClientOptions {
+    /// Reads a token and the certificates to trust. A name that is left empty comes from
+    /// ORRERY_TOKEN_FILE or ORRERY_TLS_CA, if that is set.
+    static ClientOptions from_files(std::string token_file, std::string trusted_file);
+
     std::string token;
 
     /// The certificates to trust, as PEM. With them, or for another machine, the client uses TLS.
@@ -23,6 +28,9 @@ struct ClientOptions {
     /// Polled while a call waits. Once it returns true, the call is cancelled and throws
     /// `Cancelled`.
     std::function<bool()> cancel;
+
+    /// How long the first call waits for a host on this machine that is still starting.
+    std::chrono::milliseconds patience{};
 };
 
 /// Calls a host's inspection service. It keeps gRPC, which is slow to compile, in one file.
@@ -65,7 +73,7 @@ private:
 /// Makes the settings of gRPC that belong to the process. Clients and servers call it first.
 void prepare_grpc_library();
 
-/// The token in a file, without the white space around it. Throws if there is none.
+/// The token in a file or a pipe, without the white space around it. Throws if there is none.
 std::string read_token(const std::string& file);
 
 } // namespace orrery

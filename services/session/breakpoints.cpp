@@ -5,6 +5,9 @@
 namespace orrery {
 namespace {
 
+/// Each is evaluated after every system.
+constexpr std::size_t most_breakpoints = 256;
+
 /// A condition on something that is not there at present is not met.
 bool is_met(const Expression& expression, const Engine& engine) {
     try {
@@ -17,6 +20,9 @@ bool is_met(const Expression& expression, const Engine& engine) {
 } // namespace
 
 void Breakpoints::add(const Engine& engine, const std::string& expression) {
+    if (breakpoints_.size() == most_breakpoints) {
+        throw Error(fmt::format("a host keeps at most {} breakpoints; delete one", most_breakpoints));
+    }
     Breakpoint breakpoint{newest_id_ + 1, Expression(expression)};
     breakpoint.expression.check(engine.reader());
     try {

@@ -20,9 +20,6 @@ constexpr auto slice = std::chrono::milliseconds(30);
 /// How long input from a peer may lie unread.
 constexpr Clock::Duration longest_online_sleep = std::chrono::milliseconds(4);
 
-/// Entries of the journal: more than the widest rollback window can hold.
-constexpr std::size_t most_kept_in_a_match = std::size_t{1} << 19U;
-
 } // namespace
 
 Session::Session(Engine& engine, SessionOptions options)
@@ -49,14 +46,11 @@ bool Session::online() const {
 }
 
 void Session::set_action(const SetAction& action) {
-    if (online()) {
-        options_.netplay->set_action(action);
-        return;
-    }
     if (options_.netplay != nullptr) {
-        options_.netplay->resume_offline();
+        options_.netplay->set_action(action);
+    } else {
+        engine_->submit(action);
     }
-    engine_->submit(action);
 }
 
 void Session::pause() {
@@ -159,9 +153,8 @@ bool Session::play_online(const std::function<std::uint64_t(double pace)>& ticks
         }
     });
     // With no history, nothing else bounds the journal of a match that goes on and on.
-    if (history_ == nullptr && engine_->journal().entries().size() > most_kept_in_a_match) {
-        netplay->at_confirmed(
-            [this] { engine_->forget_before({.journal_applied = engine_->journal().applied()}); });
+    if (history_ == nullptr) {
+        netplay->forget_commands();
     }
     std::erase_if(tasks_, [](const std::function<bool()>& task) { return task(); });
     return true;

@@ -71,6 +71,9 @@ public:
     /// Throws if none is kept.
     History& history();
 
+    /// Null if none is kept.
+    History* kept_history() { return history_.get(); }
+
     /// Also ends the requests to step that are under way.
     void pause();
     void resume();

@@ -6,8 +6,8 @@ orrery_add_protocol(storage_messages
 
 orrery_add_library(timeline
     SOURCES history.cpp manifest.cpp opening.cpp record_file.cpp recorder.cpp recording.cpp
-            sampling.cpp save.cpp stored_command.cpp stored_schema.cpp why.cpp world_capture.cpp
-            world_load.cpp
+            recording_size.cpp sampling.cpp save.cpp stored_command.cpp stored_schema.cpp
+            table_hash_log.cpp why.cpp world_capture.cpp world_load.cpp
     PUBLIC orrery_engine orrery_protocol orrery_storage_messages
     PRIVATE PkgConfig::xxhash PkgConfig::zstd)
 target_compile_definitions(orrery_timeline PRIVATE

@@ -7,8 +7,12 @@
 
 namespace orrery {
 
+// The budget is for the process's real memory. Neither share can borrow from the other, as the
+// pages of a dropped keyframe serve only as pages again. The journal takes twice its size while it
+// grows, and the last fifth is for what allocators round up.
 History::History(Engine& engine, std::size_t budget_bytes)
-    : engine_(&engine), budget_bytes_(budget_bytes) {
+    : engine_(&engine), most_keyframe_bytes_(budget_bytes / 5 * 2),
+      most_journal_bytes_(budget_bytes / 5) {
     History::world_replaced(engine);
 }
 
@@ -45,12 +49,16 @@ std::uint64_t History::first_faithful_tick() const {
 }
 
 std::size_t History::bytes() const {
+    return keyframe_bytes() + engine_->journal().bytes();
+}
+
+std::size_t History::keyframe_bytes() const {
     const orr_state& state = engine_->world().abi();
     std::size_t own = 0;
     for (orr_table id = 1; id <= state.table_count(&state); ++id) {
         own += std::size_t{state.row_count(&state, id)} * state.schema(&state, id)->layout->size;
     }
-    return engine_->control().statistics().bytes - own + engine_->journal().bytes();
+    return engine_->control().statistics().bytes - own;
 }
 
 void History::after_tick(Engine& engine) {
@@ -60,6 +68,7 @@ void History::after_tick(Engine& engine) {
     if (tick % interval == 0 && !keyframes_.contains(tick)) {
         keyframes_.emplace(tick, engine.snapshot());
         thin_by_age();
+        trim_journal();
         thin_to_budget();
     }
 }
@@ -106,34 +115,47 @@ void History::thin_by_age() {
     }
 }
 
-void History::thin_to_budget() {
-    while (bytes() > budget_bytes_ && keyframes_.size() > 1) {
-        // Only forgetting the past makes the journal shorter, and the present must stay within
-        // history.
+/// Only forgetting the past makes the journal shorter, and the present must stay within history.
+void History::trim_journal() {
+    while (engine_->journal().bytes() > most_journal_bytes_ && keyframes_.size() > 1) {
         const auto second = std::next(keyframes_.begin());
-        if (engine_->journal().bytes() > budget_bytes_ / 2 &&
-            second->first + least_reach_ <= engine_->tick()) {
-            engine_->forget_before(second->second);
-            keyframes_.erase(keyframes_.begin());
-            ++revision_;
-            continue;
+        if (second->first + least_reach_ > engine_->tick()) {
+            return;
         }
-
-        // The one to go leaves the smallest gap for its age, so gaps grow in proportion to age.
-        auto cheapest = second;
-        double least = INFINITY;
-        for (auto keyframe = second; keyframe != keyframes_.end(); ++keyframe) {
-            const std::uint64_t after =
-                std::next(keyframe) != keyframes_.end() ? std::next(keyframe)->first : last_tick_;
-            const double cost = static_cast<double>(after - std::prev(keyframe)->first) /
-                                static_cast<double>(last_tick_ - keyframe->first + 1);
-            if (cost < least) {
-                least = cost;
-                cheapest = keyframe;
-            }
-        }
-        keyframes_.erase(cheapest);
+        engine_->forget_before(second->second);
+        keyframes_.erase(keyframes_.begin());
+        ++revision_;
     }
+}
+
+void History::thin_to_budget() {
+    // A journal that is too long waits for the second keyframe to become the first.
+    const std::size_t kept = engine_->journal().bytes() > most_journal_bytes_ ? 2 : 1;
+
+    // A keyframe's blobs are freed only later, so each counts as freeing the average at least.
+    std::size_t held = keyframe_bytes();
+    const std::size_t average = held / keyframes_.size();
+    while (held > most_keyframe_bytes_ && keyframes_.size() > kept) {
+        drop_cheapest_keyframe(kept);
+        held = std::min(keyframe_bytes(), held - std::min(held, average));
+    }
+}
+
+/// The one to go leaves the smallest gap for its age, so gaps grow in proportion to age.
+void History::drop_cheapest_keyframe(std::size_t kept) {
+    auto cheapest = std::next(keyframes_.begin(), static_cast<std::ptrdiff_t>(kept));
+    double least = INFINITY;
+    for (auto keyframe = cheapest; keyframe != keyframes_.end(); ++keyframe) {
+        const std::uint64_t after =
+            std::next(keyframe) != keyframes_.end() ? std::next(keyframe)->first : last_tick_;
+        const double cost = static_cast<double>(after - std::prev(keyframe)->first) /
+                            static_cast<double>(last_tick_ - keyframe->first + 1);
+        if (cost < least) {
+            least = cost;
+            cheapest = keyframe;
+        }
+    }
+    keyframes_.erase(cheapest);
 }
 
 } // namespace orrery

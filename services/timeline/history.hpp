@@ -10,8 +10,9 @@ namespace orrery {
 
 /// Keyframes of a run, in memory, from which any of its ticks can be made again.
 ///
-/// They lie `near_interval` ticks apart for the last minute and `far_interval` before that. Over
-/// the budget, which counts the journal too, they thin further, the oldest most.
+/// They lie `near_interval` ticks apart for the last minute and `far_interval` before that. Past
+/// their share of the budget they thin further, the oldest most, and past the journal's share the
+/// oldest ticks are forgotten.
 ///
 /// Those from before a reload were made by other code. Going back to one keeps the journal, and
 /// forgets the keyframes after it, so the same input then runs through today's code.
@@ -59,10 +60,14 @@ public:
 private:
     void thin_by_age();
     void thin_to_budget();
+    void trim_journal();
+    void drop_cheapest_keyframe(std::size_t kept);
+    [[nodiscard]] std::size_t keyframe_bytes() const;
     [[nodiscard]] std::uint64_t near_start() const;
 
     Engine* engine_;
-    std::size_t budget_bytes_;
+    std::size_t most_keyframe_bytes_;
+    std::size_t most_journal_bytes_;
     std::map<std::uint64_t, Engine::Snapshot> keyframes_;
     std::uint64_t last_tick_ = 0;
     std::uint64_t reload_tick_ = 0; ///< Today's code made the ticks after it.

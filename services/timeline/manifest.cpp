@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 
 namespace orrery {
 namespace {
@@ -15,6 +16,27 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view built_in_prefix = "built-in:";
+
+constexpr int most_listed_modules = 1024;
+constexpr int most_listed_roots = 1024;
+constexpr int most_listed_assets = 100'000;
+constexpr int most_listed_actions = 4096;
+
+void check_listed(std::string_view what, int count, int limit) {
+    if (count > limit) {
+        throw Error(fmt::format("it lists {} {}, and the limit is {}", count, what, limit));
+    }
+}
+
+/// Each costs the hash of a file.
+template <class List> void check_listed_once(std::string_view what, const List& list) {
+    std::set<std::string_view> names;
+    for (const auto& one : list) {
+        if (!names.insert(one.name()).second) {
+            throw Error(fmt::format("it lists the {} \"{:.200}\" twice", what, one.name()));
+        }
+    }
+}
 
 std::uint64_t content_hash(const fs::path& file) {
     const std::string content = read_file(file);
@@ -122,7 +144,8 @@ stored::Manifest make_manifest(const Engine& engine, const fs::path& folder) {
     stored::Manifest manifest;
     manifest.set_scene(title_of(engine.scene()));
     manifest.set_build(ORRERY_BUILD);
-    manifest.set_processor(processor());
+    static const std::string this_processor = processor();
+    manifest.set_processor(this_processor);
     list_modules(engine, manifest);
     list_assets(engine, manifest);
     list_roots(engine, folder, manifest);
@@ -133,7 +156,17 @@ stored::Manifest make_manifest(const Engine& engine, const fs::path& folder) {
             action.add_bindings(binding.text);
         }
     }
+    about("a save of this world", [&] { check_manifest(manifest); });
     return manifest;
+}
+
+void check_manifest(const stored::Manifest& manifest) {
+    check_listed("modules", manifest.modules_size(), most_listed_modules);
+    check_listed("asset folders", manifest.asset_roots_size(), most_listed_roots);
+    check_listed("assets", manifest.assets_size(), most_listed_assets);
+    check_listed("actions", manifest.actions_size(), most_listed_actions);
+    check_listed_once("module", manifest.modules());
+    check_listed_once("asset", manifest.assets());
 }
 
 std::vector<fs::path> roots_of(const stored::Manifest& manifest, const fs::path& folder) {

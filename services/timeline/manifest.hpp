@@ -14,6 +14,9 @@ namespace orrery {
 /// `folder` is where the file will lie; empty if that is not known.
 stored::Manifest make_manifest(const Engine& engine, const std::filesystem::path& folder);
 
+/// Throws if a manifest from a file lists too much, or a module or an asset twice.
+void check_manifest(const stored::Manifest& manifest);
+
 /// Its roots, for a file that lies in `folder`.
 std::vector<std::filesystem::path> roots_of(const stored::Manifest& manifest,
                                             const std::filesystem::path& folder);

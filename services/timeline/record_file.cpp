@@ -1,11 +1,16 @@
 #include "record_file.hpp"
 
+#include "kernel/files.hpp"
+#include "protocol/parsed_weight.hpp"
+
 #include <orrery/error.hpp>
 
 #include <fmt/core.h>
+#include <google/protobuf/io/coded_stream.h>
 #include <xxhash.h>
 #include <zstd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <fstream>
@@ -19,7 +24,9 @@ constexpr std::array<std::string_view, 3> nouns{"save", "recording", "mismatch r
 constexpr std::size_t file_header_bytes = 16;
 constexpr std::size_t block_header_bytes = 20;
 constexpr std::size_t largest_block = std::size_t{1} << 20U;
-constexpr std::size_t largest_record = std::size_t{1} << 30U;
+
+/// No block unpacks to more than this many times its size in the file.
+constexpr std::size_t best_compression = largest_block / block_header_bytes;
 
 template <class T> void append(std::string& bytes, T value) {
     bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
@@ -44,6 +51,25 @@ bool is_sealed(std::string_view header, std::uint64_t seed) {
     const std::size_t size = header.size() - 4;
     return number_at<std::uint32_t>(header, size) ==
            static_cast<std::uint32_t>(checksum(header.substr(0, size), seed));
+}
+
+std::size_t weight_of_record(std::string_view bytes, const RecordRoom& room) {
+    const std::optional<std::size_t> weight =
+        parsed_weight(bytes, *stored::Record::descriptor(), room.left());
+    if (!weight) {
+        throw Error("it is damaged: a record cannot be read");
+    }
+    return *weight;
+}
+
+void parse_record(std::string_view bytes, stored::Record& record) {
+    google::protobuf::io::CodedInputStream input(
+        reinterpret_cast<const std::uint8_t*>(bytes.data()), static_cast<int>(bytes.size()));
+    input.SetRecursionLimit(deepest_message);
+    const google::protobuf::LogSilencer quiet;
+    if (!record.ParseFromCodedStream(&input)) {
+        throw Error("it is damaged: a record cannot be read");
+    }
 }
 
 } // namespace
@@ -72,6 +98,22 @@ std::optional<FileKind> kind_of_file(const std::filesystem::path& file) {
     return file.extension() == ".orrec" ? std::optional(FileKind::recording) : std::nullopt;
 }
 
+std::string read_stored_file(const std::filesystem::path& file) {
+    return read_file(file, most_stored_mebibytes);
+}
+
+void RecordRoom::check(std::size_t weight) const {
+    if (weight > left()) {
+        throw Error(
+            fmt::format("unpacked, it takes more than the limit of {} MiB", limit_ >> 20U));
+    }
+}
+
+void RecordRoom::take(std::size_t weight) {
+    check(weight);
+    used_ += weight;
+}
+
 RecordWriter::RecordWriter(FileKind kind)
     : compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx),
       header_(magics.at(static_cast<std::size_t>(kind))) {
@@ -79,14 +121,18 @@ RecordWriter::RecordWriter(FileKind kind)
     seal(header_, 0);
 }
 
-void RecordWriter::add(const stored::Record& record) {
+void RecordWriter::add(const stored::Record& record, RecordRoom& room) {
     const std::size_t size = record.ByteSizeLong();
-    if (size > largest_record) {
-        throw Error(fmt::format("the world takes {} MiB, and a file holds one of {} MiB at most",
-                                size >> 20U, largest_record >> 20U));
-    }
+    room.check(size);
+    const std::size_t start = records_.size();
     append(records_, static_cast<std::uint32_t>(size));
     record.AppendToString(&records_);
+    try {
+        room.take(weight_of_record(std::string_view(records_).substr(start + 4), room));
+    } catch (const Error&) {
+        records_.resize(start);
+        throw;
+    }
 }
 
 std::string RecordWriter::take() {
@@ -113,8 +159,8 @@ std::string RecordWriter::take() {
     return bytes;
 }
 
-RecordReader::RecordReader(std::string_view bytes, FileKind kind, std::size_t most_bytes)
-    : allowance_(most_bytes) {
+RecordReader::RecordReader(std::string_view bytes, FileKind kind)
+    : decompressor_(ZSTD_createDCtx(), ZSTD_freeDCtx), bytes_(bytes), offset_(file_header_bytes) {
     const std::string_view noun = nouns.at(static_cast<std::size_t>(kind));
     if (const std::optional<FileKind> actual = kind_of(bytes); actual && actual != kind) {
         throw Error(
@@ -130,25 +176,50 @@ RecordReader::RecordReader(std::string_view bytes, FileKind kind, std::size_t mo
             "it has format version {}, and this Orrery reads up to version {}; use a newer one",
             version_, format_version));
     }
-    rest_ = bytes.substr(file_header_bytes);
 }
 
-bool RecordReader::next(stored::Record& record) {
+bool RecordReader::next(stored::Record& record, RecordRoom& room) {
     if (!has_bytes(4)) {
         return false;
     }
     const std::size_t size = number_at<std::uint32_t>(records_, position_);
-    if (size > largest_record) {
-        throw Error("it is damaged: a record is too large");
+    room.check(size);
+    const bool is_large = size > largest_block;
+    if (is_large) {
+        // Growing by doubling would take up to three times as much.
+        records_.reserve(std::min(size, (bytes_.size() - offset_) * best_compression) +
+                         2 * largest_block + 4);
     }
     if (!has_bytes(4 + size)) {
         return false;
     }
-    if (!record.ParseFromArray(records_.data() + position_ + 4, static_cast<int>(size))) {
-        throw Error("it is damaged: a record cannot be read");
-    }
+
+    const std::string_view bytes = std::string_view(records_).substr(position_ + 4, size);
+    room.take(weight_of_record(bytes, room));
+    parse_record(bytes, record);
     position_ += 4 + size;
+    if (is_large) {
+        records_.erase(0, std::exchange(position_, 0));
+        records_.shrink_to_fit();
+    }
     return true;
+}
+
+/// A block is read only once it is needed, so what is left over is all of the last one.
+RecordReader::Mark RecordReader::mark() const {
+    const std::size_t unread = records_.size() - position_;
+    return unread == 0 ? Mark{offset_, blocks_}
+                       : Mark{last_block_.offset, last_block_.block, last_block_.skipped - unread};
+}
+
+void RecordReader::go_to(Mark mark) {
+    offset_ = mark.offset;
+    blocks_ = mark.block;
+    records_.clear();
+    position_ = 0;
+    if (has_bytes(mark.skipped)) {
+        position_ = mark.skipped;
+    }
 }
 
 bool RecordReader::has_bytes(std::size_t count) {
@@ -162,34 +233,31 @@ bool RecordReader::has_bytes(std::size_t count) {
 }
 
 bool RecordReader::read_block() {
-    if (rest_.size() < block_header_bytes) {
+    const std::string_view rest = bytes_.substr(offset_);
+    if (rest.size() < block_header_bytes) {
         return false;
     }
     const auto damaged = [this] {
         return Error(fmt::format("it is damaged: block {} fails its checksum", blocks_));
     };
-    const std::size_t packed_size = number_at<std::uint32_t>(rest_, 0);
-    const std::size_t raw_size = number_at<std::uint32_t>(rest_, 4);
-    if (!is_sealed(rest_.substr(0, block_header_bytes), blocks_) || raw_size > largest_block) {
+    const std::size_t packed_size = number_at<std::uint32_t>(rest, 0);
+    const std::size_t raw_size = number_at<std::uint32_t>(rest, 4);
+    if (!is_sealed(rest.substr(0, block_header_bytes), blocks_) || raw_size > largest_block) {
         throw damaged();
     }
-    const std::string_view packed = rest_.substr(block_header_bytes, packed_size);
+    const std::string_view packed = rest.substr(block_header_bytes, packed_size);
     if (packed.size() < packed_size) {
         return false;
     }
 
-    if (raw_size > allowance_) {
-        throw Error("it unpacks to more than is allowed");
-    }
-    allowance_ -= raw_size;
-
     const std::size_t end = records_.size();
     records_.resize(end + raw_size);
-    if (checksum(packed, blocks_) != number_at<std::uint64_t>(rest_, 8) ||
-        ZSTD_decompress(&records_[end], raw_size, packed.data(), packed.size()) != raw_size) {
+    if (checksum(packed, blocks_) != number_at<std::uint64_t>(rest, 8) ||
+        ZSTD_decompressDCtx(decompressor_.get(), &records_[end], raw_size, packed.data(), packed.size()) != raw_size) {
         throw damaged();
     }
-    rest_.remove_prefix(block_header_bytes + packed_size);
+    last_block_ = {offset_, blocks_, raw_size};
+    offset_ += block_header_bytes + packed_size;
     ++blocks_;
     return true;
 }

@@ -1,11 +1,13 @@
 #include "recorder.hpp"
 
 #include "manifest.hpp"
+#include "save.hpp"
 #include "stored_command.hpp"
 #include "world_capture.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -22,14 +24,12 @@ Error write_failure(const std::filesystem::path& file) {
 Recorder::Recorder(const Engine& engine, std::filesystem::path file,
                    const std::filesystem::path& home)
     : file_(std::move(file)), first_entry_(engine.journal().applied()), next_entry_(first_entry_),
-      last_tick_(engine.tick()) {
+      first_tick_(engine.tick()), last_tick_(first_tick_) {
     stored::World world = capture_world(engine);
-    stored::Record record;
-    *record.mutable_manifest() =
-        make_manifest(engine, home.empty() ? std::filesystem::absolute(file_).parent_path() : home);
-    writer_.add(record);
-    *record.mutable_world() = std::move(world);
-    writer_.add(record);
+    const auto folder = home.empty() ? std::filesystem::absolute(file_).parent_path() : home;
+    RecordRoom room;
+    write_start({make_manifest(engine, folder), std::move(world)}, writer_, room);
+    size_ = RecordingSize(room.used());
 
     stream_.reset(std::fopen(file_.c_str(), "wbe"));
     if (stream_ == nullptr) {
@@ -48,18 +48,37 @@ void Recorder::finish(Engine& engine, const stored::End& end) {
     if (stream_ != nullptr) {
         // After an edit or a seek the world is no longer that of the last tick recorded.
         if (engine.tick() == last_tick_ && engine.hash() == last_hash_ &&
-            last_tick_ % keyframe_interval != 0) {
+            last_tick_ != last_keyframe_) {
             add_keyframe(engine);
         }
         stored::Record record;
         *record.mutable_end() = end;
-        writer_.add(record);
+        add(record);
         write(engine);
         stream_.reset();
     }
     if (!failure_.empty()) {
         throw Error(failure_);
     }
+}
+
+void Recorder::keep_aside(Log& log) const {
+    std::error_code problem;
+    if (last_tick_ == first_tick_ || !std::filesystem::is_regular_file(file_, problem)) {
+        return;
+    }
+    std::string name;
+    for (int number = 1; name.empty() || std::filesystem::exists(name, problem); ++number) {
+        name = fmt::format("{}.{}", file_.string(), number);
+    }
+    std::filesystem::rename(file_, name, problem);
+    if (problem) {
+        throw Error(
+            fmt::format("cannot rename {} to {}: {}", file_.string(), name, problem.message()));
+    }
+    log.write(LogLevel::warning, "",
+              fmt::format("{} starts again with the new world; the run so far is in {}",
+                          file_.string(), name));
 }
 
 void Recorder::before_tick(Engine& engine) {
@@ -76,7 +95,9 @@ void Recorder::after_tick(Engine& engine) {
         return;
     }
     add_hashes(engine);
-    if (last_tick_ % keyframe_interval == 0) {
+    keyframes_fit_ =
+        keyframes_fit_ && bytes_written_ < most_stored_bytes / 2 && !size_.has_many_keyframes();
+    if (last_tick_ % keyframe_interval == 0 && keyframes_fit_) {
         add_keyframe(engine);
     }
     write(engine);
@@ -84,11 +105,12 @@ void Recorder::after_tick(Engine& engine) {
 
 void Recorder::future_dropped(Engine& engine) {
     last_tick_ = engine.tick();
+    last_keyframe_ = last_keyframe_ <= last_tick_ ? last_keyframe_ : first_tick_;
     next_entry_ = engine.journal().applied();
     stored::Record record;
     record.mutable_dropped_future()->set_tick(last_tick_);
     record.mutable_dropped_future()->set_entries(next_entry_ - first_entry_);
-    writer_.add(record);
+    add(record);
     write(engine);
 }
 
@@ -104,7 +126,7 @@ void Recorder::reloaded(Engine& engine, const Journal::Reloaded& mark) {
     reload.set_tick(mark.tick);
     reload.mutable_names()->Assign(mark.names.begin(), mark.names.end());
     reload.set_changes_results(mark.changes_results);
-    writer_.add(record);
+    add(record);
     write(engine);
 }
 
@@ -118,6 +140,16 @@ void Recorder::world_replaced(Engine& engine) {
     }
 }
 
+void Recorder::add(const stored::Record& record) {
+    try {
+        RecordRoom room;
+        writer_.add(record, room);
+        size_.count(record, room.used());
+    } catch (const Error& error) {
+        overflow_ = error.what();
+    }
+}
+
 void Recorder::add_entries(const Engine& engine) {
     for (const Journal::Entry& entry : engine.journal().entries(next_entry_)) {
         if (entry.tick > last_tick_ + 1) {
@@ -125,7 +157,7 @@ void Recorder::add_entries(const Engine& engine) {
         }
         stored::Record record;
         to_stored(entry, *record.mutable_entry());
-        writer_.add(record);
+        add(record);
         ++next_entry_;
     }
 }
@@ -149,13 +181,22 @@ void Recorder::add_hashes(const Engine& engine) {
             tick.add_table_hashes(hash);
         }
     }
-    writer_.add(record);
+    add(record);
 }
 
+/// A replay does not need keyframes, so one that does not fit is left out.
 void Recorder::add_keyframe(const Engine& engine) {
     stored::Record record;
     *record.mutable_world() = capture_world(engine);
-    writer_.add(record);
+    RecordRoom room(std::min(size_.room_for_keyframes(), most_stored_bytes - bytes_written_));
+    try {
+        writer_.add(record, room);
+    } catch (const Error&) {
+        keyframes_fit_ = false;
+        return;
+    }
+    size_.count(record, room.used());
+    last_keyframe_ = last_tick_;
 }
 
 void Recorder::write(Engine& engine) {
@@ -170,11 +211,21 @@ void Recorder::write(Engine& engine) {
 
 void Recorder::write_or_throw() {
     const std::string bytes = writer_.take();
-    if (stream_ != nullptr && !bytes.empty() &&
+    if (stream_ == nullptr) {
+        return;
+    }
+    if (overflow_.empty() && bytes_written_ + bytes.size() > most_stored_bytes) {
+        overflow_ = fmt::format("it would pass the limit of {} MiB", most_stored_mebibytes);
+    }
+    if (!overflow_.empty()) {
+        throw Error(fmt::format("cannot write {}: {}", file_.string(), overflow_));
+    }
+    if (!bytes.empty() &&
         (std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) != bytes.size() ||
          std::fflush(stream_.get()) != 0)) {
         throw write_failure(file_);
     }
+    bytes_written_ += bytes.size();
 }
 
 } // namespace orrery

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "record_file.hpp"
+#include "recording_size.hpp"
 
 #include "engine/engine.hpp"
 
@@ -17,6 +18,8 @@ namespace orrery {
 ///
 /// Each command reaches the operating system before the tick that it feeds, and each tick's hashes
 /// as it ends. So a crash, a hang or a kill loses nothing, and needs no handler or timer here.
+///
+/// Half way to the limits of a file it leaves keyframes out, and at them it ends as on a full disk.
 class Recorder final : public EngineListener {
 public:
     static constexpr std::uint64_t keyframe_interval = 500;
@@ -31,6 +34,10 @@ public:
     void finish(Engine& engine, const std::string& fault = "");
     void finish(Engine& engine, const stored::End& end);
 
+    /// For a recording that is about to start again under its name. Renames the file to the first
+    /// free FILE.N, unless it has no tick.
+    void keep_aside(Log& log) const;
+
     void before_tick(Engine& engine) override;
     void after_command(Engine& engine, const Command& command) override;
     void after_tick(Engine& engine) override;
@@ -40,6 +47,7 @@ public:
     void world_replaced(Engine& engine) override;
 
 private:
+    void add(const stored::Record& record);
     void add_entries(const Engine& engine);
     void add_hashes(const Engine& engine);
     void add_keyframe(const Engine& engine);
@@ -49,11 +57,17 @@ private:
     std::filesystem::path file_;
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_{nullptr, &std::fclose};
     RecordWriter writer_{FileKind::recording};
+    RecordingSize size_{0};
+    std::size_t bytes_written_ = 0;
+    bool keyframes_fit_ = true;
+    std::string overflow_; ///< Why a record was left out, which ends the recording.
     std::string failure_;
 
     std::size_t first_entry_;
     std::size_t next_entry_;
+    std::uint64_t first_tick_;
     std::uint64_t last_tick_;
+    std::uint64_t last_keyframe_ = first_tick_;
     std::uint64_t last_hash_ = 0;
 
     /// By table, less one: the low half of the hash that was last written.

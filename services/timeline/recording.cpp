@@ -2,12 +2,10 @@
 
 #include "stored_command.hpp"
 
-#include "kernel/files.hpp"
-
 namespace orrery {
 namespace {
 
-constexpr std::size_t most_tables = 4096;
+constexpr std::size_t most_reloads_listed = 1000;
 
 void expect(bool condition, const char* what) {
     if (!condition) {
@@ -28,40 +26,49 @@ TableHashes table_hashes_of(const Engine& engine) {
     return hashes;
 }
 
-Recording::Recording(std::string_view bytes) {
-    RecordReader reader(bytes, FileKind::recording);
-    start_ = std::make_shared<const Save>(read_start(reader));
-    for (stored::Record record; reader.next(record);) {
+Recording::Recording(std::string bytes)
+    : bytes_(std::make_shared<const std::string>(std::move(bytes))) {
+    RecordReader reader(*bytes_, FileKind::recording);
+    RecordRoom start_room;
+    start_ = std::make_shared<const Save>(read_start(reader, start_room));
+    RecordingSize size(start_room.used());
+    for (stored::Record record;;) {
+        const RecordReader::Mark mark = reader.mark();
+        RecordRoom room;
+        if (!reader.next(record, room)) {
+            break;
+        }
         expect(!whole_, "there is more after its end");
-        add(record);
+        size.count(record, room.used());
+        add(record, mark);
     }
 }
 
 Recording Recording::read(const std::filesystem::path& file) {
-    const std::string bytes = read_file(file);
-    return about(file.string(), [&] { return Recording(bytes); });
+    std::string bytes = read_stored_file(file);
+    return about(file.string(), [&] { return Recording(std::move(bytes)); });
 }
 
-void Recording::add(stored::Record& record) {
+void Recording::add(const stored::Record& record, RecordReader::Mark mark) {
     switch (record.kind_case()) {
     case stored::Record::kEntry:
         expect(record.entry().tick() == last_tick() + 1, "a command is not for the next tick");
         commands_.push_back(from_stored(record.entry()));
         break;
     case stored::Record::kTick:
-        add_tick(record.tick());
+        ticks_.push_back({record.tick().hash(), table_hashes_.add(record.tick())});
         break;
     case stored::Record::kWorld:
         expect(record.world().tick() == last_tick() &&
                    record.world().hash() == hash_at(last_tick()),
                "a keyframe is not of the last tick");
-        keyframes_[last_tick()] = std::move(*record.mutable_world());
+        keyframes_[last_tick()] = mark;
         break;
     case stored::Record::kDroppedFuture:
         drop_future(record.dropped_future());
         break;
     case stored::Record::kReload:
-        if (const stored::Reload& reload = record.reload(); reload.changes_results()) {
+        if (const stored::Reload& reload = record.reload(); reload.changes_results() && reloads_.size() < most_reloads_listed) {
             reloads_.push_back(
                 {reload.tick(), {reload.names().begin(), reload.names().end()}, true});
         }
@@ -70,21 +77,11 @@ void Recording::add(stored::Record& record) {
         whole_ = true;
         end_ = record.end();
         break;
+    case stored::Record::KIND_NOT_SET:
+        break;
     default:
-        expect(false, "a record is of an unknown kind, or out of place");
+        expect(false, "a record is out of place");
     }
-}
-
-void Recording::add_tick(const stored::Tick& tick) {
-    table_names_.insert(table_names_.end(), tick.new_tables().begin(), tick.new_tables().end());
-    expect(table_names_.size() <= most_tables && tick.tables_size() == tick.table_hashes_size(),
-           "a tick's tables do not add up");
-    newest_table_hashes_.resize(table_names_.size());
-    for (int i = 0; i < tick.tables_size(); ++i) {
-        expect(tick.tables(i) < table_names_.size(), "a tick names an unknown table");
-        newest_table_hashes_[tick.tables(i)] = tick.table_hashes(i);
-    }
-    ticks_.push_back({tick.hash(), newest_table_hashes_});
 }
 
 void Recording::drop_future(const stored::DroppedFuture& dropped) {
@@ -113,28 +110,33 @@ std::uint64_t Recording::hash_at(std::uint64_t tick) const {
 }
 
 TableHashes Recording::table_hashes_at(std::uint64_t tick) const {
-    TableHashes hashes;
-    if (tick == first_tick()) {
-        for (const stored::World::Table& table : start_->world.tables()) {
-            hashes[table.schema().name()] = static_cast<std::uint32_t>(table.hash());
-        }
-        return hashes;
+    if (tick != first_tick()) {
+        return table_hashes_.at(ticks_.at(tick - first_tick() - 1).tables);
     }
-    const std::vector<std::uint32_t>& tables = ticks_.at(tick - first_tick() - 1).tables;
-    for (std::size_t i = 0; i < tables.size(); ++i) {
-        if (tables[i] != 0) {
-            hashes[table_names_[i]] = tables[i];
-        }
+    TableHashes hashes;
+    for (const stored::World::Table& table : start_->world.tables()) {
+        hashes[table.schema().name()] = static_cast<std::uint32_t>(table.hash());
     }
     return hashes;
 }
 
-const stored::World* Recording::keyframe_at(std::uint64_t tick) const {
+std::shared_ptr<const stored::World> Recording::keyframe_at(std::uint64_t tick) const {
     if (tick == first_tick()) {
-        return &start_->world;
+        return {start_, &start_->world};
     }
     const auto found = keyframes_.find(tick);
-    return found != keyframes_.end() ? &found->second : nullptr;
+    if (found == keyframes_.end()) {
+        return nullptr;
+    }
+    RecordReader reader(*bytes_, FileKind::recording);
+    reader.go_to(found->second);
+    RecordRoom room;
+    stored::Record record = read_record(stored::Record::kWorld, reader, room);
+    return std::make_shared<const stored::World>(std::move(*record.mutable_world()));
+}
+
+std::shared_ptr<const stored::World> Recording::newest_world() const {
+    return keyframe_at(keyframes_.empty() ? first_tick() : keyframes_.rbegin()->first);
 }
 
 EngineOptions Recording::engine_options(const std::filesystem::path& file) const {

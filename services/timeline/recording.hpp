@@ -1,10 +1,13 @@
 #pragma once
 
+#include "recording_size.hpp"
 #include "save.hpp"
+#include "table_hash_log.hpp"
 
 #include "engine/journal.hpp"
 
 #include <cstdint>
+#include <deque>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -14,16 +17,14 @@
 
 namespace orrery {
 
-/// The low halves of the hashes of the tables that have rows, by name.
-using TableHashes = std::map<std::string, std::uint32_t>;
-
 TableHashes table_hashes_of(const Engine& engine);
 
-/// A run as its file tells it, without the futures that were dropped.
+/// A run as its file tells it, without the futures that were dropped. Keyframes stay packed until
+/// they are asked for.
 class Recording {
 public:
     /// Throws if it is damaged. One that is cut holds what its whole blocks do.
-    explicit Recording(std::string_view bytes);
+    explicit Recording(std::string bytes);
 
     /// Errors start with the file's name.
     static Recording read(const std::filesystem::path& file);
@@ -38,10 +39,10 @@ public:
     [[nodiscard]] TableHashes table_hashes_at(std::uint64_t tick) const;
 
     /// The whole world at that tick; null if only its hashes were kept.
-    [[nodiscard]] const stored::World* keyframe_at(std::uint64_t tick) const;
+    [[nodiscard]] std::shared_ptr<const stored::World> keyframe_at(std::uint64_t tick) const;
     [[nodiscard]] std::size_t keyframe_count() const { return keyframes_.size(); }
 
-    /// Those after which a tick may have come out differently, oldest first.
+    /// Those after which a tick may have come out differently, oldest first; a thousand at most.
     [[nodiscard]] std::span<const Journal::Reloaded> reloads() const { return reloads_; }
 
     /// False if the run crashed or was killed, or the file was cut.
@@ -62,9 +63,7 @@ public:
     }
 
     /// The last keyframe, or else the first world.
-    [[nodiscard]] const stored::World& newest_world() const {
-        return keyframes_.empty() ? start_->world : keyframes_.rbegin()->second;
-    }
+    [[nodiscard]] std::shared_ptr<const stored::World> newest_world() const;
 
     /// What starts an engine at the first tick, with the recording's commands as its script.
     [[nodiscard]] EngineOptions engine_options(const std::filesystem::path& file) const;
@@ -72,20 +71,19 @@ public:
 private:
     struct Hashes {
         std::uint64_t world = 0;
-        std::vector<std::uint32_t> tables;
+        std::size_t tables = 0; ///< A place in the log.
     };
 
-    void add(stored::Record& record);
-    void add_tick(const stored::Tick& tick);
+    void add(const stored::Record& record, RecordReader::Mark mark);
     void drop_future(const stored::DroppedFuture& dropped);
 
+    std::shared_ptr<const std::string> bytes_;
     std::shared_ptr<const Save> start_;
     Script commands_;
     std::vector<Journal::Reloaded> reloads_;
-    std::vector<std::string> table_names_;
-    std::vector<std::uint32_t> newest_table_hashes_;
-    std::vector<Hashes> ticks_;
-    std::map<std::uint64_t, stored::World> keyframes_;
+    TableHashLog table_hashes_;
+    std::deque<Hashes> ticks_;
+    std::map<std::uint64_t, RecordReader::Mark> keyframes_;
     bool whole_ = false;
     stored::End end_;
 };

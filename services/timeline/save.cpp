@@ -18,6 +18,9 @@ namespace fs = std::filesystem;
 
 constexpr const char* cut_short = "it is cut short, as by a copy that did not finish";
 
+/// No run comes near it, and sums of ticks stay far from overflowing.
+constexpr std::uint64_t last_stored_tick = std::uint64_t{1} << 48U;
+
 Script script_of(const stored::Manifest& manifest) {
     Script script;
     for (const stored::Entry& entry : manifest.script()) {
@@ -63,39 +66,58 @@ Save make_save(const Engine& engine, const fs::path& folder) {
     return save;
 }
 
-std::string encode_save(Save save) {
-    RecordWriter writer(FileKind::save);
+void write_start(Save save, RecordWriter& writer, RecordRoom& room) {
     stored::Record record;
     *record.mutable_manifest() = std::move(save.manifest);
-    writer.add(record);
+    writer.add(record, room);
     *record.mutable_world() = std::move(save.world);
-    writer.add(record);
+    about("the world", [&] { writer.add(record, room); });
+}
+
+std::string encode_save(Save save, RecordRoom room) {
+    RecordWriter writer(FileKind::save);
+    write_start(std::move(save), writer, room);
+    stored::Record record;
     record.mutable_end();
-    writer.add(record);
+    writer.add(record, room);
     return writer.take();
 }
 
-Save read_start(RecordReader& reader) {
+Save read_start(RecordReader& reader, RecordRoom& room) {
     stored::Record manifest;
     stored::Record world;
-    if (!reader.next(manifest) || !reader.next(world)) {
+    if (!reader.next(manifest, room) || !reader.next(world, room)) {
         throw Error(cut_short);
     }
     if (!manifest.has_manifest() || !world.has_world()) {
         throw Error("it does not start with a manifest and a world");
     }
+    check_manifest(manifest.manifest());
+    if (world.world().tick() > last_stored_tick) {
+        throw Error(fmt::format("its tick is past the limit of {}", last_stored_tick));
+    }
     return {std::move(*manifest.mutable_manifest()), std::move(*world.mutable_world()),
             reader.version()};
 }
 
-Save decode_save(std::string_view bytes) {
-    RecordReader reader(bytes, FileKind::save);
-    Save save = read_start(reader);
+stored::Record read_record(stored::Record::KindCase kind, RecordReader& reader, RecordRoom& room) {
     stored::Record record;
-    if (!reader.next(record) || !record.has_end()) {
-        throw Error(cut_short);
+    while (record.kind_case() == stored::Record::KIND_NOT_SET) {
+        if (!reader.next(record, room)) {
+            throw Error(cut_short);
+        }
     }
-    if (reader.next(record) || reader.was_cut()) {
+    if (record.kind_case() != kind) {
+        throw Error("it is damaged: a record is out of place");
+    }
+    return record;
+}
+
+Save decode_save(std::string_view bytes, RecordRoom room) {
+    RecordReader reader(bytes, FileKind::save);
+    Save save = read_start(reader, room);
+    stored::Record record = read_record(stored::Record::kEnd, reader, room);
+    if (reader.next(record, room) || reader.was_cut()) {
         throw Error("it is damaged: there is more after its end");
     }
     return save;
@@ -106,7 +128,7 @@ void write_save(const Engine& engine, const fs::path& file) {
 }
 
 Save read_save(const fs::path& file) {
-    const std::string bytes = read_file(file);
+    const std::string bytes = read_stored_file(file);
     return about(file.string(), [&] { return decode_save(bytes); });
 }
 

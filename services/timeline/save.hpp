@@ -21,9 +21,10 @@ struct Save {
 /// Between ticks. `folder` is where the file will lie; empty if that is not known.
 Save make_save(const Engine& engine, const std::filesystem::path& folder = {});
 
-/// These need no engine, so any thread may call them. `decode_save` throws for a damaged file.
-std::string encode_save(Save save);
-Save decode_save(std::string_view bytes);
+/// These need no engine, so any thread may call them. They throw for a save that does not fit the
+/// room, and `decode_save` for a damaged one.
+std::string encode_save(Save save, RecordRoom room = RecordRoom());
+Save decode_save(std::string_view bytes, RecordRoom room = RecordRoom());
 
 /// A failure leaves an earlier file of that name whole.
 void write_save(const Engine& engine, const std::filesystem::path& file);
@@ -39,7 +40,11 @@ EngineOptions options_for_save(std::shared_ptr<const Save> save, const std::file
 /// throws, nothing has changed.
 void load_save(Engine& engine, const Save& save);
 
-/// Reads the first two records of a save or a recording.
-Save read_start(RecordReader& reader);
+/// The two records with which every kind of file starts.
+void write_start(Save save, RecordWriter& writer, RecordRoom& room);
+Save read_start(RecordReader& reader, RecordRoom& room);
+
+/// The next record of a kind that this Orrery knows. Throws unless there is one, of this kind.
+stored::Record read_record(stored::Record::KindCase kind, RecordReader& reader, RecordRoom& room);
 
 } // namespace orrery

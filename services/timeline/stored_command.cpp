@@ -7,7 +7,7 @@ namespace {
 
 void store(const SetValues& values, v1::Table& table) {
     for (const auto& [path, value] : values.assignments) {
-        add_member(*table.mutable_members(), path, value);
+        add_member(*table.mutable_members(), path, value, Fidelity::exact);
     }
 }
 

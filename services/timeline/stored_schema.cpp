@@ -9,10 +9,10 @@
 namespace orrery {
 namespace {
 
-void to_stored(const orr_layout& layout, v1::Layout& stored) {
+void to_stored(const orr_layout& layout, storage::v1::Schema::Layout& stored) {
     stored.set_size(layout.size);
     for (const orr_field& field : std::span(layout.fields, layout.field_count)) {
-        v1::Field& copy = *stored.add_fields();
+        storage::v1::Schema::Field& copy = *stored.add_fields();
         copy.set_name(std::string(view(field.name)));
         copy.set_type(field.type);
         copy.set_offset(field.offset);
@@ -27,21 +27,21 @@ void to_stored(const orr_layout& layout, v1::Layout& stored) {
 
 } // namespace
 
-void to_stored(const orr_schema& schema, v1::Schema& stored) {
+void to_stored(const orr_schema& schema, storage::v1::Schema& stored) {
     stored.set_name(std::string(view(schema.name)));
     stored.set_kind(schema.kind);
     stored.set_flags(schema.flags);
     to_stored(*schema.layout, *stored.mutable_layout());
 }
 
-StoredSchema::StoredSchema(const v1::Schema& stored)
+StoredSchema::StoredSchema(const storage::v1::Schema& stored)
     : schema_{sizeof(orr_schema),      stored.kind(), to_abi(stored.name()), stored.flags(), 0,
               convert(stored.layout())} {}
 
-const orr_layout* StoredSchema::convert(const v1::Layout& stored) {
+const orr_layout* StoredSchema::convert(const storage::v1::Schema::Layout& stored) {
     std::vector<orr_field>& fields = fields_.emplace_back();
     std::uint32_t end = 0;
-    for (const v1::Field& one : stored.fields()) {
+    for (const storage::v1::Schema::Field& one : stored.fields()) {
         const orr_field field{.struct_size = sizeof field,
                               .type = one.type(),
                               .name = to_abi(one.name()),

@@ -1,20 +1,20 @@
 #pragma once
 
 #include <orrery/abi/schema.h>
-#include <orrery/v1/schema.pb.h>
+#include <orrery/storage/v1/storage.pb.h>
 
 #include <deque>
 #include <vector>
 
 namespace orrery {
 
-void to_stored(const orr_schema& schema, v1::Schema& stored);
+void to_stored(const orr_schema& schema, storage::v1::Schema& stored);
 
 /// A schema from a file, in the form that the interfaces use. Its fields are known to lie inside
 /// their row. It points into `stored`, which must outlive it.
 class StoredSchema {
 public:
-    explicit StoredSchema(const v1::Schema& stored);
+    explicit StoredSchema(const storage::v1::Schema& stored);
     StoredSchema(const StoredSchema&) = delete;
     StoredSchema& operator=(const StoredSchema&) = delete;
     ~StoredSchema() = default;
@@ -22,7 +22,7 @@ public:
     [[nodiscard]] const orr_schema& abi() const { return schema_; }
 
 private:
-    const orr_layout* convert(const v1::Layout& stored);
+    const orr_layout* convert(const storage::v1::Schema::Layout& stored);
 
     std::deque<std::vector<orr_field>> fields_;
     std::deque<orr_layout> layouts_;

@@ -6,8 +6,59 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+
 namespace orrery {
 namespace {
+
+/// Scattered rows each take a page, a tag's take no bytes in a file, and a migrated one may grow. So
+/// a small file could ask for any amount of memory and time, but for these.
+constexpr std::uint64_t most_added_bytes = std::uint64_t{512} << 20U;
+constexpr std::uint64_t most_rows_of_no_bytes = std::uint64_t{1} << 24U;
+
+/// The memory is looked at after each slice of a table, which so has few enough pages.
+constexpr std::size_t runs_a_slice = 256;
+constexpr std::uint32_t rows_a_slice = 16384;
+
+/// About what a table's directory takes for rows that are absent, which statistics leave out.
+constexpr std::uint32_t absent_rows_a_byte = 256;
+
+void check_tables(const stored::World& world) {
+    if (std::cmp_greater(world.tables_size(), most_stored_tables)) {
+        throw Error(fmt::format("it has {} tables, and the limit is {}", world.tables_size(),
+                                most_stored_tables));
+    }
+    std::set<std::string_view> names;
+    std::uint64_t rows_of_no_bytes = 0;
+    for (const stored::World::Table& table : world.tables()) {
+        if (!names.insert(table.schema().name()).second) {
+            throw Error(fmt::format("it has the table {:.200} twice", table.schema().name()));
+        }
+        for (int i = 1; table.schema().layout().size() == 0 && i < table.runs_size(); i += 2) {
+            rows_of_no_bytes += table.runs(i);
+        }
+    }
+    if (rows_of_no_bytes > most_rows_of_no_bytes) {
+        throw Error(fmt::format("it has {} rows without fields, and the limit is {}",
+                                rows_of_no_bytes, most_rows_of_no_bytes));
+    }
+}
+
+/// Takes a slice off the front of `runs`, of which the first may be left in part.
+std::vector<orr_run> take_slice(std::span<orr_run>& runs) {
+    std::vector<orr_run> slice;
+    for (std::uint32_t rows = 0;
+         !runs.empty() && slice.size() < runs_a_slice && rows < rows_a_slice;) {
+        orr_run& rest = runs.front();
+        const std::uint32_t count = std::min(rest.count, rows_a_slice - rows);
+        slice.push_back({rest.first, count});
+        rows += count;
+        rest = {rest.first + count, rest.count - count};
+        runs = runs.subspan(rest.count == 0 ? 1 : 0);
+    }
+    return slice;
+}
 
 /// Throws unless the runs ascend, stay below `limit` and account for the table's bytes.
 std::vector<orr_run> runs_of(const stored::World::Table& table, std::uint64_t limit) {
@@ -46,6 +97,7 @@ public:
         for (const std::string& blob : world_->blobs()) {
             (void)engine_->world().store(blob);
         }
+        memory_limit_ = engine_->control().statistics().bytes + most_added_bytes;
         for (const stored::World::Table& table : world_->tables()) {
             about("table " + table.schema().name(), [&] { fill_table(table); });
         }
@@ -88,14 +140,34 @@ private:
 
     void fill_table(const stored::World::Table& table) {
         const StoredSchema stored(table.schema());
-        const std::vector<orr_run> runs = runs_of(table, row_limit(table));
+        std::vector<orr_run> all_runs = runs_of(table, row_limit(table));
+        memory_limit_ += table.rows().size();
+        directories_ += all_runs.empty() ? 0 : all_runs.back().first / absent_rows_a_byte;
+
         const auto* bytes = reinterpret_cast<const std::byte*>(table.rows().data());
-        if (const orr_table id = filler_.fill({&stored.abi(), table.module(), runs, bytes})) {
+        std::span<orr_run> runs = all_runs;
+        orr_table id = 0;
+        do {
+            const std::vector<orr_run> slice = take_slice(runs);
+            id = filler_.fill({&stored.abi(), table.module(), slice, bytes});
+            for (const orr_run run : slice) {
+                bytes += std::size_t{run.count} * stored.abi().layout->size;
+            }
+            check_memory();
+        } while (!runs.empty());
+        if (id != 0) {
             unchanged_.emplace_back(id, &table);
         }
     }
 
-    /// A tag's rows take no bytes, so only this keeps a small file from asking for a huge table.
+    void check_memory() const {
+        if (engine_->control().statistics().bytes + directories_ > memory_limit_) {
+            throw Error(fmt::format(
+                "in memory, the rows would take more than the limit of {} MiB beyond their bytes",
+                most_added_bytes >> 20U));
+        }
+    }
+
     [[nodiscard]] std::uint64_t row_limit(const stored::World::Table& table) const {
         if (table.schema().kind() == ORR_TABLE_COMPONENT || table.schema().name() == "free_slot") {
             return slots_;
@@ -108,6 +180,8 @@ private:
     const stored::World* world_;
     TableFiller filler_;
     std::uint64_t slots_ = 0;
+    std::uint64_t memory_limit_ = 0;
+    std::uint64_t directories_ = 0;
     std::vector<std::pair<orr_table, const stored::World::Table*>> unchanged_;
 };
 
@@ -133,6 +207,7 @@ void add_stored_tables(const orr_state& state, const stored::World& world) {
 } // namespace
 
 void load_world(Engine& engine, const stored::World& world) {
+    check_tables(world);
     Loader loader(engine, world);
     try {
         engine.control().in_scope(ORR_SCOPE_LOAD, [&] { loader.fill(); });
@@ -144,6 +219,7 @@ void load_world(Engine& engine, const stored::World& world) {
 }
 
 std::unique_ptr<Engine> open_as_data(const stored::World& world) {
+    check_tables(world);
     return std::make_unique<Engine>(
         EngineOptions{.scene = {.folder = module_folder()},
                       .saved_modules = std::vector<ModuleRole>{{"state", "state"}},

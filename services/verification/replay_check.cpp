@@ -79,7 +79,7 @@ std::optional<Divergence> ReplayCheck::check() {
     std::erase(tables, divergence.blame.table);
     divergence.others = tables;
 
-    if (const stored::World* keyframe = recording_->keyframe_at(tick)) {
+    if (const auto keyframe = recording_->keyframe_at(tick)) {
         const Filter one_table{.only = {divergence.blame.table}};
         if (std::optional<Divergence> exact = narrow_down(probe_of(*open_as_data(*keyframe)),
                                                           probe_of(*engine_), tick, one_table)) {

@@ -24,11 +24,11 @@ from .host import Host, start
 from .queries import Ray, Shape
 from .results import (
     Breakpoint,
+    BreakpointHit,
     Change,
     ColliderHit,
     Command,
     Field,
-    Hit,
     Module,
     Page,
     ProbedRow,
@@ -46,13 +46,13 @@ from .values import Value
 
 __all__ = [
     "Breakpoint",
+    "BreakpointHit",
     "Change",
     "Client",
     "ColliderHit",
     "Command",
     "Fault",
     "Field",
-    "Hit",
     "Host",
     "InvalidRequest",
     "Module",

@@ -1,5 +1,6 @@
 """The calls of the inspection service, as methods."""
 
+import codecs
 import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -279,6 +280,12 @@ class Client:
             return b"".join(chunk.data for chunk in chunks)
 
 
+def read_token(file: File) -> str:
+    content = Path(file).read_bytes()
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return content.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
+
+
 def open_connection(
     address: str, token: str | None, tls_ca: File | None, timeout: float | None
 ) -> Connection:
@@ -300,7 +307,7 @@ def connect(
     always on. `timeout` is the most seconds that any one call may take.
     """
     if token is None and (token_file := os.environ.get("ORRERY_TOKEN_FILE")):
-        token = Path(token_file).read_text().strip()
+        token = read_token(token_file)
     address = address or os.environ.get("ORRERY_ADDR") or "127.0.0.1:7450"
     tls_ca = tls_ca or os.environ.get("ORRERY_TLS_CA") or None
     return Client(open_connection(address, token, tls_ca, timeout))

@@ -2,6 +2,7 @@
 
 import contextlib
 import ipaddress
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -12,7 +13,7 @@ from .values import Message
 
 ERRORS: Mapping[str, type[errors.OrreryError]] = {
     "INVALID_ARGUMENT": errors.InvalidRequest,
-    "FAILED_PRECONDITION": errors.InvalidRequest,
+    "RESOURCE_EXHAUSTED": errors.InvalidRequest,
     "NOT_FOUND": errors.NotFound,
     "ABORTED": errors.Fault,
     "UNAUTHENTICATED": errors.Unauthenticated,
@@ -20,13 +21,27 @@ ERRORS: Mapping[str, type[errors.OrreryError]] = {
     "DEADLINE_EXCEEDED": errors.Timeout,
 }
 
+# What a host with TLS does to a client without.
+HUNG_UP = re.compile("failed to connect.*(Socket closed|reset by peer)")
+
 
 def with_host(address: str) -> str:
     """As for the host itself, ":PORT" and "localhost:PORT" mean 127.0.0.1."""
-    host, _, port = address.rpartition(":")
-    if not address.startswith("unix:") and not (":" in address and port.isdigit()):
+    if address.startswith("unix:"):
+        return address
+    parts = re.fullmatch(r"(\[.*\]|[^:/ ]*):([0-9]+)", address)
+    if parts is None or int(parts[2]) > 65535:
         raise ValueError(f'"{address}" is not an address; write HOST:PORT or unix:PATH')
-    return f"127.0.0.1:{port}" if host in ("", "localhost") else address
+    return f"127.0.0.1:{parts[2]}" if parts[1] in ("", "localhost") else address
+
+
+def metadata_for(token: str | None) -> list[tuple[str, str]]:
+    """gRPC's own error for a bad token would print it."""
+    if not token:
+        return []
+    if not re.fullmatch(r"[!-~]+", token.strip()):
+        raise ValueError("a token is one word of printable ASCII")
+    return [("authorization", f"Bearer {token.strip()}")]
 
 
 def is_local(address: str) -> bool:
@@ -40,13 +55,16 @@ def is_local(address: str) -> bool:
 
 def open_channel(address: str, trusted: bytes | None) -> Any:
     """Another machine is only ever reached with TLS, so a token never travels in the clear."""
-    options = [
+    name, address = address.rpartition(":")[0], with_host(address)
+    options: list[tuple[str, object]] = [
         ("grpc.enable_http_proxy", int(not is_local(address))),
         ("grpc.use_local_subchannel_pool", 1),
         ("grpc.max_receive_message_length", 256 << 20),
     ]
     if trusted is None and is_local(address):
         return grpc.insecure_channel(address, options)
+    if name == "localhost":
+        options.append(("grpc.ssl_target_name_override", name))
     return grpc.secure_channel(address, grpc.ssl_channel_credentials(trusted), options)
 
 
@@ -56,10 +74,11 @@ class Connection:
     def __init__(
         self, address: str, token: str | None, trusted: bytes | None, timeout: float | None
     ) -> None:
+        address = address.removeprefix("grpc://")
         self.address = with_host(address)
         self.timeout = timeout
-        self._metadata = [("authorization", f"Bearer {token}")] if token else []
-        self._channel = open_channel(self.address, trusted)
+        self._metadata = metadata_for(token)
+        self._channel = open_channel(address, trusted)
         self._closed = False
         try:
             self._classes = self._learn_classes()
@@ -94,8 +113,10 @@ class Connection:
         except grpc.RpcError as error:
             code, details = error.code().name, error.details()
             if code in ("UNAVAILABLE", "CANCELLED"):
+                hung_up = HUNG_UP.search(str(details))
+                advice = "; if it serves TLS, give its certificate as tls_ca" if hung_up else ""
                 raise errors.Unreachable(
-                    f"cannot reach a host at {self.address}: {details}"
+                    f"cannot reach a host at {self.address}: {details}{advice}"
                 ) from None
             raise ERRORS.get(code, errors.OrreryError)(details or code) from None
 

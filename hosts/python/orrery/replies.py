@@ -23,8 +23,10 @@ def status(wire: Message) -> results.Status:
     )
 
 
-def hit(wire: Message) -> results.Hit:
-    return results.Hit(wire.id, wire.expression, wire.module, wire.system, wire.explanation)
+def hit(wire: Message) -> results.BreakpointHit:
+    return results.BreakpointHit(
+        wire.id, wire.expression, wire.module, wire.system, wire.explanation
+    )
 
 
 def reading(wire: Message, skipped: int = 0) -> results.Reading:

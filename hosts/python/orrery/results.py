@@ -6,7 +6,7 @@ from .values import Value
 
 
 @dataclass(frozen=True)
-class Hit:
+class BreakpointHit:
     """A breakpoint that became true, and the system after which it did."""
 
     id: int
@@ -28,7 +28,7 @@ class Status:
     mid_tick: bool
     last_system: str | None
     next_system: str | None
-    hit: Hit | None
+    hit: BreakpointHit | None
     fault: str | None
 
 

@@ -130,7 +130,7 @@ TEST_F(Storage, AWorldThatIsChangedAtRandomAndSealedAgainIsRefusedOrRuns) {
         // Under another name a padding field forces a migration, after which no hash can be
         // compared.
         for (stored::World::Table& table : *save.world.mutable_tables()) {
-            for (v1::Field& field : *table.mutable_schema()->mutable_layout()->mutable_fields()) {
+            for (auto& field : *table.mutable_schema()->mutable_layout()->mutable_fields()) {
                 field.set_name(field.type() == ORR_TYPE_PADDING ? "gap" : field.name());
             }
         }
@@ -168,7 +168,7 @@ TEST_F(Storage, ARecordingCutAtAnyLengthHoldsItsWholeBlocksAndOneThatIsDamagedIs
 
     std::uint64_t reached = 20;
     for (std::size_t size = start; size < bytes.size(); ++size) {
-        const Recording cut(std::string_view(bytes).substr(0, size));
+        const Recording cut(bytes.substr(0, size));
         ASSERT_FALSE(cut.is_whole());
         ASSERT_GE(cut.last_tick(), std::exchange(reached, cut.last_tick()));
         ASSERT_EQ(cut.hash_at(reached), whole.hash_at(reached));
