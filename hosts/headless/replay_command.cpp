@@ -4,6 +4,7 @@
 #include "launch/scene_options.hpp"
 #include "timeline/manifest.hpp"
 #include "verification/replay_check.hpp"
+#include "verification/watchdog.hpp"
 
 #include <fmt/core.h>
 
@@ -66,9 +67,23 @@ void describe_replay(const Recording& recording, const Engine& engine,
     object.set("divergence", to_value(divergence));
 }
 
+/// The check that the recorded run broke is made again.
+void add_broken_check(const stored::End& end, Conditions& conditions) {
+    const auto add = [](const std::string& broken, std::vector<std::string>& list) {
+        if (!broken.empty() && std::ranges::count(list, broken) == 0) {
+            list.push_back(broken);
+        }
+    };
+    add(end.broken_assert(), conditions.asserts);
+    add(end.broken_expect(), conditions.expects);
+}
+
 Outcome replay(ReplayRequest options, const Output& output) {
     const Recording recording = Recording::read(options.file);
     options.run.ticks = ticks_to_play(recording, options.to);
+    if (options.to.value_or(recording.last_tick()) == recording.last_tick()) {
+        add_broken_check(recording.ending(), options.run.checks);
+    }
     HeadlessRun host(options.run, options.pictures, options.sound,
                      options.modules.laid_over(recording.engine_options(options.file)), output);
     Engine& engine = host.run().engine();
@@ -76,9 +91,18 @@ Outcome replay(ReplayRequest options, const Output& output) {
 
     ReplayCheck check(recording, engine);
     std::optional<Divergence> divergence;
+    std::optional<Watchdog> watchdog;
+    const auto watch_tick_that_hung = [&, limit = recording.ending().tick_limit_ms()] {
+        watchdog.reset();
+        if (limit != 0 && !divergence && engine.tick() == recording.last_tick() &&
+            !host.run().session().finished()) {
+            watchdog.emplace(std::chrono::milliseconds(limit));
+        }
+    };
     host.run().add_check({"matches the recording",
                           [&] {
                               divergence = check.check();
+watch_tick_that_hung();
                               return divergence ? describe(*divergence, "recorded", "replayed")
                                                 : "";
                           },

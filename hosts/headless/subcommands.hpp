@@ -31,6 +31,7 @@ Subcommand add_info_command(CommandLine& program);
 /// These start the program again with the same `arguments`.
 Subcommand add_check_plugin_command(CommandLine& program,
                                     const std::vector<std::string>& arguments);
+Subcommand add_sweep_command(CommandLine& program, const std::vector<std::string>& arguments);
 Subcommand add_verify_command(CommandLine& program, const std::vector<std::string>& arguments);
 
 } // namespace orrery

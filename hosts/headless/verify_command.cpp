@@ -2,10 +2,10 @@
 
 #include "graphics/offscreen_context.hpp"
 #include "kernel/files.hpp"
-#include "launch/crash_report.hpp"
 #include "launch/junit.hpp"
 #include "launch/scene_options.hpp"
 #include "program/stop_signal.hpp"
+#include "verification/crash_report.hpp"
 #include "verification/gate_worker.hpp"
 #include "verification/verify.hpp"
 

@@ -1,5 +1,7 @@
 #include "run.hpp"
 
+#include "junit.hpp"
+
 #include "inspection/server.hpp"
 #include "kernel/files.hpp"
 #include "program/stop_signal.hpp"
@@ -83,6 +85,7 @@ Run::Run(RunOptions options, EngineOptions engine_options, const Output& output,
         throw Error("--save and --record name the same file");
     }
     if (!options_.checks.junit.empty()) {
+        check_writable(options_.checks.junit);
         crash_report_.on_crash([this](const std::string& crash) {
             write_junit(options_.checks.junit, title_of(world_->engine.scene()),
                         {{"runs without a fault", crash}});

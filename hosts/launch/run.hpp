@@ -1,7 +1,5 @@
 #pragma once
 
-#include "checks.hpp"
-#include "crash_report.hpp"
 #include "file_watch.hpp"
 #include "run_options.hpp"
 
@@ -9,6 +7,7 @@
 #include "netplay/netplay.hpp"
 #include "program/program.hpp"
 #include "session/session.hpp"
+#include "verification/crash_report.hpp"
 
 #include <functional>
 #include <memory>

@@ -4,6 +4,7 @@
 
 #include "inspection/server.hpp"
 #include "program/command_line.hpp"
+#include "verification/checks.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -13,10 +14,7 @@
 namespace orrery {
 
 /// What a CI job asks of a run.
-struct CheckOptions {
-    std::vector<std::string> asserts;
-    std::vector<std::string> expects;
-    std::string expect_hash;
+struct CheckOptions : Conditions {
     std::string junit;
 
     void add_to(CommandLine& line);

@@ -65,6 +65,27 @@ void CommandLine::option(const std::string& name, const std::string& kind,
     app_->add_option(name, keep, help)->type_name(kind);
 }
 
+void CommandLine::option(const std::string& name, std::optional<std::chrono::milliseconds>& target,
+                         const std::string& help, std::chrono::milliseconds min,
+                         std::chrono::milliseconds max) {
+    using Seconds = std::chrono::duration<double>;
+    const auto keep = [&target, name, least = Seconds(min).count(),
+                       most = Seconds(max).count()](const CLI::results_t& values) {
+        const std::string& text = values.back();
+        double seconds = 0;
+        const auto [end, problem] =
+            std::from_chars(text.data(), text.data() + text.size(), seconds);
+        const bool is_within = seconds >= least && seconds <= most;
+        if (problem != std::errc{} || end != text.data() + text.size() || !is_within) {
+            throw Error(fmt::format("{} must be a number of seconds from {} to {}, not \"{}\"", name,
+                                    least, most, text));
+        }
+        target = std::chrono::round<std::chrono::milliseconds>(Seconds(seconds));
+        return true;
+    };
+    app_->add_option(name, keep, help)->type_name("SECONDS");
+}
+
 void CommandLine::footer(const std::string& text) {
     app_->footer(text);
 }

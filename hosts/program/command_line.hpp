@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -35,6 +36,11 @@ public:
     void option(const std::string& name, const std::string& kind,
                 std::optional<std::uint64_t>& target, const std::string& help,
                 std::uint64_t min = 0, std::uint64_t max = UINT64_MAX);
+
+    /// A time, given in seconds.
+    void option(const std::string& name, std::optional<std::chrono::milliseconds>& target,
+                const std::string& help, std::chrono::milliseconds min,
+                std::chrono::milliseconds max);
 
     /// Text for the end of the help.
     void footer(const std::string& text);

@@ -1,6 +1,6 @@
 orrery_add_library(verification
-    SOURCES comparison.cpp divergence.cpp filter.cpp gate_worker.cpp probe.cpp replay_check.cpp
-            verify.cpp worker_link.cpp
+    SOURCES checks.cpp comparison.cpp crash_report.cpp divergence.cpp filter.cpp gate_worker.cpp
+            probe.cpp replay_check.cpp verify.cpp watchdog.cpp worker_link.cpp
     PUBLIC orrery_timeline)
 
 add_library(orrery_clock_skew MODULE clock_skew.c)

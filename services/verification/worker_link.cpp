@@ -23,9 +23,9 @@
 namespace orrery {
 namespace {
 
-constexpr const char* gate_variable = "ORRERY_VERIFY_GATE";
-constexpr const char* folder_variable = "ORRERY_VERIFY_FOLDER";
-constexpr const char* home_variable = "ORRERY_VERIFY_HOME";
+constexpr const char* gate_variable = "ORRERY_WORKER_TASK";
+constexpr const char* folder_variable = "ORRERY_WORKER_FOLDER";
+constexpr const char* home_variable = "ORRERY_WORKER_HOME";
 constexpr int worker_descriptor = 3;
 
 std::vector<char*> pointers_to(std::vector<std::string>& strings) {
@@ -115,6 +115,8 @@ WorkerProcess::WorkerProcess(const std::vector<std::string>& arguments, const Wo
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], worker_descriptor);
+    // A library such as MPI's leaves its own descriptors open across an exec.
+    posix_spawn_file_actions_addclosefrom_np(&actions, worker_descriptor + 1);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     const int problem = posix_spawn(&id_, program_file().c_str(), &actions, nullptr,
                                     pointers_to(words).data(), pointers_to(variables).data());
@@ -135,6 +137,10 @@ std::string WorkerProcess::ending() {
     kill(id_, SIGKILL);
     int status = 0;
     waitpid(std::exchange(id_, 0), &status, 0);
+    return describe_ending(status);
+}
+
+std::string describe_ending(int status) {
     return WIFSIGNALED(status)
                ? std::string("crashed (") + strsignal(WTERMSIG(status)) + ')'
                : "ended the process with status " + std::to_string(WEXITSTATUS(status));

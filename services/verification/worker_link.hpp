@@ -1,4 +1,4 @@
-// The processes of `orrery verify` and `orrery check-plugin`, and the socket between them.
+// The processes of `orrery verify`, `check-plugin` and `sweep`, and the socket between them.
 #pragma once
 
 #include <chrono>
@@ -12,7 +12,8 @@
 namespace orrery {
 
 /// The worker of a plugin's check sends `progress`, a `finding` in JSON for each check, and last
-/// `conclude`, or a `fault` that is a message.
+/// `conclude`, or a `fault` that is a message. That of a sweep takes a `question` and gives a
+/// `finding`, both in JSON.
 enum class Signal : std::uint8_t {
     progress,   ///< From the worker: what it is about to do.
     checkpoint, ///< From the worker, which then waits: its hash.
@@ -41,6 +42,9 @@ public:
 
     /// Whether `receive` has something to say within that time. A signal cuts the wait short.
     [[nodiscard]] bool wait(std::chrono::milliseconds limit) const;
+
+    /// For `poll`, to wait for several.
+    [[nodiscard]] int descriptor() const { return descriptor_; }
 
     /// None once the other side has gone.
     [[nodiscard]] std::optional<Envelope> receive() const;
@@ -74,13 +78,15 @@ public:
 
     [[nodiscard]] const Link& link() const { return *link_; }
 
-    /// Once its link has closed: "crashed (Segmentation fault)" or "ended the process with status
-    /// 1".
-    std::string ending();
+    /// Once its link has closed: see `describe_ending`.
+std::string ending();
 
 private:
     std::optional<Link> link_;
     int id_ = 0;
 };
+
+/// From a status of `waitpid`: "crashed (Segmentation fault)" or "ended the process with status 1".
+std::string describe_ending(int status);
 
 } // namespace orrery

@@ -2,8 +2,6 @@
 
 #include "reflection/tagged_value.hpp"
 
-#include "kernel/files.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -27,7 +25,7 @@ std::uint64_t parse_hash(std::string_view text) {
 
 } // namespace
 
-Checks::Checks(const CheckOptions& options, const Engine& engine) : engine_(&engine) {
+Checks::Checks(const Conditions& conditions, const Engine& engine) : engine_(&engine) {
     const auto prepare = [&](const std::string& option, const std::string& text) {
         try {
             Condition condition{option, Expression(text)};
@@ -43,17 +41,14 @@ Checks::Checks(const CheckOptions& options, const Engine& engine) : engine_(&eng
             throw Error(fmt::format("{}: {}", option, error.what()));
         }
     };
-    for (const std::string& text : options.asserts) {
+    for (const std::string& text : conditions.asserts) {
         asserts_.push_back(prepare("--assert", text));
     }
-    for (const std::string& text : options.expects) {
+    for (const std::string& text : conditions.expects) {
         expects_.push_back(prepare("--expect", text));
     }
-    if (!options.expect_hash.empty()) {
-        hash_ = parse_hash(options.expect_hash);
-    }
-    if (!options.junit.empty()) {
-        check_writable(options.junit);
+    if (!conditions.expect_hash.empty()) {
+        hash_ = parse_hash(conditions.expect_hash);
     }
 }
 

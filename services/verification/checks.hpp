@@ -1,8 +1,5 @@
 #pragma once
 
-#include "junit.hpp"
-#include "run_options.hpp"
-
 #include "engine/engine.hpp"
 #include "reflection/expression.hpp"
 
@@ -13,11 +10,23 @@
 
 namespace orrery {
 
+/// What a run is held to, as it was typed.
+struct Conditions {
+    std::vector<std::string> asserts;
+    std::vector<std::string> expects;
+    std::string expect_hash;
+};
+
+struct CheckResult {
+    std::string name;
+    std::string failure; ///< Empty if it passed.
+};
+
 /// Holds a run to `--assert`, `--expect` and `--expect-hash`.
 class Checks {
 public:
     /// Throws for a check that could never be evaluated.
-    Checks(const CheckOptions& options, const Engine& engine);
+    Checks(const Conditions& conditions, const Engine& engine);
 
     /// Returns false once an assertion is broken, which ends the run.
     bool check_tick();

@@ -15,6 +15,9 @@ class CrashReport final : public EngineListener {
 public:
     /// With `json`, the report is on standard output too.
     explicit CrashReport(bool json);
+
+    /// The descriptors that get the report's line, and its JSON; -1 for none.
+    CrashReport(int text_outlet, int json_outlet);
     ~CrashReport() override;
 
     /// `options` with this listening.
@@ -25,6 +28,9 @@ public:
     void on_crash(std::function<void(const std::string&)> salvage) {
         salvage_ = std::move(salvage);
     }
+
+    /// Any thread. Reports the system that is running as hung, and ends the process in the same way.
+    [[noreturn]] static void report_hang();
 
     void starting(Engine& engine) override;
 
