@@ -55,7 +55,4 @@ int loop_over_reference(lua_State* lua);
 /// Joins the text of two values.
 int join_texts(lua_State* lua);
 
-/// Signals the timers that are due.
-void fire_timers(const Services& services, const Tick& tick);
-
 } // namespace orrery::script

@@ -1,7 +1,9 @@
 #include "declarations.hpp"
 
 #include "fields.hpp"
+#include "module_table.hpp"
 
+#include <orrery/name_list.hpp>
 #include <orrery/suggestion.hpp>
 
 #include <fmt/core.h>
@@ -74,19 +76,6 @@ void write_default(Runtime& runtime, const orr_field& field, const std::string& 
 }
 
 } // namespace
-
-void check_keys(Runtime& runtime, int index, const std::string& label,
-                const std::vector<std::string_view>& known) {
-    if (!lua_istable(runtime.lua(), index)) {
-        refuse(runtime.lua(), index, label, "a table");
-    }
-    runtime.each_entry(index, [&](int key, int /*value*/) {
-        const std::string_view name = need_text(runtime.lua(), key, "a key of " + label);
-        if (std::ranges::find(known, name) == known.end()) {
-            throw Error(fmt::format("{} has no key \"{}\"{}", label, name, suggest(name, known)));
-        }
-    });
-}
 
 void Declarations::read(Runtime& runtime, int module) {
     lua_State* lua = runtime.lua();
@@ -163,24 +152,20 @@ void Declarations::read_options(Runtime& runtime, orr_field& field, const std::s
         field.range |= ORR_RANGE_MAX;
         field.max = need_number(lua, -1, "the max of " + label);
     }
-    if (lua_getfield(lua, options, "formerly") != LUA_TNIL) {
-        field.former_names = keep(joined(runtime, lua_gettop(lua), "the former names of " + label));
+    if (field.range != 0 && field.type != ORR_TYPE_F64 && field.type != ORR_TYPE_I64 &&
+        field.type != ORR_TYPE_DVEC3 && field.type != ORR_TYPE_COLOR) {
+        throw Error(label + " holds no number, so it cannot have a min or a max");
     }
-    if (field.type == ORR_TYPE_ENUM) {
-        lua_getfield(lua, options, "values");
-        field.enumerators = keep(joined(runtime, lua_gettop(lua), "the values of " + label));
-    }
-}
+    field.former_names = keep(with_commas(names_at(runtime, options, "formerly", label)));
 
-std::string Declarations::joined(Runtime& runtime, int list, const std::string& label) {
-    if (!lua_istable(runtime.lua(), list)) {
-        return std::string(need_text(runtime.lua(), list, label));
+    const std::vector<std::string> values = names_at(runtime, options, "values", label);
+    if (values.empty() == (field.type == ORR_TYPE_ENUM)) {
+        throw Error(label + " must have both the type \"enum\" and values, or neither");
     }
-    std::string names;
-    runtime.each_entry(list, [&](int /*key*/, int value) {
-        names.append(names.empty() ? "" : ", ").append(need_text(runtime.lua(), value, label));
-    });
-    return names;
+    field.enumerators = keep(with_commas(values));
+    if (!std::ranges::equal(split_names(view(field.enumerators)), values)) {
+        throw Error("a value of " + label + " is empty, has a comma, or has a space at an end");
+    }
 }
 
 void Declarations::pad(Declared& table, std::size_t alignment) {

@@ -29,7 +29,6 @@ private:
     void read_field(Runtime& runtime, Declared& table, const std::string& label,
                     std::string_view name, int value);
     void read_options(Runtime& runtime, orr_field& field, const std::string& label, int options);
-    static std::string joined(Runtime& runtime, int list, const std::string& label);
     static void pad(Declared& table, std::size_t alignment);
     orr_str keep(std::string_view text) { return to_abi(texts_.emplace_back(text)); }
 
@@ -37,9 +36,5 @@ private:
     std::deque<Declared> tables_;
     std::vector<const orr_schema*> schemas_;
 };
-
-/// Throws an error that suggests a key, if the table at `index` has one that is not among `known`.
-void check_keys(Runtime& runtime, int index, const std::string& label,
-                const std::vector<std::string_view>& known);
 
 } // namespace orrery::script

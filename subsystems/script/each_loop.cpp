@@ -28,8 +28,10 @@ void push_sealed_metatable(lua_State* lua) {
     }
 }
 
-int refuse_part(lua_State* lua) {
-    throw Error(fmt::format("this vector has no part {}", describe(lua, 2)));
+/// The copy of a colour or of a pair of numbers is a bare table, which could not stand for it.
+bool has_mirror(const Place& place) {
+    return place.is_real() || place.is(ORR_TYPE_VEC3) || place.is(ORR_TYPE_DVEC3) ||
+           place.is(ORR_TYPE_QUAT);
 }
 
 bool same_bits(double a, double b) {
@@ -73,7 +75,7 @@ void EachLoop::add_mirrors(std::uint32_t term, const std::set<std::string>& fiel
     for (const Place::Member& member : terms_[term].table->row->members) {
         const Place& place = *member.place;
         if (!field_names.contains(std::string(member.name)) ||
-            !(place.is_real() || place.is_vector()) || numbers_.size() + 4 > most_numbers) {
+            !has_mirror(place) || numbers_.size() + 4 > most_numbers) {
             continue;
         }
         mirrors_.push_back({term, &member});
@@ -140,11 +142,6 @@ void EachLoop::push_row(std::uint32_t term) {
             const auto* defaults =
                 static_cast<const std::byte*>(terms_[term].table->schema->layout->defaults);
             push_plain(*runtime_, place, defaults + mirror.member->offset);
-            if (place.is(ORR_TYPE_VEC2) || place.is(ORR_TYPE_COLOR)) {
-                push_sealed_metatable(lua_);
-                add_function<refuse_part>(lua_, "__newindex");
-                lua_setmetatable(lua_, -2);
-            }
             lua_rawset(lua_, place.is_real() ? row : vectors);
         }
     }

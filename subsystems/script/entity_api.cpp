@@ -3,6 +3,8 @@
 
 #include "fields.hpp"
 
+#include <orrery/value_rules.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -37,20 +39,15 @@ void push_name(Runtime& runtime, Entity entity) {
                     : lua_pushnil(runtime.lua());
 }
 
-bool looks_like_id(std::string_view name) {
-    const std::size_t split = name.find_first_not_of("0123456789");
-    return split != 0 && split < name.size() - 1 && name[split] == 'v' &&
-           name.find_first_not_of("0123456789", split + 1) == std::string_view::npos;
-}
-
 void set_name(Runtime& runtime, Entity entity, int value) {
     runtime.need_tick("name an entity");
     if (lua_toboolean(runtime.lua(), value) == 0) {
         typed<Name>(runtime).detach(entity);
     } else {
         const std::string_view name = need_text(runtime.lua(), value, "a name");
-        if (name.empty() || name.find('/') != std::string_view::npos || looks_like_id(name)) {
-            refuse(runtime.lua(), value, "a name", "some text with no \"/\" that is not like 12v3");
+        if (!is_entity_name(name)) {
+            throw Error(fmt::format("{} cannot be a name: {}", describe(runtime.lua(), value),
+                                    entity_name_rule));
         }
         const Entity holder = runtime.world().find(name);
         if (holder && holder != entity) {

@@ -1,6 +1,7 @@
 #include "entity_scripts.hpp"
 
 #include "fields.hpp"
+#include "module_table.hpp"
 
 #include <orrery/components/physics.hpp>
 
@@ -77,7 +78,7 @@ EntityScripts::File EntityScripts::load_file(const std::string& name) {
                                 "with \"return M\"?",
                                 name));
     }
-    for (const char* part : {"components", "singletons", "events", "systems"}) {
+    for (const char* part : plugin_parts) {
         if (lua_getfield(lua, -1, part) != LUA_TNIL) {
             throw Error(fmt::format("{} declares {}, so it belongs under the scene's plugins, and "
                                     "not on an entity",
@@ -85,6 +86,7 @@ EntityScripts::File EntityScripts::load_file(const std::string& name) {
         }
         lua_pop(lua, 1);
     }
+    check_near_misses(*runtime_, lua_gettop(lua), LUA_TFUNCTION, name, script_functions);
     const auto function = [&](const char* key) {
         if (const int type = lua_getfield(lua, -1, key);
             type != LUA_TNIL && type != LUA_TFUNCTION) {

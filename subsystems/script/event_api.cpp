@@ -18,6 +18,7 @@ void send_to(lua_State* lua, Entity target, int first) {
     Runtime& runtime = Runtime::in_call(lua);
     runtime.need_tick("send a signal");
     runtime.sandbox().charge(event_cost);
+    runtime.quota().count_event();
     lua_settop(lua, first + 1);
     runtime.services().signals.emit({runtime.keep(need_text(lua, first, "a signal's name")),
                                      runtime.self(), target,
@@ -34,49 +35,59 @@ int broadcast(lua_State* lua) {
     return 0;
 }
 
-/// Stops an entity's timer, and returns the name that the argument gave.
-Text stop_timer(Runtime& runtime, Entity entity, int argument) {
-    runtime.need_tick("use a timer");
-    const Text name = runtime.keep(need_text(runtime.lua(), argument, "a timer's name"));
-    const Write<ScriptTimer>& timers = runtime.services().timers;
-    runtime.sandbox().charge(event_cost + timers.size() / 4);
-    std::optional<std::uint32_t> found;
-    timers.each([&](std::uint32_t row, const ScriptTimer& timer) {
-        if (timer.entity == entity && timer.name == name) {
-            found = row;
-        }
-    });
-    if (found) {
-        timers.erase(*found);
-    }
-    runtime.rows().moved();
-    return name;
+Text need_timer_name(Runtime& runtime, int index) {
+    runtime.sandbox().charge(event_cost);
+    return runtime.keep(need_text(runtime.lua(), index, "a timer's name"));
 }
 
 template <bool Repeats> int set_timer(lua_State* lua) {
     Runtime& runtime = Runtime::of(lua);
+    runtime.need_tick("set a timer");
     const Entity entity = need_living_self(lua);
     const double seconds = need_number(lua, 2, "a timer's seconds");
     lua_settop(lua, 4);
+    const Text name = need_timer_name(runtime, 3);
     const Tagged data = to_tagged(runtime, 4, "data");
-    const Text name = stop_timer(runtime, entity, 3);
 
     const WorldClock clock = runtime.services().clock.get();
     const auto ticks =
         static_cast<std::uint64_t>(std::clamp(std::round(seconds * clock.tick_rate), 1.0, 0x1p53));
-    runtime.services().timers.insert({entity, name, data, clock.tick + ticks, Repeats ? ticks : 0});
+    runtime.timers().set(runtime.services().timers,
+                         {entity, name, data, clock.tick + ticks, Repeats ? ticks : 0});
+    runtime.rows().moved();
     return 0;
 }
 
 int cancel(lua_State* lua) {
-    stop_timer(Runtime::of(lua), need_self(lua), 2);
+    Runtime& runtime = Runtime::of(lua);
+    runtime.need_tick("cancel a timer");
+    const Entity entity = need_self(lua);
+    runtime.timers().cancel(runtime.services().timers, entity, need_timer_name(runtime, 2));
+    runtime.rows().moved();
     return 0;
+}
+
+int time_left(lua_State* lua) {
+    Runtime& runtime = Runtime::of(lua);
+    const Services& services = runtime.services();
+    const Entity entity = need_self(lua);
+    const std::optional<std::uint32_t> row =
+        runtime.timers().find(services.timers, entity, need_timer_name(runtime, 2));
+    if (!row || !runtime.is_alive(entity)) {
+        lua_pushnil(lua);
+        return 1;
+    }
+    const WorldClock clock = services.clock.get();
+    const std::uint64_t due = std::max(services.timers.at(*row)->due, clock.tick);
+    lua_pushnumber(lua, static_cast<double>(due - clock.tick) / clock.tick_rate);
+    return 1;
 }
 
 /// Emits `row`, after setting the fields that the argument names.
 void emit_row(Runtime& runtime, const Table& table, std::byte* row, int fields) {
     runtime.rows().check_writable(table);
     runtime.sandbox().charge(event_cost);
+    runtime.quota().count_event();
     if (!lua_isnoneornil(runtime.lua(), fields)) {
         write_field(runtime, *table.row, {.memory = row}, fields);
     }
@@ -134,27 +145,8 @@ void add_event_api(Runtime& runtime) {
     add_method<set_timer<false>>(runtime, "after");
     add_method<set_timer<true>>(runtime, "every");
     add_method<cancel>(runtime, "cancel");
+    add_method<time_left>(runtime, "time_left");
     add_method<play_sound_from>(runtime, "play_sound");
-}
-
-void fire_timers(const Services& services, const Tick& tick) {
-    std::vector<std::uint32_t> finished;
-    std::vector<std::uint32_t> repeated;
-    services.timers.each([&](std::uint32_t row, const ScriptTimer& timer) {
-        if (!services.world.alive(timer.entity)) {
-            finished.push_back(row);
-        } else if (timer.due <= tick.number) {
-            services.signals.emit({timer.name, timer.entity, timer.entity, timer.data});
-            (timer.period != 0 ? repeated : finished).push_back(row);
-        }
-    });
-    for (const std::uint32_t row : repeated) {
-        ScriptTimer& timer = *services.timers.edit_at(row);
-        timer.due = tick.number + timer.period;
-    }
-    for (const std::uint32_t row : finished) {
-        services.timers.erase(row);
-    }
 }
 
 } // namespace orrery::script

@@ -5,6 +5,7 @@
 
 #include <orrery/name_list.hpp>
 #include <orrery/suggestion.hpp>
+#include <orrery/value_rules.hpp>
 
 #include <fmt/core.h>
 
@@ -15,20 +16,10 @@ namespace orrery::script {
 namespace {
 
 void check_range(const Place& place, double number) {
-    const orr_field& field = place.field;
-    const auto refuse_unless = [&](bool holds, std::string_view wanted, double bound) {
-        if (!holds) {
-            throw Error(
-                fmt::format("{} must be {} {}, not {}", place.label, wanted, bound, number));
-        }
-    };
-    refuse_unless((field.range & ORR_RANGE_ABOVE_MIN) == 0 || number > field.min, "above",
-                  field.min);
-    refuse_unless((field.range & ORR_RANGE_MIN) == 0 || number >= field.min, "at least", field.min);
-    // A float that was read from the field may lie just past a bound that no float equals.
-    refuse_unless((field.range & ORR_RANGE_MAX) == 0 || number <= field.max ||
-                      (place.is(ORR_TYPE_F32) && number == static_cast<float>(field.max)),
-                  "at most", field.max);
+    if (const std::optional<Bound> bound = broken_bound(place.field, number)) {
+        throw Error(fmt::format("{} must be {} {}, not {}", place.label, bound->relation,
+                                bound->limit, number));
+    }
 }
 
 class Writer {
@@ -67,6 +58,19 @@ public:
             write_members(place, to, value);
         }
         lua_settop(lua_, value - 1);
+    }
+
+    /// As in a scene, a rotation may be given in degrees.
+    void write_member(const Place& place, Destination to, int key, int value, bool is_in_struct) {
+        const auto rotation = std::ranges::find(place.members, rotation_field, &Place::Member::name);
+        if (rotation != place.members.end() && rotation->place->is(ORR_TYPE_QUAT) &&
+            lua_type(lua_, key) == LUA_TSTRING && text_at(lua_, key) == degrees_field) {
+            const Quat turn = from_degrees(runtime_->need_vector(value, degrees_field));
+            put(to + rotation->offset, unit_rotation(turn, degrees_field));
+        } else {
+            const Place::Member& member = place.member(lua_, key);
+            write(*member.place, to + member.offset, value, is_in_struct);
+        }
     }
 
     void write_element(const Place& array, Destination to, std::uint32_t element, int index) {
@@ -203,20 +207,28 @@ private:
                 }
                 return;
             }
-            const Place::Member& member = place.member(lua_, key);
-            write(*member.place, to + member.offset, member_value, true);
+            write_member(place, to, key, member_value, true);
         });
+    }
+
+    /// A key that the list would drop is refused.
+    std::uint32_t list_length(const Place& array, int value) {
+        runtime_->sandbox().unwrap(value);
+        std::uint32_t length = 0;
+        runtime_->each_entry(value, [&](int key, int /*element*/) {
+            if (lua_isinteger(lua_, key) == 0 || lua_tointeger(lua_, key) != ++length) {
+                throw Error(fmt::format("{} must be a list from 1 without holes, and has the key {}",
+                                        array.label, describe(lua_, key)));
+            }
+        });
+        return length;
     }
 
     void write_array(const Place& array, Destination to, int value) {
         if (!lua_istable(lua_, value)) {
             refuse(lua_, value, array.label, "a list");
         }
-        runtime_->sandbox().unwrap(value);
-        std::uint32_t length = 0;
-        for (; lua_rawgeti(lua_, value, length + 1) != LUA_TNIL; ++length) {
-            lua_pop(lua_, 1);
-        }
+        const std::uint32_t length = list_length(array, value);
         if (array.field.storage != ORR_STORAGE_FIXED) {
             resize(array, to, 0);
             resize(array, to, length);
@@ -260,10 +272,15 @@ private:
             throw Error(fmt::format("{} cannot be given here", array.label));
         }
         Rows& rows = runtime_->rows();
-        runtime_->sandbox().charge(32 + std::int64_t{length} / 4);
+        const auto before = load<orr_run>(field);
+        const std::uint32_t growth = length - std::min(length, before.count);
+        runtime_->quota().count_bytes(std::uint64_t{growth} * array.owned->schema->layout->size);
         call(runtime_->world().abi(), &orr_state::resize_owned, rows[to.row].table->id,
              rows.number_of(to.row), to.offset, length);
         rows.moved();
+
+        const bool has_moved = load<orr_run>(bytes(to)).first != before.first;
+        runtime_->sandbox().charge(32 + std::int64_t{has_moved ? length : growth} / 4);
     }
 
     void resize_blob(const Place& array, Destination to, Text old, std::uint32_t length) {
@@ -301,19 +318,23 @@ void store_real(const Place& place, std::byte* bytes, double number) {
 }
 
 Quat unit_rotation(Quat rotation, std::string_view what) {
-    const auto [x, y, z, w] = rotation;
-    const float square = x * x + y * y + z * z + w * w;
-    if (square < 1e-12F || !std::isfinite(square)) {
+    const std::optional<Quat> unit = as_rotation(rotation);
+    if (!unit) {
         throw Error(fmt::format("{} must be a rotation; none at all is quat()", what));
     }
-    return std::abs(square - 1) < 1e-6F ? rotation : normalize(rotation);
+    return *unit;
 }
 
 void write_field(Runtime& runtime, const Place& place, Destination to, int index) {
-    if (place.is_part_of_rotation) {
-        throw Error(fmt::format("{} cannot be set alone; set the whole rotation", place.label));
-    }
     Writer(runtime).write(place, to, index);
+}
+
+void write_member(Runtime& runtime, const Place& place, Destination to, int key, int value) {
+    if (place.is(ORR_TYPE_QUAT)) {
+        throw Error(fmt::format("{} cannot be set alone; set the whole rotation",
+                                place.member(runtime.lua(), key).place->label));
+    }
+    Writer(runtime).write_member(place, to, key, value, false);
 }
 
 void write_element(Runtime& runtime, const Place& array, Destination to, std::uint32_t element,

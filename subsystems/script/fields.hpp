@@ -37,6 +37,9 @@ struct Destination {
 /// Sets a place to the value at `index`. A table sets the fields that it names.
 void write_field(Runtime& runtime, const Place& place, Destination to, int index);
 
+/// Sets the field of a struct, or the part of a vector, that the key at `key` names.
+void write_member(Runtime& runtime, const Place& place, Destination to, int key, int value);
+
 /// Sets an element of an array, counted from 0. One past the last makes the array longer, and nil
 /// in the last makes it shorter.
 void write_element(Runtime& runtime, const Place& array, Destination to, std::uint32_t element,

@@ -51,13 +51,14 @@ int refuse_seed(lua_State* /*lua*/) {
 
 /// Stands for a function of the table library, its upvalue, that moves elements about. Those of an
 /// array in a component are references to places, so it works on a copy, which is then written
-/// back.
-int rearrange(lua_State* lua) {
+/// back. Appending moves none.
+template <bool Inserts> int rearrange(lua_State* lua) {
     const Handle handle = lua_islightuserdata(lua, 1) ? Handle::at(lua, 1) : Handle{};
     Runtime& runtime = Runtime::of(lua);
-    const bool copies = handle.kind() == Handle::Kind::place &&
-                        runtime.catalogue().place(handle.place()).is_array();
     const int count = lua_gettop(lua);
+    const bool appends = Inserts && count == 2;
+    const bool copies = !appends && handle.kind() == Handle::Kind::place &&
+                        runtime.catalogue().place(handle.place()).is_array();
     for (int argument = 1; copies && argument <= count; ++argument) {
         runtime.push_copy(argument);
         lua_replace(lua, argument);
@@ -87,7 +88,10 @@ void install_library(Runtime& runtime) {
     for (const char* name : {"insert", "remove", "sort", "move"}) {
         lua_getglobal(runtime.lua(), "table");
         lua_getfield(runtime.lua(), -1, name);
-        lua_pushcclosure(runtime.lua(), lua_function<rearrange>, 1);
+        lua_pushcclosure(runtime.lua(),
+                         name == std::string_view("insert") ? lua_function<rearrange<true>>
+                                                            : lua_function<rearrange<false>>,
+                         1);
         runtime.sandbox().add_global(fmt::format("table.{}", name).c_str());
         lua_pop(runtime.lua(), 1);
     }

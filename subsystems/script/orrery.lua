@@ -12,6 +12,7 @@
 ---@operator unm: vec3
 local Vector = {}
 
+---Takes three numbers, one for all three, a vector, or nothing.
 ---@param x? number|vec3|number[]
 ---@param y? number
 ---@param z? number
@@ -164,6 +165,11 @@ function Entity:every(seconds, name, data) end
 ---@param name string
 function Entity:cancel(name) end
 
+---The seconds until the timer signals, or nil if there is none.
+---@param name string
+---@return number?
+function Entity:time_left(name) end
+
 ---@class Event
 ---@field type string The name of its table: "signal", "contact", and so on.
 ---@field name? string Of a signal.
@@ -299,7 +305,7 @@ function orrery.released(action, player) end
 function orrery.cast_ray(origin, direction, distance, filter) end
 
 ---@param collider table The fields of a `collider`.
----@param origin vec3
+---@param origin vec3|Transform
 ---@param direction vec3
 ---@param distance? number
 ---@param filter? Filter
@@ -307,7 +313,7 @@ function orrery.cast_ray(origin, direction, distance, filter) end
 function orrery.cast_shape(collider, origin, direction, distance, filter) end
 
 ---@param collider table The fields of a `collider`.
----@param position vec3
+---@param position vec3|Transform
 ---@param filter? Filter
 ---@return Hit[]
 function orrery.overlap(collider, position, filter) end

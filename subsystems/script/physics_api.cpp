@@ -43,8 +43,25 @@ ColliderFilter need_filter(Runtime& runtime, int index) {
 }
 
 float need_distance(lua_State* lua, int index) {
-    return lua_isnoneornil(lua, index) ? Ray{}.distance
-                                       : static_cast<float>(need_number(lua, index, "a distance"));
+    const bool is_endless =
+        lua_isnoneornil(lua, index) ||
+        (lua_type(lua, index) == LUA_TNUMBER && lua_tonumber(lua, index) >= Ray{}.distance);
+    return is_endless ? Ray{}.distance : static_cast<float>(need_number(lua, index, "a distance"));
+}
+
+/// A position, or the fields of a transform.
+Transform need_placement(Runtime& runtime, int index, std::string_view what) {
+    lua_State* lua = runtime.lua();
+    runtime.push_copy(index);
+    bool is_transform = false;
+    if (lua_istable(lua, -1) && !runtime.is_vector(-1)) {
+        runtime.sandbox().unwrap(lua_gettop(lua));
+        is_transform = push_raw_field(lua, -1, "position") != LUA_TNIL;
+        lua_pop(lua, 1);
+    }
+    lua_pop(lua, 1);
+    return is_transform ? from_argument<Transform>(runtime, index, "transform")
+                        : Transform{.position = runtime.need_vector(index, what)};
 }
 
 void push_hit(Runtime& runtime, const Hit& hit) {
@@ -78,7 +95,7 @@ int cast_ray(lua_State* lua) {
 int cast_shape(lua_State* lua) {
     Runtime& runtime = Runtime::in_call(lua);
     const Probe probe{from_argument<Collider>(runtime, 1, "collider"),
-                      {.position = runtime.need_vector(2, "the origin")},
+                      need_placement(runtime, 2, "the origin"),
                       narrow(runtime.need_vector(3, "the direction")),
                       need_distance(lua, 4),
                       need_filter(runtime, 5)};
@@ -89,7 +106,7 @@ int cast_shape(lua_State* lua) {
 int overlap(lua_State* lua) {
     Runtime& runtime = Runtime::in_call(lua);
     const Probe probe{.collider = from_argument<Collider>(runtime, 1, "collider"),
-                      .transform = {.position = runtime.need_vector(2, "the position")},
+                      .transform = need_placement(runtime, 2, "the position"),
                       .filter = need_filter(runtime, 3)};
     const std::vector<Hit> hits = need_physics(runtime).overlap(probe);
     runtime.sandbox().charge(100 * std::ssize(hits));

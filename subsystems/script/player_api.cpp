@@ -27,6 +27,7 @@ Action read_action(lua_State* lua) {
         throw Error("the scene has no input subsystem");
     }
     const std::string_view name = need_text(lua, 1, "an action");
+    runtime.services().scene_files.check_action(name);
     if (const orr_net* net = runtime.services().net; is_unseated(runtime)) {
         return {net->read_unseated(net, to_abi(name))};
     }

@@ -1,5 +1,6 @@
 #include "plugin_file.hpp"
 
+#include "module_table.hpp"
 #include "sources.hpp"
 
 #include <orrery/suggestion.hpp>
@@ -20,31 +21,6 @@ bool is_file(const fs::path& path) {
     return fs::is_regular_file(path, ignored);
 }
 
-/// A list of strings, one string, or nothing.
-std::vector<std::string> names_at(Runtime& runtime, int table, const char* key,
-                                  const std::string& label) {
-    lua_State* lua = runtime.lua();
-    const std::string what = fmt::format("a name in the {} of {}", key, label);
-    std::vector<std::string> names;
-    if (lua_getfield(lua, table, key) == LUA_TTABLE) {
-        runtime.each_entry(lua_gettop(lua), [&](int /*key*/, int value) {
-            names.emplace_back(need_text(lua, value, what));
-        });
-    } else if (!lua_isnil(lua, -1)) {
-        names.emplace_back(need_text(lua, -1, what));
-    }
-    lua_pop(lua, 1);
-    return names;
-}
-
-std::string joined(const std::vector<std::string>& names) {
-    std::string list;
-    for (const std::string& name : names) {
-        list += (list.empty() ? "" : ",") + name;
-    }
-    return list;
-}
-
 Phase phase_named(const std::string& name, const std::string& label) {
     const std::vector<std::string_view> known{"startup", "input", "logic",   "animate",
                                               "physics", "react", "observe", "present"};
@@ -61,12 +37,12 @@ SystemDeclaration read_system(Runtime& runtime, const std::string& name, int tab
     const std::string label = fmt::format("the system \"{}\"", name);
     check_keys(runtime, table, label,
                {"each", "query", "without", "run", "phase", "before", "after"});
-    const std::string phase = joined(names_at(runtime, table, "phase", label));
+    const std::string phase = with_commas(names_at(runtime, table, "phase", label));
     SystemDeclaration system{
         name,
         phase.empty() ? Phase::logic : phase_named(phase, label),
-        joined(names_at(runtime, table, "before", label)),
-        joined(names_at(runtime, table, "after", label)),
+        with_commas(names_at(runtime, table, "before", label)),
+        with_commas(names_at(runtime, table, "after", label)),
         {names_at(runtime, table, "query", label), names_at(runtime, table, "without", label)}};
 
     const auto& [with, without] = system.query;
@@ -105,8 +81,11 @@ const std::string& PluginFile::read(const std::string& name) {
     if (!is_file(folder_ / name) || !stream) {
         throw Error(fmt::format("there is no file {}", (folder_ / name).string()));
     }
-    const Translation translation =
-        translate(std::string(std::istreambuf_iterator<char>(stream), {}), name);
+    // One byte past the limit is enough to have the file refused.
+    std::string content(std::min<std::uintmax_t>(fs::file_size(folder_ / name), largest_source + 1),
+                        '\0');
+    stream.read(content.data(), std::ssize(content));
+    const Translation translation = translate(content, name);
     const std::string& code = code_[name] = translation.code;
     field_names_.insert(translation.field_names.begin(), translation.field_names.end());
     linked_.insert(name);
@@ -128,13 +107,15 @@ void PluginFile::declare(Runtime& runtime) {
         throw Error(
             "it must return a table of components and systems; does it end with \"return M\"?");
     }
-    for (const char* function : {"start", "tick", "on_event", "present"}) {
+    for (const char* function : script_functions) {
         if (lua_getfield(lua, module, function) != LUA_TNIL) {
             throw Error(fmt::format("it has {}, which only an entity's script has; give it to a "
                                     "script component, or make that a system",
                                     function));
         }
     }
+    check_near_misses(runtime, module, LUA_TTABLE, "it", plugin_parts);
+    check_near_misses(runtime, module, LUA_TNUMBER, "it", std::array{"behaviour"});
     if (lua_getfield(lua, module, "behaviour") != LUA_TNIL) {
         behaviour_ = static_cast<std::uint32_t>(need_integer(lua, -1, "behaviour", 1, UINT32_MAX));
     }

@@ -1,18 +1,27 @@
 -- Vectors and rotations. They are plain tables, and take anything with the same parts as an operand.
 local given = ...
 local setmetatable, rawset, fail = given.setmetatable, given.rawset, given.fail
-local is_number, is_table, to_string = given.is_number, given.is_table, given.to_string
+local is_number, are_numbers, to_string = given.is_number, given.are_numbers, given.to_string
+local is_table, is_reference = given.is_table, given.is_reference
 local sqrt, sin, cos = given.sqrt, given.sin, given.cos
 
 local function class(name, parts)
   local methods = {}
   local metatable = { __name = name, __metatable = name, __sealed = true, __concat = given.join_texts }
+  local function lacks(key)
+    fail(given.join_texts("a " .. name .. " has no part ", key))
+  end
+
   function metatable.__index(self, key)
     local part = parts[key]
     if part then
       return self[part]
     end
-    return methods[key]
+    local method = methods[key]
+    if method == nil and not is_number(key) then
+      lacks(key)
+    end
+    return method
   end
   function metatable.__newindex(self, key, value)
     for number = 1, #parts do
@@ -20,7 +29,7 @@ local function class(name, parts)
         return rawset(self, parts[number], value)
       end
     end
-    fail(given.join_texts("a " .. name .. " has no part ", key))
+    lacks(key)
   end
   function metatable.__len()
     return #parts
@@ -39,18 +48,41 @@ local function new_rotation(x, y, z, w)
   return setmetatable({ x = x, y = y, z = z, w = w }, Rotation)
 end
 
+-- One number fills all three parts. A table may leave out parts, and may be a colour.
 local function vec3(x, y, z)
-  if x and not is_number(x) then
-    x, y, z = x[1] or x.x, x[2] or x.y, x[3] or x.z
+  if y == nil and z == nil then
+    if x == nil or is_number(x) then
+      x = x or 0
+      y, z = x, x
+    elseif is_table(x) and #x == 0 then
+      x, y, z = x.x or x.r, x.y or x.g, x.z or x.b
+      if x or y or z then
+        x, y, z = x or 0, y or 0, z or 0
+      end
+    elseif is_table(x) or is_reference(x) then
+      x, y, z = x[1], x[2], x[3] or 0
+    end
   end
-  return new_vector((x or 0) + 0.0, (y or 0) + 0.0, (z or 0) + 0.0)
+  if not are_numbers(x, y, z) then
+    fail("vec3 takes three numbers, one number, a vector or nothing")
+  end
+  return new_vector(x + 0.0, y + 0.0, z + 0.0)
 end
 
 local function quat(x, y, z, w)
-  if x and not is_number(x) then
-    x, y, z, w = x[1] or x.x, x[2] or x.y, x[3] or x.z, x[4] or x.w
+  if y == nil and z == nil and w == nil then
+    if x == nil then
+      return new_rotation(0.0, 0.0, 0.0, 1.0)
+    elseif is_table(x) and #x == 0 then
+      x, y, z, w = x.x, x.y, x.z, x.w
+    elseif is_table(x) or is_reference(x) then
+      x, y, z, w = x[1], x[2], x[3], x[4]
+    end
   end
-  return new_rotation((x or 0) + 0.0, (y or 0) + 0.0, (z or 0) + 0.0, (w or 1) + 0.0)
+  if not are_numbers(x, y, z, w) then
+    fail("quat takes four numbers, a rotation or nothing; orrery.around makes one from an angle")
+  end
+  return new_rotation(x + 0.0, y + 0.0, z + 0.0, w + 0.0)
 end
 
 function Vector.__add(a, b)
@@ -149,7 +181,8 @@ end
 
 -- Rotates by `b` and then by `a`; or rotates the vector `b`.
 function Rotation.__mul(a, b)
-  if b[4] or (is_table(b) and b.w) then
+  local parts = #b
+  if parts == 4 or (parts == 0 and b.w) then
     return new_rotation(
       a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
       a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,

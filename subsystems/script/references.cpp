@@ -94,13 +94,13 @@ void assign_in_place(Runtime& runtime, Handle handle) {
         write_element(runtime, place, to, element_index(lua, place), value);
         return;
     }
-    const Place::Member& member = place.member(lua, key);
-    if (member.place->is_real() && !member.place->is_part_of_rotation &&
+    const Place::Member* member = place.find(lua, key);
+    if (member != nullptr && member->place->is_real() && !member->place->is_part_of_rotation &&
         lua_type(lua, value) == LUA_TNUMBER) {
-        store_real(*member.place, runtime.rows().write(to.row) + to.offset + member.offset,
+        store_real(*member->place, runtime.rows().write(to.row) + to.offset + member->offset,
                    lua_tonumber(lua, value));
     } else {
-        write_field(runtime, *member.place, to + member.offset, value);
+        write_member(runtime, place, to, key, value);
     }
 }
 
@@ -155,6 +155,13 @@ int next_pair(lua_State* lua) {
     }
 }
 
+std::string_view name_of_vector(const Place& vector) {
+    if (vector.members.size() == 4) {
+        return vector.is(ORR_TYPE_QUAT) ? "quat" : "color";
+    }
+    return vector.is(ORR_TYPE_VEC2) ? "vec2" : "vec3";
+}
+
 int to_text(lua_State* lua) {
     Runtime& runtime = Runtime::of(lua);
     const Handle handle = Handle::at(lua, 1);
@@ -162,11 +169,15 @@ int to_text(lua_State* lua) {
         push(lua, runtime.world().label(handle.entity()));
     } else if (handle.kind() != Handle::Kind::place) {
         push(lua, handle.kind() == Handle::Kind::world ? "orrery.world" : "vars");
+    } else if (const Place& place = runtime.catalogue().place(handle.place()); place.is_vector()) {
+        lua_settop(lua, 0);
+        push(lua, name_of_vector(place));
+        for (const Place::Member& part : place.members) {
+            push_live(runtime, *part.place, handle.index(), handle.offset() + part.offset);
+        }
+        return parts_to_string(lua);
     } else {
-        runtime.push_copy(1);
-        runtime.is_vector(-1) || runtime.is_rotation(-1)
-            ? static_cast<void>(runtime.sandbox().push_text(lua_gettop(lua)))
-            : push(lua, runtime.catalogue().place(handle.place()).label);
+        push(lua, place.label);
     }
     return 1;
 }

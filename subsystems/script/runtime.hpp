@@ -3,9 +3,11 @@
 #pragma once
 
 #include "catalogue.hpp"
+#include "quota.hpp"
 #include "rows.hpp"
 #include "services.hpp"
 #include "stack.hpp"
+#include "timers.hpp"
 #include "variables.hpp"
 
 #include "script_sandbox/sandbox.hpp"
@@ -89,6 +91,8 @@ public:
     Catalogue& catalogue() { return catalogue_; }
     Rows& rows() { return rows_; }
     Variables& variables() { return variables_; }
+    TimerIndex& timers() { return timers_; }
+    Quota& quota() { return quota_; }
     [[nodiscard]] const Tick& tick() const { return tick_; }
     [[nodiscard]] bool presents() const { return presents_; }
     [[nodiscard]] Entity self() const { return self_; }
@@ -99,7 +103,7 @@ public:
 
     std::uint64_t random_bits();
 
-    /// Stores a blob at the cost of the call's budget.
+    /// Stores a blob at the cost of the call's budget, and of the quota.
     Text keep(std::string_view content);
 
     /// Has components arrive and leave now.
@@ -196,6 +200,8 @@ private:
     Catalogue catalogue_;
     Rows rows_;
     Variables variables_{*this};
+    TimerIndex timers_;
+    Quota quota_{sandbox_};
     std::vector<EntityMember> entity_members_;
     Class vector_;
     Class rotation_;

@@ -3,10 +3,6 @@
 namespace orrery::script {
 
 FrameEdges::Edges FrameEdges::of(std::string_view action, std::uint32_t player) {
-    constexpr std::size_t most_followed = 4096;
-    if (followed_.size() >= most_followed) {
-        followed_.clear();
-    }
     return followed_[{std::string(action), player}];
 }
 

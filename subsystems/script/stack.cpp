@@ -73,7 +73,8 @@ std::string_view need_text(lua_State* lua, int index, std::string_view what) {
     }
     const std::string_view text = text_at(lua, index);
     if (!is_utf8(text)) {
-        throw Error(fmt::format("{} must be text in UTF-8; was a character cut in two?", what));
+        throw Error(fmt::format("{} must be text in UTF-8; was a character cut in two, or the script saved in "
+"another encoding?", what));
     }
     return text;
 }
@@ -103,12 +104,6 @@ Entity need_entity(lua_State* lua, int index, std::string_view what) {
         refuse(lua, index, what, "an entity");
     }
     return Handle::at(lua, index).entity();
-}
-
-int push_raw_field(lua_State* lua, int table, std::string_view name) {
-    table = lua_absindex(lua, table);
-    push(lua, name);
-    return lua_rawget(lua, table);
 }
 
 } // namespace orrery::script

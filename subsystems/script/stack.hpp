@@ -90,7 +90,4 @@ std::int64_t need_integer(lua_State* lua, int index, std::string_view what, std:
 
 Entity need_entity(lua_State* lua, int index, std::string_view what);
 
-/// Pushes a table's field without running any script, and returns its type.
-int push_raw_field(lua_State* lua, int table, std::string_view name);
-
 } // namespace orrery::script

@@ -6,6 +6,21 @@
 #include <fmt/core.h>
 
 namespace orrery::script {
+namespace {
+
+/// Each use of a variable searches those before it.
+constexpr std::int64_t most_variables = 4096;
+
+std::int64_t count_entries(std::string_view entries) {
+    std::int64_t count = 0;
+    for (; !entries.empty(); ++count) {
+        take_item(entries);
+        take_item(entries);
+    }
+    return count;
+}
+
+} // namespace
 
 std::uint64_t Variables::address_of(std::uint32_t row) {
     return std::uint64_t{runtime_->rows()[row].table->id} << 32U | runtime_->rows().number_of(row);
@@ -41,11 +56,7 @@ Variables::Open& Variables::loaded(Handle handle) {
         open.entries =
             tagged.tag() == ORR_TAG_TABLE ? runtime_->world().text(tagged.entries()) : "";
         open.is_loaded = true;
-        open.count = 0;
-        for (std::string_view rest = open.entries; !rest.empty(); ++open.count) {
-            take_item(rest);
-            take_item(rest);
-        }
+        open.count = count_entries(open.entries);
         charge_search(open);
     }
     return open;
@@ -83,6 +94,9 @@ void Variables::set(Handle handle, int key, int value) {
     Open& open = loaded(handle);
     runtime_->rows().check_writable(*runtime_->rows()[open.row].table);
     const TableItem item = variable_item(*runtime_, key, value, value_);
+    if (open.count >= most_variables && item.tag != ORR_TAG_NIL) {
+        check_room(open, key);
+    }
     const std::size_t size = open.entries.size();
     set_entry(open.entries, key_item(lua, key, key_), item);
     open.is_changed = true;
@@ -99,6 +113,16 @@ void Variables::set(Handle handle, int key, int value) {
     }
     if (open.tables != LUA_NOREF || !lua_isnil(lua, value)) {
         hold(open, key, value);
+    }
+}
+
+void Variables::check_room(Open& open, int key) {
+    open.count = count_entries(open.entries);
+    if (open.count >= most_variables &&
+        find_entry(open.entries, key_item(runtime_->lua(), key, key_)).tag == ORR_TAG_NIL) {
+        throw Error(fmt::format("vars may have {} variables at most; keep a collection in a table, "
+                                "as in self.vars.seen[key]",
+                                most_variables));
     }
 }
 
@@ -148,6 +172,7 @@ void Variables::write(Open& open) {
         take_back_tables(open);
         if (std::exchange(open.is_changed, false)) {
             check_size(open.entries);
+            runtime_->quota().count_bytes(open.entries.size());
             store(runtime_->rows().write(open.row) + open.offset,
                   Tagged::table(runtime_->world().store(open.entries)));
         }

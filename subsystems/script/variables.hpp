@@ -62,6 +62,7 @@ private:
 
     Open& loaded(Handle handle);
     void charge_search(const Open& open);
+    void check_room(Open& open, int key);
     void hold(Open& open, int key, int value);
     void take_back_tables(Open& open);
     void write(Open& open);

@@ -33,6 +33,7 @@ Entity instantiate(Runtime& runtime, std::string_view file, const Transform& pla
     } catch (const Error& error) {
         runtime.sandbox().stop(error.what());
     }
+    runtime.quota().count_entities(entities.size());
     runtime.settle();
     runtime.sandbox().charge(500 * std::ssize(entities));
     if (entities.empty()) {
@@ -54,6 +55,7 @@ int spawn(lua_State* lua) {
         runtime.sandbox().unwrap(components);
     }
     runtime.sandbox().charge(100);
+    runtime.quota().count_entities(has_prefab ? 0 : 1);
     const Entity entity =
         has_prefab ? instantiate(runtime, text_at(lua, 1), placement_in(runtime, components))
                    : runtime.world().spawn();

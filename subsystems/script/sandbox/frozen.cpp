@@ -30,12 +30,6 @@ bool push_hidden(lua_State* lua, int index, const char* key) {
     return true;
 }
 
-int push_raw_field(lua_State* lua, int table, const char* name) {
-    table = lua_absindex(lua, table);
-    lua_pushstring(lua, name);
-    return lua_rawget(lua, table);
-}
-
 /// The field of this metatable that is not allowed, or null.
 const char* forbidden_field(lua_State* lua, int table) {
     for (const char* name : {"__gc", "__mode"}) {

@@ -1,6 +1,6 @@
 #include "lexer.hpp"
 
-#include "source_text.hpp"
+#include <orrery/text_file.hpp>
 
 #include <algorithm>
 #include <array>

@@ -17,4 +17,11 @@ inline std::string_view text_at(lua_State* lua, int index) {
     return {text, size};
 }
 
+/// Pushes a table's field without running any script, and returns its type.
+inline int push_raw_field(lua_State* lua, int table, std::string_view name) {
+    table = lua_absindex(lua, table);
+    push(lua, name);
+    return lua_rawget(lua, table);
+}
+
 } // namespace orrery::script

@@ -369,8 +369,4 @@ std::string_view Sandbox::push_text(int index) const {
     return script::push_text(lua(), index);
 }
 
-std::int64_t Sandbox::length(int index) const {
-    return script::length(lua(), lua_absindex(lua(), index));
-}
-
 } // namespace orrery::script

@@ -41,6 +41,9 @@ struct Translation {
     std::vector<std::string> required;
 };
 
+/// In bytes. Translating takes up to a hundred times as many.
+inline constexpr std::size_t largest_source = std::size_t{4} << 20U;
+
 /// Takes a file's bytes, in UTF-8 or in UTF-16 with a byte order mark. Any thread. Throws a
 /// `ScriptError` for all that would keep it from compiling.
 Translation translate(std::string_view content, const std::string& file);
@@ -118,10 +121,8 @@ public:
     /// error, and so does light userdata whose top bit is set.
     void push_keys(int index) const;
 
-    /// A script's `tostring` and `#`. Lua's `luaL_tolstring`, `lua_len` and `lua_rawlen` show
-    /// addresses and hash seeds.
+    /// A script's `tostring`. Lua's `luaL_tolstring` shows addresses.
     std::string_view push_text(int index) const;
-    [[nodiscard]] std::int64_t length(int index) const;
 
 private:
     struct State;

@@ -7,10 +7,7 @@
 namespace orrery::script {
 
 /// UTF-8, without a byte order mark or a shebang, and with "\n" for every kind of line end. Throws
-/// a `ScriptError` for bytecode and for broken UTF-16.
+/// a `ScriptError` for bytecode, for broken UTF-16 and for too large a file.
 std::string source_text(std::string_view content, const std::string& file);
-
-/// Takes codes of up to 31 bits, as Lua does.
-void append_utf8(std::string& text, char32_t code);
 
 } // namespace orrery::script

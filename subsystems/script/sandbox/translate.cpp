@@ -35,7 +35,11 @@ Translation translate(std::string_view content, const std::string& file) {
         mistake = complaint(translation.code);
     }
     if (mistake.starts_with(':')) {
-        throw ScriptError(file + mistake, file, "");
+        // Lua shows a byte that is not ASCII by its number.
+        const bool is_foreign = mistake.find("near '<\\") != std::string::npos;
+        const char* hint = "; outside strings and comments, a script is plain ASCII, with no "
+                           "accent, curly quote, long dash or no-break space";
+        throw ScriptError(file + mistake + (is_foreign ? hint : ""), file, "");
     }
     if (!mistake.empty()) {
         throw error_at(file, 1, "the file is too large or too deeply nested: " + mistake);
@@ -44,6 +48,9 @@ Translation translate(std::string_view content, const std::string& file) {
 }
 
 std::string file_of_module(std::string_view module) {
+    if (module.ends_with(".lua")) {
+        throw Error(fmt::format("cannot require \"{}\": leave out \".lua\"", module));
+    }
     std::string path(module);
     std::ranges::replace(path, '.', '/');
     const bool has_empty_part = ("/" + path + "/").find("//") != std::string::npos;
