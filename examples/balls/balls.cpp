@@ -13,7 +13,7 @@ namespace {
 using namespace orrery;
 
 struct BallSettings {
-    std::uint32_t count = 40;
+    std::uint32_t count = 40; ///< How many balls the scene starts with.
 };
 ORRERY_SINGLETON(BallSettings, "balls", (count, .max = 1000000));
 

@@ -22,18 +22,24 @@ ORRERY_ENUM(Pins, none, left_edge, top_edge, top_corners);
 
 /// It starts flat in its transform's xy plane, with its top left corner at the entity.
 struct Cloth {
-    orrery::Vec2 size{1, 1};
-    std::uint32_t columns = 17; ///< This and `rows` count points.
-    std::uint32_t rows = 17;
-    Pins pins = Pins::none;
-    std::uint32_t substeps = 6;
+    orrery::Vec2 size{1, 1}; ///< Its width and height.
+
+    /// Of points. An edit that changes their number lays the cloth out again.
+    std::uint32_t columns = 17;
+
+    std::uint32_t rows = 17;    ///< Likewise.
+    Pins pins = Pins::none;     ///< The points that follow the entity.
+    std::uint32_t substeps = 6; ///< Doubling it makes the threads four times as stiff.
     float density = 0.2F;       ///< Kilograms a square metre.
-    float shear_compliance = 1; ///< This and `bend_compliance` are metres a newton.
-    float bend_compliance = 4;
-    float thickness = 0.02F; ///< How far its points stay from colliders.
-    float friction = 0.6F;
+    float shear_compliance = 1; ///< Metres a newton.
+    float bend_compliance = 4;  ///< Likewise.
+    float thickness = 0.02F;    ///< How far its points stay from colliders.
+    float friction = 0.6F;      ///< Against colliders.
     orrery::Padding<4> padding;
-    orrery::ResourceName weave;  ///< Its pattern. With none, it is white.
+
+    /// A pattern such as `cloth:gingham.weave`. With none, it is white.
+    orrery::ResourceName weave;
+
     orrery::Owned<Point> points; ///< Row by row from the top.
 
     [[nodiscard]] bool is_laid_out() const { return points.count == columns * rows; }
@@ -46,7 +52,7 @@ ORRERY_COMPONENT(Cloth, "cloth", (size, .min = 0.01, .max = 1000), (columns, .mi
 struct Wind {
     orrery::Vec3 velocity;
     float turbulence = 0.25F; ///< The speed of its eddies, as a share of its own.
-    orrery::Vec3 gust;        ///< Adds to `velocity`, and dies away.
+    orrery::Vec3 gust;        ///< Adds to `velocity`, and falls by a factor of e each second.
 };
 ORRERY_SINGLETON(Wind, "cloth_wind", (velocity, .min = -100, .max = 100),
                  (turbulence, .min = 0, .max = 1), (gust, .min = -100, .max = 100));

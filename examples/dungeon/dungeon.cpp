@@ -17,11 +17,11 @@ namespace {
 using namespace orrery;
 
 struct Game {
-    float speed = 4;
+    float speed = 4;                  ///< Of the hero.
     Vec3 camera_offset{0, 15, 10.5F}; ///< From the hero.
-    std::uint32_t crystals = 0;
+    std::uint32_t crystals = 0;       ///< How many have been taken.
 
-    /// The plugin sets these two whenever the level is built.
+    /// The plugin sets it whenever the level is built.
     std::uint32_t builds = 0;
     Array<std::uint32_t> steps_to_goal;
 };

@@ -16,12 +16,11 @@ using namespace orrery;
 
 /// It faces its transform's -Z.
 struct Hound {
-    Entity muzzle; ///< It has a `touch_part`.
-    std::uint32_t odour = 0;
+    Entity muzzle;           ///< It has a `touch_part`.
+    std::uint32_t odour = 0; ///< The one that it follows. It waits until it smells some.
     float speed = 1.2F;
-    float agility =
-        6; ///< How fast it turns when only one side smells anything, in radians a second.
-    bool arrived = false;
+    float agility = 6;    ///< Its fastest turn, in radians a second.
+    bool arrived = false; ///< Whether its muzzle has touched anything.
     Padding<3> padding;
 };
 ORRERY_COMPONENT(Hound, "hound", muzzle, (odour, .max = SCENT_ODOURS - 1), (speed, .min = 0),

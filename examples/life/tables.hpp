@@ -12,15 +12,23 @@ inline constexpr std::uint32_t largest_size = 16384;
 inline constexpr std::uint32_t widest_window = 512;
 inline constexpr std::uint32_t most_layers = 4096;
 
+/// The grid and its tower. An edit takes effect in the next tick.
 struct Life {
-    std::uint32_t size = 128; ///< Cells a side.
-    bool wrap = false;
+    std::uint32_t size = 128; ///< Cells a side. An edit starts again.
+    bool wrap = false;        ///< Opposite edges meet. Otherwise all is dead beyond them.
     orrery::Padding<3> padding;
-    orrery::ResourceName pattern; ///< With none, a soup from the seed.
-    orrery::Text rule;            ///< With none, that of the pattern, else B3/S23.
-    std::uint32_t layers = 256;
-    std::uint32_t window = 256; ///< The tower shows this many cells a side, from the middle.
 
+    /// A file, whose living cells are centred. With none, a soup from the seed, half alive. An edit
+    /// starts again.
+    orrery::ResourceName pattern;
+
+    orrery::Text rule;          ///< With none, that of the pattern, else B3/S23.
+    std::uint32_t layers = 256; ///< The generations in the tower; zero is no tower.
+
+    /// The tower shows this many cells a side, from the middle. An edit starts a new tower.
+    std::uint32_t window = 256;
+
+    /// The plugin sets it, from tick 0 on.
     std::uint64_t population = 0;
     std::uint64_t generation = 0;
     orrery::Text active_rule;
@@ -29,7 +37,7 @@ ORRERY_SINGLETON(Life, "life", (size, .min = 1, .max = largest_size), wrap, padd
                  (layers, .max = most_layers), (window, .min = 1, .max = widest_window), population,
                  generation, active_rule);
 
-/// What the cells last started from. Once `Life` says otherwise, they start again.
+/// What the cells last started from. Once `life` says otherwise, they start again.
 struct Start {
     orrery::ResourceName pattern;
     orrery::Text rule; ///< As the pattern's file has it.

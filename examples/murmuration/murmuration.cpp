@@ -7,6 +7,7 @@ namespace murmuration {
 
 using namespace orrery;
 
+/// The game code of the scene `boids`.
 struct Murmuration {
     std::uint32_t leaders = 30;
     float strike_radius = 8;

@@ -12,6 +12,7 @@ namespace scent {
 
 using Odours = std::array<float, SCENT_ODOURS>;
 
+/// A grid of air, through which up to four odours spread.
 struct Air {
     orrery::DVec3 corner{-8, 0, -8}; ///< The grid's lowest.
     std::array<std::uint32_t, 3> cells{32, 8, 32};

@@ -16,11 +16,13 @@ namespace {
 
 using namespace orrery;
 
+/// Lets odours into the air at its entity.
 struct Source {
     Odours rates{1, 0, 0, 0}; ///< The amounts that it lets out in a second.
 };
 ORRERY_COMPONENT(Source, "scent_source", (rates, .min = 0, .max = 1e12));
 
+/// Smells the air at its entity.
 struct Nose {
     Odours sensitivity{1, 1, 1, 1};
     float strength = 0; ///< The sum of each odour's concentration times the sensitivity to it.

@@ -6,12 +6,12 @@
 
 /// On an entity with a collider: a patch of skin.
 typedef struct Part {
-    orr_entity avatar;
-    float area;       ///< Over which a force spreads.
-    float response;   ///< The seconds that the pressure takes to follow the force.
-    float full_scale; ///< The pressure that a device shows as its strongest.
-    float pressure;
-    float blow; ///< The impulse of this tick's hits. It is zero between ticks.
+    orr_entity avatar; ///< The entity under which `read_avatar` lists the part.
+    float area;        ///< The square metres over which a force spreads.
+    float response;    ///< The seconds that the pressure takes to follow the force.
+    float full_scale;  ///< The pressure that a device shows as its strongest.
+    float pressure;    ///< The result, in pascals.
+    float blow;        ///< The impulse of this tick's hits. It is zero between ticks.
 } Part;
 
 #define PART_FIELD(member, ...)                                                                    \

@@ -8,6 +8,7 @@
 
 namespace orrery::renderer {
 
+/// The window's orbit camera.
 struct Orbit {
     DVec3 target;
     float yaw = 0.6F;    ///< Zero looks along -Z.

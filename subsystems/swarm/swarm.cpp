@@ -170,7 +170,9 @@ private:
     bool wants_gpu_ = false;
     View view_;
     DeviceTable held_;
-    Option backend_; ///< It is last, because it may choose at once.
+
+    // It is last, because it may choose at once.
+    Option backend_; ///< Where the boids are steered. `gpu` needs OpenGL 4.5.
 };
 
 } // namespace

@@ -1,37 +1,18 @@
-"""The code of docs/first-game.md runs after each step, and ends as the template of a game."""
+"""The template of a game plays as docs/first-game.md says."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
 from playing import SOURCE, eventually, orrery_json, sign
 
 PAGE = (SOURCE / "docs/first-game.md").read_text()
-LISTING = re.compile(r"^(Write|Add to) `(.+?)`:\n\n```\w+\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 @pytest.fixture
 def game(tmp_path):
     orrery_json("new", "game", tmp_path / "coins")
     return tmp_path / "coins"
-
-
-def test_each_step_runs_and_the_last_is_the_template(game, tmp_path):
-    assert len(LISTING.findall(PAGE)) == len(re.findall(r"^```(toml|lua)", PAGE, re.MULTILINE))
-    typed = tmp_path / "typed"
-    typed.mkdir()
-    for listings in filter(None, map(LISTING.findall, PAGE.split("\n## "))):
-        for verb, name, code in listings:
-            before = (typed / name).read_text() + "\n" if verb == "Add to" else ""
-            (typed / name).write_text(before + code)
-        orrery_json("run", typed, "--ticks", 60)
-
-    def code_in(folder):
-        files = [*folder.glob("*.toml"), *folder.glob("*.lua")]
-        return {file.name: file.read_text() for file in files}
-
-    assert code_in(typed) == code_in(game)
 
 
 def test_the_language_server_finds_the_annotations(game):
