@@ -33,9 +33,9 @@ ORRERY_REFLECT(FreeSlot, "free_slot", ORR_TABLE_ROWS, ORR_TABLE_GUARDED, next_ge
 /// The events that one scope emitted into one table. Rows count from 0, oldest first; those of one
 /// barrier are in order of `table`.
 struct EventBatch {
-    std::uint64_t table = 0; ///< The XXH3 of the table's name.
-    std::uint64_t author = 0;
-    std::uint64_t tick = 0;
+    std::uint64_t table = 0;  ///< The XXH3 of the table's name.
+    std::uint64_t author = 0; ///< Stands for the system that emitted them; zero if none did.
+    std::uint64_t tick = 0;   ///< In which they were emitted.
     std::uint64_t count = 0;
 };
 ORRERY_REFLECT(EventBatch, "event_batch", ORR_TABLE_ROWS, ORR_TABLE_GUARDED, table, author, tick,

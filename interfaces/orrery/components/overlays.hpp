@@ -93,11 +93,10 @@ struct Emitter {
     /// The share of the entity's velocity that they keep: 0 leaves a trail, and 1 rides along.
     float follow = 0;
 
-    /// It changes evenly over a particle's life. A size is a height.
-    float start_size = 0.1F;
-    float end_size = 0.1F;
+    float start_size = 0.1F; ///< A particle's height at its birth.
+    float end_size = 0.1F;   ///< At its death. It changes evenly between the two.
     Color start_color;
-    Color end_color{1, 1, 1, 0};
+    Color end_color{1, 1, 1, 0}; ///< Likewise.
 
     std::int32_t order = 0; ///< Among sprites and other emitters.
     bool additive = false;  ///< They add light to what is behind them, as fire does.

@@ -114,7 +114,7 @@ ORRERY_REFLECT(Sky, "sky", ORR_TABLE_SINGLETON, 0, file, (zenith, .min = 0), (ho
 struct GraphicsSettings {
     bool shadows = true;
     bool ambient_occlusion = true;
-    bool multisampling = true;
+    bool multisampling = true; ///< Four samples a pixel, which smooths edges.
     Padding<1> padding;
 };
 ORRERY_REFLECT(GraphicsSettings, "graphics", ORR_TABLE_SINGLETON, ORR_TABLE_LOCAL, shadows,
