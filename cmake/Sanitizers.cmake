@@ -1,20 +1,20 @@
-# The builds of `./dev sanitize` and `./dev fuzz`.
+# The builds of `./dev sanitize` and `./dev fuzz`, which need Clang.
 
-set(ORRERY_SANITIZE "" CACHE STRING "address (with undefined behaviour), thread, or fuzz")
+set(ORRERY_SANITIZE "" CACHE STRING "address (with undefined behaviour) or thread")
 if(NOT ORRERY_SANITIZE)
     return()
 endif()
 
-set(address -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-            -D_GLIBCXX_ASSERTIONS)
-if(ORRERY_SANITIZE MATCHES "^(address|fuzz)$")
-    list(JOIN address " " flags)
+if(ORRERY_SANITIZE STREQUAL "address")
+    set(flags -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+              -D_GLIBCXX_ASSERTIONS)
 elseif(ORRERY_SANITIZE STREQUAL "thread")
-    set(flags -fsanitize=thread)
+    set(flags -fsanitize=thread -DORRERY_THREAD_SANITIZER)
 else()
-    message(FATAL_ERROR "ORRERY_SANITIZE is address, thread or fuzz, and not ${ORRERY_SANITIZE}")
+    message(FATAL_ERROR "ORRERY_SANITIZE is address or thread, and not ${ORRERY_SANITIZE}")
 endif()
 
+list(JOIN flags " " flags)
 foreach(language C CXX)
     string(APPEND CMAKE_${language}_FLAGS " ${flags} -fno-omit-frame-pointer")
     set(CMAKE_${language}_FLAGS_RELEASE "-O1 -g1 -DNDEBUG")

@@ -40,7 +40,7 @@ function(orrery_add_library name)
     target_compile_options(${target} PRIVATE ${ORRERY_WARNINGS})
     # libFuzzer keeps pointers to the counters of what it covers, so it cannot cover a module.
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH layer)
-    if(ORRERY_SANITIZE STREQUAL "fuzz" AND layer STREQUAL "${PROJECT_SOURCE_DIR}/services")
+    if(ORRERY_SANITIZE STREQUAL "address" AND layer STREQUAL "${PROJECT_SOURCE_DIR}/services")
         target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
     endif()
 endfunction()

@@ -153,7 +153,13 @@ void Crew::run(std::uint32_t pieces, Work work, void* user) {
     board_->post(pieces, work, user);
     for (std::uint32_t seat = 1; seat < board_->seats(); ++seat) {
         if (board_->reserve(seat)) {
-            workers_->arena.enqueue([board = board_, seat] { board->serve(seat); });
+            const auto serve = [board = board_, seat] { board->serve(seat); };
+#ifdef ORRERY_THREAD_SANITIZER
+            // oneTBB is built without the sanitizer, which would take its hand-over for a race.
+            std::thread(serve).detach();
+#else
+            workers_->arena.enqueue(serve);
+#endif
         }
     }
     board_->take_part(0);

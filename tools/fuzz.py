@@ -1,6 +1,6 @@
 """Runs the fuzzers of tests/fuzz. `./dev fuzz` builds them first, then calls this.
 
-Each keeps its corpus in build-fuzz, and goes on from it the next time. An input on which one fails
+Each keeps its corpus in build-address, and goes on from it the next time. An input on which one fails
 lands in its folder's findings/, where the suite replays it from then on.
 """
 
@@ -14,7 +14,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 FUZZERS = ROOT / "tests" / "fuzz"
-BUILD = ROOT / "build-fuzz"
+BUILD = ROOT / "build-address"
 
 # An input that takes longer, or more memory, should have been refused.
 LIMITS = ["-timeout=25", "-rss_limit_mb=2560", "-malloc_limit_mb=2000", "-max_len=65536"]
@@ -28,7 +28,7 @@ def run(name: str, seconds: int) -> bool:
     corpus.mkdir(parents=True, exist_ok=True)
     findings.mkdir(exist_ok=True)
 
-    command = [str(BUILD / "bin" / f"{name}_fuzzer"), str(corpus), *LIMITS]
+    command = [str(BUILD / "bin" / f"{name}_libfuzzer"), str(corpus), *LIMITS]
     command += [f"-max_total_time={seconds}", f"-artifact_prefix={findings}/"]
     command += ["-report_slow_units=25", *([f"-dict={words}"] if words.exists() else [])]
     with log.open("w") as output:
@@ -55,7 +55,7 @@ def main() -> int:
         parser.error(f"there is no fuzzer {name}; there are {', '.join(known)}")
 
     if arguments.targets:
-        print(*(f"{name}_fuzzer" for name in names))
+        print(*(f"{name}_libfuzzer" for name in names))
         return 0
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return 0 if all(list(pool.map(lambda name: run(name, arguments.seconds), names))) else 1

@@ -35,3 +35,7 @@ target_sources(orrery-bench PRIVATE studio_benchmark.cpp)
 add_dependencies(orrery-bench orrery-ctl orrery-studio)
 
 add_subdirectory(physics)
+
+if(ORRERY_SANITIZE)
+    set_target_properties(orrery-bench PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

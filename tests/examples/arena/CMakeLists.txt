@@ -9,5 +9,5 @@ foreach(name rules hosts first_game)
     add_test(NAME Arena.${name}
              COMMAND ${ORRERY_TEST_PYTHON} -m pytest -q -p orrery.pytest_plugin -p no:cacheprovider
                      ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
-    set_tests_properties(Arena.${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
+    set_tests_properties(Arena.${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT ${ORRERY_TEST_SECONDS})
 endforeach()

@@ -9,5 +9,5 @@ foreach(name client crowd host queries)
     add_test(NAME Python.${name}
              COMMAND ${ORRERY_TEST_PYTHON} -m pytest -q -p orrery.pytest_plugin -p no:cacheprovider
                      ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
-    set_tests_properties(Python.${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
+    set_tests_properties(Python.${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT ${ORRERY_TEST_SECONDS})
 endforeach()

@@ -12,5 +12,5 @@ foreach(file ${files})
     string(REGEX REPLACE ".*/(.*)_test.py" "Desk.\\1" name ${file})
     add_test(NAME ${name}
              COMMAND ${ORRERY_TEST_PYTHON} -m pytest -q -p orrery.pytest_plugin -p no:cacheprovider ${file})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT ${ORRERY_TEST_SECONDS})
 endforeach()
