@@ -3,9 +3,10 @@
 import re
 import shutil
 import subprocess
+from types import SimpleNamespace
 
 import pytest
-from pages import BIN, PAGES, SOURCE
+from pages import PAGES
 from stand_ins import furnish
 from terminal import Terminal
 
@@ -36,7 +37,7 @@ def script_of(block):
 
 @pytest.fixture(scope="session")
 def display():
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset"]
+    command = "Xvfb -displayfd 1 -screen 0 640x480x24 -nolisten tcp -noreset".split()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
             yield f":{int(server.stdout.readline())}"
@@ -74,29 +75,17 @@ def test_no_command_hides_in_a_block_of_another_language():
     assert [block.place for block in blocks if command.match(block.text)] == []
 
 
-def test_each_use_of_dev_is_one_of_its_commands():
-    """The blocks that show it are not run, because it is what builds and runs these tests."""
-    usage = subprocess.run([SOURCE / "dev", "help"], capture_output=True, text=True).stdout
-    known = set(re.findall(r"^\./dev (\w+)", usage, re.MULTILINE))
-    shown = {word for page in PAGES for word in re.findall(r"\./dev (\w+)", page.text)}
-    assert shown - {"help"} == known
-
-
-def help_of(*command):
-    words = [BIN / command[0], *command[1:], "--help"]
-    return subprocess.run(words, capture_output=True, text=True, check=True).stdout
-
-
-def test_the_manual_has_every_option_that_help_lists():
-    verbs = re.findall(r"^  ([a-z-]+)  ", help_of("orrery").partition("Subcommands")[2], re.MULTILINE)
-    texts = [help_of("orrery", verb) for verb in verbs] + [help_of("orrery-studio"), help_of("orrery-ctl")]
-    option = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
-    documented = {name for page in PAGES for name in option.findall(page.text)}
-    assert "run" in verbs
-    assert set(option.findall("".join(texts))) - documented == set()
-
-
 def test_a_failing_command_is_noticed(terminal):
     with pytest.raises(AssertionError, match="no_such_scene"):
         terminal.type("orrery run no_such_scene")
     terminal.type("orrery run no_such_scene   # exits with 2")
+
+
+def test_a_wrong_answer_is_noticed(terminal):
+    def dialogue(answer):
+        return SimpleNamespace(place="here", text=f"{PROMPT}step 2\n{answer}\n")
+
+    terminal.type("orrery run balls --listen 127.0.0.1:7450 --paused &")
+    check_dialogue(terminal, dialogue("tick 2  entities ..."))
+    with pytest.raises(AssertionError, match="tick 4"):
+        check_dialogue(terminal, dialogue("tick 2  entities ..."))

@@ -5,7 +5,8 @@ import re
 import pytest
 from pages import PAGES, SOURCE, Page
 
-FOLDERS = ("cmake", "examples", "hosts", "interfaces", "kernel", "services", "subsystems", "tests", "tools")
+FOLDERS = "cmake examples hosts interfaces kernel services subsystems tests tools".split()
+ANCHORS = {page.file: page.anchors() for page in PAGES}
 
 
 def links_of(page):
@@ -16,15 +17,23 @@ def links_of(page):
             yield (page.file.parent / name).resolve() if name else page.file, anchor
 
 
+def broken_links_of(page):
+    return [
+        f"{file.name}#{anchor}"
+        for file, anchor in links_of(page)
+        if not file.exists() or (anchor and anchor not in ANCHORS.get(file, []))
+    ]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=repr)
 def test_each_link_leads_to_a_file_and_a_heading(page):
-    anchors = {other.file: other.anchors() for other in PAGES if other.file in dict(links_of(page))}
-    broken = [
-        f"{file}#{anchor}"
-        for file, anchor in links_of(page)
-        if not file.exists() or (anchor and anchor not in anchors.get(file, []))
-    ]
-    assert broken == []
+    assert broken_links_of(page) == []
+
+
+def test_a_broken_link_is_noticed():
+    page = Page(SOURCE / "docs/formats.md")
+    page.prose = "[a](scenes.md#paths), [b](scenes.md#no-such-heading) and [c](no-such-page.md)"
+    assert broken_links_of(page) == ["scenes.md#no-such-heading", "no-such-page.md#"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=repr)

@@ -8,7 +8,9 @@ before it is "Write `NAME`:" or "Add to `NAME`:". Comments just above a block sp
     <!-- first: COMMAND -->          makes something that the page takes as given
     <!-- files of: PAGE -->          brings in the files that another page shows
     <!-- stand-ins: NAME... -->      makes files in place of the reader's own
-    <!-- adds to: FILE -->           the block adds entities to that scene, or components to its first
+    <!-- adds to: FILE -->           adds entities to that scene, or components to its first entity
+
+A command must exit with 0, unless its comment says "exits with N".
 """
 
 import os

@@ -42,11 +42,15 @@ def sound(file):
         written.writeframes(bytes(1600))
 
 
+def sky(file):
+    file.write_bytes(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n" + 8 * b"\x80")
+
+
 MAKERS = {
     ".glb": model,
     ".wav": sound,
     ".png": lambda file: shutil.copy(SOURCE / "docs/images/first-game.png", file),
-    ".hdr": lambda file: file.write_bytes(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n" + 8 * b"\x80"),
+    ".hdr": sky,
     ".toml": lambda file: file.write_text("[[entity]]\ntransform = {}\nmodel = {}\n"),
     ".lua": lambda file: file.write_text("return {}\n"),
     ".rle": lambda file: file.write_text("x = 7, y = 3\nbo$3bo$2o2b3o!\n"),

@@ -20,7 +20,7 @@ MEMBER = re.compile(
     r"(?:\s*=[^;]*|\{[^;]*\})?;(?P<after>(?:\s*///<.*)*)",
     re.MULTILINE,
 )
-TABLE = re.compile(r'^ORRERY_\w+\((?P<struct>\w+), "(?P<name>\w+)"', re.MULTILINE)
+TABLE = re.compile(r'^ORRERY_\w+\((?P<struct>\w+), "(?P<name>\w+)"(?P<rest>[^;]*)', re.MULTILINE)
 GUIDE = re.compile(r"docs/(guides/[\w-]+\.md)")
 
 
@@ -41,6 +41,7 @@ class Struct:
     guide: str | None
     """The page that the head of its file names."""
     table: str | None
+    is_working_state: bool
 
     @property
     def place(self) -> tuple[str, int]:
@@ -73,6 +74,7 @@ def members_in(body: str) -> dict[str, Member]:
 def structs_in(file: Path) -> list[Struct]:
     text = file.read_text()
     tables = {found["struct"]: found["name"] for found in TABLE.finditer(text)}
+    working = {found["struct"] for found in TABLE.finditer(text) if "_WORKING" in found["rest"]}
     guide = GUIDE.search(text.partition("\n#")[0])
     return [
         Struct(
@@ -84,6 +86,7 @@ def structs_in(file: Path) -> list[Struct]:
             members=members_in(found["body"] or ""),
             guide=guide[1] if guide else None,
             table=tables.get(found["name"]),
+            is_working_state=found["name"] in working,
         )
         for found in STRUCT.finditer(text)
     ]

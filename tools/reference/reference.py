@@ -59,7 +59,9 @@ def shown(value: orrery.Value) -> str:
 
 
 def type_text(name: str) -> str:
-    return re.sub(r"enum\((.*)\)", lambda found: re.sub(r"\w+", r"`\g<0>`", found[1]), name)
+    if enum := re.fullmatch(r"enum\((.*)\)(\[\d*\])?", name):
+        return ("list of " if enum[2] else "") + re.sub(r"\w+", r"`\g<0>`", enum[1])
+    return name
 
 
 def field_rows(
@@ -132,7 +134,8 @@ def entries(module: str, offer: Offer, options: list[Option], known: Declaration
     working = []
     for name, struct in sorted(structs.items(), key=lambda item: item[1].place):
         table = offer.tables[name]
-        if table.kind == "rows" and not struct.file.is_relative_to(INTERFACES):
+        is_private = not struct.file.is_relative_to(INTERFACES)
+        if is_private and (table.kind == "rows" or struct.is_working_state):
             working.append(f"`{name}`")
         else:
             yield from table_entry(name, table, struct, known)
