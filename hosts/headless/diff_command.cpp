@@ -59,9 +59,8 @@ public:
                 [this] { return options_->modules.laid_over(recording_->engine_options(name_)); }};
     }
 
-    /// Whether it has a value at this pattern; a recording, at its start or its last keyframe.
-    bool has(const std::string& pattern) {
-        const Filter filter{.only = {pattern}};
+    /// Whether it has a value that counts; a recording, at its start or its last keyframe.
+    bool has(const Filter& filter) {
         if (!recording_) {
             return holds_anything(probe_at(tick()), filter);
         }
@@ -140,22 +139,11 @@ Result compare(Side& a, Side& b, const DiffRequest& options) {
 }
 
 double parse_tolerance(const std::string& text) {
-    const std::optional<double> number =
-        text.empty() ? 0 : parse_assignment("tolerance=" + text).value.number();
+    const std::optional<double> number = text.empty() ? 0 : parse_value(text).number();
     if (!number || !std::isfinite(*number) || *number < 0) {
         throw Error(fmt::format("--tolerance must be a number from 0 up, not \"{}\"", text));
     }
     return *number;
-}
-
-/// A misspelt `--only` would compare nothing, and so pass.
-void check_patterns(const Filter& filter, Side& a, Side& b) {
-    for (const std::string& pattern : filter.only) {
-        if (!a.has(pattern) && !b.has(pattern)) {
-            throw Error(fmt::format(
-                "--only: neither side has anything at \"{}\"; check its spelling", pattern));
-        }
-    }
 }
 
 Outcome diff(DiffRequest options, const Output& output) {
@@ -182,7 +170,7 @@ Outcome diff(DiffRequest options, const Output& output) {
     Side b(options.names[1], options);
     const auto [first, last, divergence] = compare(a, b, options);
     if (!divergence) {
-        check_patterns(options.filter, a, b);
+        options.filter.check_spelling([&](const Filter& one) { return a.has(one) || b.has(one); });
     }
 
     const std::string span = first == last ? fmt::format("at tick {}", first)

@@ -67,6 +67,7 @@ Value describe_recording(const Recording& recording) {
     facts.set("keyframes", recording.keyframe_count());
     facts.set("whole", recording.is_whole());
     facts.set("fault", recording.fault().empty() ? Value() : Value(recording.fault()));
+    facts.set("failure", recording.failure().empty() ? Value() : Value(recording.failure()));
     return facts;
 }
 
@@ -115,10 +116,30 @@ Outcome show_plugin(const std::string& file, const Output& output) {
     return Outcome::success;
 }
 
+/// So that a file which is not there is not called one of an unknown kind.
+void check_readable(const std::string& file) {
+    std::error_code problem;
+    (void)std::filesystem::file_size(file, problem);
+    if (problem) {
+        throw Error(fmt::format("cannot read {}: {}", file, problem.message()));
+    }
+}
+
+Value describe_stored(const std::string& file, FileKind kind) {
+    std::string bytes = read_stored_file(file);
+    return about(file, [&] {
+        if (kind == FileKind::mismatch) {
+            return describe_mismatch(decode_mismatch(bytes));
+        }
+        return kind == FileKind::save ? describe_world(decode_save(bytes), "save")
+                                      : describe_recording(Recording(std::move(bytes)));
+    });
+}
+
 Outcome show_info(const std::string& file, const ModelOptions& options, const Output& output) {
-    std::string bytes;
-    if (!file.starts_with(recipe_prefix)) {
-        bytes = kind_of_file(file) ? read_stored_file(file) : read_file(file);
+    const bool is_recipe = file.starts_with(recipe_prefix);
+    if (!is_recipe) {
+        check_readable(file);
     }
     if (is_model(file)) {
         return show_model(file, options, output);
@@ -126,31 +147,17 @@ Outcome show_info(const std::string& file, const ModelOptions& options, const Ou
     if (!options.clip.empty() || !options.time.empty()) {
         throw Error(fmt::format("--clip and --time need a model, and {} is none", file));
     }
-    if (file.ends_with(".so") && !file.starts_with(recipe_prefix)) {
-        return show_plugin(file, output);
-    }
-    if (is_sound(file)) {
-        const Value facts = describe_sound(file);
+    const std::optional<FileKind> kind = is_recipe ? std::nullopt : kind_of_file(file);
+    if (kind || is_sound(file)) {
+        const Value facts = kind ? describe_stored(file, *kind) : describe_sound(file);
         output.print(facts, as_text(facts));
         return Outcome::success;
     }
-    const std::optional<FileKind> kind = kind_of_file(file);
-    if (!kind && has_maker(file)) {
+    if (!is_recipe && (file.ends_with(".so") || has_maker(file))) {
         return show_plugin(file, output);
     }
-    if (!kind) {
-        throw Error(
-            fmt::format("{} is not a model, a sound, a save or a recording, nor a plugin", file));
-    }
-    const Value facts = about(file, [&] {
-        if (kind == FileKind::mismatch) {
-            return describe_mismatch(decode_mismatch(bytes));
-        }
-        return kind == FileKind::save ? describe_world(decode_save(bytes), "save")
-                                      : describe_recording(Recording(std::move(bytes)));
-    });
-    output.print(facts, as_text(facts));
-    return Outcome::success;
+    throw Error(
+        fmt::format("{} is not a model, a sound, a save or a recording, nor a plugin", file));
 }
 
 } // namespace

@@ -11,7 +11,7 @@ int main(int count, char** arguments) {
             add_run_command(line),
             add_verify_command(line, {arguments, arguments + count}),
             add_sweep_command(line, {arguments, arguments + count}),
-add_replay_command(line),
+            add_replay_command(line),
             add_diff_command(line),
             add_info_command(line),
             add_pack_command(line),

@@ -87,11 +87,11 @@ Value describe_mismatch(const MismatchReport& report) {
                         {"players", facts.players()},
                         {"input_delay", facts.input_delay()},
                         {"window", facts.window()},
-                                                {"peers", Value::List{describe_peer(the_host, report.host, facts.host()),
+                        {"peers", Value::List{describe_peer(the_host, report.host, facts.host()),
                                               describe_peer(guest, report.guest, facts.guest())}},
                         {"other_builds", other_builds(report.host.manifest, report.guest.manifest)},
                         {"rollbacks", rollbacks},
-{"inputs", inputs_before(facts)}};
+                        {"inputs", inputs_before(facts)}};
 }
 
 Outcome diff_mismatch(const std::string& file, const Filter& filter, const Output& output) {
@@ -99,13 +99,9 @@ Outcome diff_mismatch(const std::string& file, const Filter& filter, const Outpu
     const std::uint64_t tick = report.facts.tick();
     const auto host = about(file, [&] { return open_as_data(report.host.world); });
     const auto guest = about(file, [&] { return open_as_data(report.guest.world); });
-    for (const std::string& pattern : filter.only) {
-        if (!holds_anything(probe_of(*host), {.only = {pattern}}) &&
-            !holds_anything(probe_of(*guest), {.only = {pattern}})) {
-            throw Error(fmt::format(
-                "--only: neither side has anything at \"{}\"; check its spelling", pattern));
-        }
-    }
+    filter.check_spelling([&](const Filter& one) {
+        return holds_anything(probe_of(*host), one) || holds_anything(probe_of(*guest), one);
+    });
     const std::optional<Divergence> divergence =
         narrow_down(probe_of(*host), probe_of(*guest), tick, filter);
 

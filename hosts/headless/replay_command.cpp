@@ -67,17 +67,6 @@ void describe_replay(const Recording& recording, const Engine& engine,
     object.set("divergence", to_value(divergence));
 }
 
-/// The check that the recorded run broke is made again.
-void add_broken_check(const stored::End& end, Conditions& conditions) {
-    const auto add = [](const std::string& broken, std::vector<std::string>& list) {
-        if (!broken.empty() && std::ranges::count(list, broken) == 0) {
-            list.push_back(broken);
-        }
-    };
-    add(end.broken_assert(), conditions.asserts);
-    add(end.broken_expect(), conditions.expects);
-}
-
 Outcome replay(ReplayRequest options, const Output& output) {
     const Recording recording = Recording::read(options.file);
     options.run.ticks = ticks_to_play(recording, options.to);
@@ -102,7 +91,7 @@ Outcome replay(ReplayRequest options, const Output& output) {
     host.run().add_check({"matches the recording",
                           [&] {
                               divergence = check.check();
-watch_tick_that_hung();
+                              watch_tick_that_hung();
                               return divergence ? describe(*divergence, "recorded", "replayed")
                                                 : "";
                           },

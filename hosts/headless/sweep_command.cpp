@@ -2,7 +2,6 @@
 #include "sweep_report.hpp"
 
 #include "graphics/offscreen_context.hpp"
-#include "kernel/files.hpp"
 #include "launch/scene_options.hpp"
 #include "program/progress_bar.hpp"
 #include "program/stop_signal.hpp"
@@ -143,9 +142,7 @@ Outcome sweep_scene(const SweepOptions& options, const Output& output) {
 
     const sweep::Plan plan = plan_of(options, context.abi());
     sweep::Ledger ledger(plan.folder);
-    if (!options.junit.empty()) {
-        check_writable(options.junit);
-    }
+    const JunitReport junit(options.junit, title_of(plan.start.engine.scene));
     if (options.restart) {
         ledger.clear();
     }
@@ -154,7 +151,7 @@ Outcome sweep_scene(const SweepOptions& options, const Output& output) {
     sweep::Tally tally(plan);
     run_seeds(plan, sweep::Workforce(cluster, hiring), ledger, tally);
 
-    const Outcome outcome = report_sweep(plan, tally, options.junit, output);
+    const Outcome outcome = report_sweep(plan, tally, junit, output);
     ledger.clear();
     return outcome;
 }
@@ -163,8 +160,8 @@ Outcome sweep_scene(const SweepOptions& options, const Output& output) {
 
 Subcommand add_sweep_command(CommandLine& program, const std::vector<std::string>& arguments) {
     const auto options = std::make_shared<SweepOptions>(SweepOptions{.arguments = arguments});
-    CommandLine line =
-        program.subcommand("sweep", "Run a scene with many seeds, and shrink and record what fails");
+    CommandLine line = program.subcommand(
+        "sweep", "Run a scene with many seeds, and shrink and record what fails");
     line.option("--seeds", "A..B", options->seeds, "The seeds to run, from A to B inclusive");
     line.option("--ticks", "N", options->ticks, "How long each world runs; 600 by default", 0,
                 INT64_MAX);
@@ -177,7 +174,7 @@ Subcommand add_sweep_command(CommandLine& program, const std::vector<std::string
     line.option("--tick-limit", options->tick_limit,
                 "The processor time after which a tick has hung; 5 by default", 50ms, 24h);
     line.option("--keep", "N", options->keep,
-                "How many seeds of each cause to shrink and record; 10 by default", 0, most_kept);
+                "How many seeds of each cause to shrink and record; 100 by default", 0, most_kept);
     line.option("--shrink-runs", "N", options->shrink_runs,
                 "The most runs to spend on shrinking one; 500 by default", 0, most_shrink_runs);
     line.option("--out", "DIR", options->out, "Where recordings go; sweep-SCENE by default");

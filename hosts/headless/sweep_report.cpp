@@ -1,7 +1,5 @@
 #include "sweep_report.hpp"
 
-#include "launch/junit.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -30,13 +28,14 @@ std::string indented(const std::string& text) {
 }
 
 std::string describe_input(const Value& input) {
-    const std::string tick = to_text(*input.find("tick"));
-    if (input.find("action") == nullptr) {
+    const std::uint64_t tick = sweep::number_in(input, "tick");
+    const Value* value = input.find("value");
+    if (value == nullptr) {
         return fmt::format("tick {}: {}\n", tick, sweep::text_in(input, "command"));
     }
     const std::uint64_t player = sweep::number_in(input, "player");
     return fmt::format("tick {}: {} = {:g}{}\n", tick, sweep::text_in(input, "action"),
-                       input.find("value")->number().value_or(0),
+                       value->number().value_or(0),
                        player != 0 ? fmt::format(" for player {}", player) : "");
 }
 
@@ -64,15 +63,13 @@ std::string describe_exhibit(const Plan& plan, const Exhibit& exhibit) {
 std::string describe_cause(const Plan& plan, const Tally& tally, const Tally::Cause& cause) {
     const std::size_t shown = std::min(cause.seeds.size(), most_seeds_shown);
     const Exhibit* best = tally.best_exhibit(cause);
-    return fmt::format("{}: {}{}\n{}", counted(cause.seeds.size(), "seed"),
+    const bool are_all_kept = cause.seeds.size() <= plan.keep || plan.keep == 0;
+    return fmt::format("{}{}: {}{}\n{}", counted(cause.seeds.size(), "seed"),
+                       are_all_kept ? "" : fmt::format(", the first {} kept", plan.keep),
                        fmt::join(std::span(cause.seeds).first(shown), ", "),
                        shown < cause.seeds.size() ? ", ..." : "",
                        best != nullptr ? describe_exhibit(plan, *best)
                                        : cause.first.message + '\n');
-}
-
-std::span<const Tally::Cause> causes_to_show(const Tally& tally) {
-    return tally.causes().first(std::min(tally.causes().size(), Tally::most_causes_kept));
 }
 
 std::string summary_of(const Tally& tally) {
@@ -85,7 +82,7 @@ std::string summary_of(const Tally& tally) {
 
 std::string sweep_text(const Plan& plan, const Tally& tally) {
     std::string text;
-    for (const Tally::Cause& cause : causes_to_show(tally)) {
+    for (const Tally::Cause& cause : tally.causes()) {
         text += fmt::format("FAIL  {}\n{}\n", cause.first.cause,
                             indented(describe_cause(plan, tally, cause)));
     }
@@ -144,25 +141,24 @@ Value sweep_value(const Plan& plan, const Tally& tally) {
 }
 
 /// A case for each cause, so that one bug is one failed test, and one for the seeds that passed.
-void write_sweep_junit(const Plan& plan, const Tally& tally, const std::string& file) {
+std::vector<CheckResult> junit_cases(const Plan& plan, const Tally& tally) {
     std::vector<CheckResult> results;
     if (tally.failures().size() < tally.runs()) {
-        results.push_back({fmt::format("seeds {}..{}{}", plan.seeds.first, plan.seeds.last,
-                                       tally.failures().empty() ? "" : ", but for those that fail")});
+        results.push_back(
+            {fmt::format("seeds {}..{}{}", plan.seeds.first, plan.seeds.last,
+                         tally.failures().empty() ? "" : ", but for those that fail")});
     }
-    for (const Tally::Cause& cause : causes_to_show(tally)) {
+    for (const Tally::Cause& cause : tally.causes()) {
         results.push_back({cause.first.cause, describe_cause(plan, tally, cause)});
     }
-    write_junit(file, title_of(plan.start.engine.scene), results);
+    return results;
 }
 
 } // namespace
 
-Outcome report_sweep(const Plan& plan, const Tally& tally, const std::string& junit,
+Outcome report_sweep(const Plan& plan, const Tally& tally, const JunitReport& junit,
                      const Output& output) {
-    if (!junit.empty()) {
-        write_sweep_junit(plan, tally, junit);
-    }
+    junit.write(junit_cases(plan, tally));
     output.print(output.json() ? sweep_value(plan, tally) : Value(), sweep_text(plan, tally));
 
     const bool faulted = std::ranges::any_of(tally.causes(), [](const Tally::Cause& cause) {

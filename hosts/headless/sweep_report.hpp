@@ -1,15 +1,13 @@
 #pragma once
 
+#include "launch/junit.hpp"
 #include "program/program.hpp"
 #include "sweep/tally.hpp"
 
-#include <string>
-
 namespace orrery {
 
-/// Prints the results of a complete sweep, writes them as JUnit XML unless `junit` is empty, and
-/// returns how the program should end.
-Outcome report_sweep(const sweep::Plan& plan, const sweep::Tally& tally, const std::string& junit,
+/// Prints and writes the results of a complete sweep, and returns how the program should end.
+Outcome report_sweep(const sweep::Plan& plan, const sweep::Tally& tally, const JunitReport& junit,
                      const Output& output);
 
 } // namespace orrery

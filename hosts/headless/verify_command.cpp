@@ -34,7 +34,7 @@ std::string where(const Divergence& divergence) {
         blame.module.empty() ? "" : fmt::format(", in {}.{}", blame.module, blame.system));
 }
 
-Outcome report(const Verdict& verdict, const VerifyRequest& options, const std::string& recording,
+Outcome report(const Verdict& verdict, const JunitReport& junit, const std::string& recording,
                const Value::List& trace, const Output& output) {
     Value gates = Value::Table{};
     std::vector<CheckResult> results;
@@ -46,9 +46,7 @@ Outcome report(const Verdict& verdict, const VerifyRequest& options, const std::
         lines.push_back({gate.divergence ? "FAIL" : "ok", gate.name,
                          gate.divergence ? where(*gate.divergence) : gate.claim});
     }
-    if (!options.junit.empty()) {
-        write_junit(options.junit, std::filesystem::path(options.scene.scene).stem(), results);
-    }
+    junit.write(results);
 
     const GateResult* culprit = verdict.culprit ? &verdict.gates[*verdict.culprit] : nullptr;
     std::string text = '\n' + as_columns(lines) + '\n';
@@ -69,14 +67,39 @@ Outcome report(const Verdict& verdict, const VerifyRequest& options, const std::
 }
 
 /// In the working directory, or if that cannot be written, among the temporary files.
-std::string failure_recording(const std::string& scene) {
-    std::string name = fmt::format("verify-{}.orrec", std::filesystem::path(scene).stem().string());
+std::string failure_recording(const std::string& title) {
+    std::string name = fmt::format("verify-{}.orrec", title);
     try {
         check_writable(name);
         return name;
     } catch (const Error&) {
         return std::filesystem::temp_directory_path() / name;
     }
+}
+
+/// Keeps the hash of every so many ticks in `trace`, and prints it.
+std::function<void(const Engine&)> tracer(const VerifyRequest& options, std::uint64_t ticks,
+                                          Value::List& trace, const Output& output) {
+    const std::uint64_t every =
+        options.hash_every.value_or(std::max<std::uint64_t>(ticks / trace_lines, 1));
+    const bool prints = !output.json() || options.hash_every;
+    return [&trace, &output, ticks, every, prints](const Engine& engine) {
+        if (stop_requested()) {
+            throw Interrupted(fmt::format("interrupted at tick {}", engine.tick()));
+        }
+        if (engine.tick() % every != 0) {
+            return;
+        }
+        trace.emplace_back(Value::Table{{"tick", engine.tick()},
+                                        {"entities", engine.entity_count()},
+                                        {"hash", hash_text(engine.hash())}});
+        if (prints) {
+            output.print(trace.back(),
+                         fmt::format("tick {:<{}}  entities {}  hash {}", engine.tick(),
+                                     std::to_string(ticks).size(), engine.entity_count(),
+                                     hash_text(engine.hash())));
+        }
+    };
 }
 
 Outcome verify_scene(const VerifyRequest& options, const Output& output) {
@@ -88,38 +111,31 @@ Outcome verify_scene(const VerifyRequest& options, const Output& output) {
         return Outcome::success;
     }
     catch_stop_signals();
+    const std::string title = title_of(start.engine.scene);
+    const JunitReport junit(options.junit, title);
     CrashReport crash_report(output.json());
     const auto offer_salvage = [&](const std::function<void()>& salvage) {
-        crash_report.on_crash([salvage](const std::string&) { salvage(); });
+        crash_report.on_crash([&junit, salvage](const std::string& crash) {
+            junit.write({fault_check(crash)});
+            salvage();
+        });
     };
 
     const std::string recording =
-        options.record.empty() ? failure_recording(options.scene.scene) : options.record;
+        options.record.empty() ? failure_recording(title) : options.record;
     check_writable(recording);
     const std::uint64_t ticks = options.ticks.value_or(start.recorded_ticks.value_or(usual_ticks));
-    const std::uint64_t every =
-        options.hash_every.value_or(std::max<std::uint64_t>(ticks / trace_lines, 1));
     Value::List trace;
-    const auto after_tick = [&](const Engine& engine) {
-        if (stop_requested()) {
-            throw Interrupted(fmt::format("interrupted at tick {}", engine.tick()));
-        }
-        if (engine.tick() % every == 0) {
-            trace.emplace_back(Value::Table{{"tick", engine.tick()},
-                                            {"entities", engine.entity_count()},
-                                            {"hash", hash_text(engine.hash())}});
-            if (!output.json() || options.hash_every) {
-                output.print(trace.back(),
-                             fmt::format("tick {:<{}}  entities {}  hash {}", engine.tick(),
-                                         std::to_string(ticks).size(), engine.entity_count(),
-                                         hash_text(engine.hash())));
-            }
-        }
-    };
-    const Verdict verdict = verify(
-        crash_report.watching(std::move(start.engine)),
-        {ticks, options.arguments, recording, !options.record.empty(), after_tick, offer_salvage});
-    return report(verdict, options, recording, trace, output);
+    try {
+        const Verdict verdict =
+            verify(crash_report.watching(std::move(start.engine)),
+                   {ticks, options.arguments, recording, !options.record.empty(),
+                    tracer(options, ticks, trace, output), offer_salvage});
+        return report(verdict, junit, recording, trace, output);
+    } catch (const Fault& fault) {
+        junit.write({fault_check(fault.what())});
+        throw;
+    }
 }
 
 } // namespace

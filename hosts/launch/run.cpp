@@ -1,7 +1,5 @@
 #include "run.hpp"
 
-#include "junit.hpp"
-
 #include "inspection/server.hpp"
 #include "kernel/files.hpp"
 #include "program/stop_signal.hpp"
@@ -9,6 +7,7 @@
 #include "timeline/history.hpp"
 #include "timeline/recorder.hpp"
 #include "timeline/save.hpp"
+#include "verification/replay_check.hpp"
 
 #include <fmt/core.h>
 
@@ -68,9 +67,9 @@ Run::RunningWorld::RunningWorld(const RunOptions& options, EngineOptions engine_
 
 Run::Run(RunOptions options, EngineOptions engine_options, const Output& output, Pace pace,
          Photographer photographer)
-    : options_(std::move(options)), output_(&output), crash_report_(output.json()), pace_(pace),
-      world_(std::make_unique<RunningWorld>(
-          options_, crash_report_.watching(std::move(engine_options)), pace)),
+    : options_(std::move(options)), output_(&output), crash_report_(output.json()),
+      junit_(options_.checks.junit, title_of(engine_options.scene)), pace_(pace),
+      world_(first_world(std::move(engine_options))),
       is_one_match_(options_.net.asks_for_match() && (options_.ticks || pace == Pace::flat_out)) {
     follow_world();
     for (const std::string& path : options_.gets) {
@@ -83,13 +82,6 @@ Run::Run(RunOptions options, EngineOptions engine_options, const Output& output,
     }
     if (same_file(options_.save, options_.record)) {
         throw Error("--save and --record name the same file");
-    }
-    if (!options_.checks.junit.empty()) {
-        check_writable(options_.checks.junit);
-        crash_report_.on_crash([this](const std::string& crash) {
-            write_junit(options_.checks.junit, title_of(world_->engine.scene()),
-                        {{"runs without a fault", crash}});
-        });
     }
     // The recording is opened last, so that bad input leaves an earlier one as it was.
     listen(std::move(photographer));
@@ -105,6 +97,19 @@ Run::Run(RunOptions options, EngineOptions engine_options, const Output& output,
 
 Run::~Run() {
     world_->netplay.set_recorder(nullptr);
+}
+
+/// A startup system may fail or crash too.
+std::unique_ptr<Run::RunningWorld> Run::first_world(EngineOptions engine_options) {
+    crash_report_.on_crash(
+        [this](const std::string& crash) { junit_.write({fault_check(crash)}); });
+    try {
+        return std::make_unique<RunningWorld>(
+            options_, crash_report_.watching(std::move(engine_options)), pace_);
+    } catch (const Fault& fault) {
+        junit_.write({fault_check(fault.what())});
+        throw;
+    }
 }
 
 void Run::start_recording() {
@@ -258,8 +263,21 @@ void Run::keep_results() {
         write_save(world_->engine, options_.save);
     }
     if (recorder_ != nullptr) {
-        recorder_->finish(world_->engine,
-                          world_->session.fault() ? world_->session.fault()->what() : "");
+        const std::optional<Fault>& fault = world_->session.fault();
+        fault ? recorder_->finish(world_->engine, fault->what())
+              : recorder_->finish(world_->engine, ending_of(world_->checks));
+    }
+}
+
+void Run::renew_recording(bool succeeded) const {
+    const std::string draft = recording_draft(options_);
+    if (draft == options_.record) {
+        return;
+    }
+    if (succeeded && !has_other_world_) {
+        std::filesystem::rename(draft, options_.record);
+    } else {
+        fmt::print(stderr, "{} is as it was; this run is in {}\n", options_.record, draft);
     }
 }
 
@@ -303,10 +321,8 @@ std::vector<CheckResult> Run::finish_checks(const std::optional<Fault>& fault) {
     if (match_end_) {
         results.insert(results.begin(), {"plays the match to its end", match_end_->message});
     }
-    results.insert(results.begin(), {"runs without a fault", fault ? fault->what() : ""});
-    if (!options_.checks.junit.empty()) {
-        write_junit(options_.checks.junit, title_of(world_->engine.scene()), results);
-    }
+    results.insert(results.begin(), fault_check(fault ? fault->what() : ""));
+    junit_.write(results);
     return results;
 }
 
@@ -320,14 +336,7 @@ Outcome Run::report(const std::optional<Fault>& fault) {
                                          {"failure", passed ? Value() : Value(result.failure)}});
         ok = ok && passed;
     }
-
-    if (const std::string draft = recording_draft(options_); draft != options_.record) {
-        if (ok && !has_other_world_) {
-            std::filesystem::rename(draft, options_.record);
-        } else {
-            fmt::print(stderr, "{} is as it was; this run is in {}\n", options_.record, draft);
-        }
-    }
+    renew_recording(ok);
 
     Value object = status();
     Value values = Value::Table{};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "file_watch.hpp"
+#include "junit.hpp"
 #include "run_options.hpp"
 
 #include "engine/engine.hpp"
@@ -75,6 +76,7 @@ private:
         FileWatch watch{session};
     };
 
+    [[nodiscard]] std::unique_ptr<RunningWorld> first_world(EngineOptions engine_options);
     void follow_world();
     void listen(Photographer photographer);
     void start_recording();
@@ -83,6 +85,7 @@ private:
     void after_tick();
     void check_tick();
     void keep_results();
+    void renew_recording(bool succeeded) const;
     std::vector<CheckResult> finish_checks(const std::optional<Fault>& fault);
     [[nodiscard]] Value status() const;
     [[nodiscard]] std::string status_line() const;
@@ -91,6 +94,7 @@ private:
     RunOptions options_;
     const Output* output_;
     CrashReport crash_report_;
+    JunitReport junit_;
     Pace pace_;
     std::unique_ptr<RunningWorld> world_;
     std::unique_ptr<Recorder> recorder_;

@@ -77,8 +77,8 @@ void CommandLine::option(const std::string& name, std::optional<std::chrono::mil
             std::from_chars(text.data(), text.data() + text.size(), seconds);
         const bool is_within = seconds >= least && seconds <= most;
         if (problem != std::errc{} || end != text.data() + text.size() || !is_within) {
-            throw Error(fmt::format("{} must be a number of seconds from {} to {}, not \"{}\"", name,
-                                    least, most, text));
+            throw Error(fmt::format("{} must be a number of seconds from {} to {}, not \"{}\"",
+                                    name, least, most, text));
         }
         target = std::chrono::round<std::chrono::milliseconds>(Seconds(seconds));
         return true;

@@ -17,5 +17,6 @@ if(ORRERY_MPI AND MPI_C_FOUND)
     target_compile_options(orrery_mpi PRIVATE ${ORRERY_WARNINGS})
     set_target_properties(orrery_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
     add_dependencies(orrery_modules orrery_mpi)
-    orrery_install(TARGETS orrery_mpi LIBRARY DESTINATION lib)
+    # It is installed only on request, so that the Debian package does not depend on MPI.
+    orrery_install(TARGETS orrery_mpi LIBRARY DESTINATION lib COMPONENT mpi EXCLUDE_FROM_ALL)
 endif()

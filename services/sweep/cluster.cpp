@@ -1,6 +1,6 @@
 #include "cluster.hpp"
 
-#include "kernel/library.hpp"
+#include "kernel/location.hpp"
 
 #include <orrery/error.hpp>
 
@@ -17,8 +17,8 @@
 namespace orrery::sweep {
 namespace {
 
-/// As Open MPI, MPICH's family and srun give it. A batch script's SLURM_NTASKS does not count, since
-/// the script runs once.
+/// As Open MPI, MPICH's family and srun give it. A batch script's SLURM_NTASKS does not count,
+/// since the script runs once.
 long launched_ranks() {
     for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
         if (const char* count = std::getenv(name)) {
@@ -37,8 +37,8 @@ std::unique_ptr<Ranks> join_ranks(long launched) {
                                  launched, cause));
     };
     if (!std::filesystem::exists(file)) {
-        throw refusal(fmt::format("this Orrery has no MPI: build it where MPI is installed, as by "
-                                  "`apt install libopenmpi-dev`, to get {}",
+        throw refusal(fmt::format("this Orrery has no {}; build it where MPI is installed, and if "
+                                  "you install it, add the component \"mpi\"",
                                   file.string()));
     }
     // MPI's own plugins look for its symbols globally, and it cannot be unloaded.
@@ -49,9 +49,10 @@ std::unique_ptr<Ranks> join_ranks(long launched) {
     }
     std::unique_ptr<Ranks> ranks(reinterpret_cast<decltype(&orrery_open_ranks_1)>(entry)());
     if (ranks->size() != launched) {
-        throw refusal(fmt::format("MPI counts {}: use the launcher of the MPI that Orrery was built "
-                                  "with, or srun --mpi=pmix",
-                                  ranks->size()));
+        throw refusal(
+            fmt::format("MPI counts {}: use the launcher of the MPI that Orrery was built "
+                        "with, or srun --mpi=pmix",
+                        ranks->size()));
     }
     return ranks;
 }

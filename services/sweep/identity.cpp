@@ -1,11 +1,12 @@
 #include "identity.hpp"
 
+#include "input_digest.hpp"
 #include "world_process.hpp"
 
 #include "kernel/files.hpp"
+#include "kernel/location.hpp"
 #include "reflection/json.hpp"
 #include "timeline/manifest.hpp"
-#include "timeline/stored_command.hpp"
 
 #include <fmt/format.h>
 
@@ -24,13 +25,7 @@ std::string digest(std::string_view bytes) {
 std::string digest_of_input(const Plan& plan) {
     std::string digests;
     for (std::uint64_t seed = 0; seed < (plan.random_input ? 16 : 1); ++seed) {
-        std::string bytes;
-        for (const Journal::Entry& entry : plan.input_of(seed)) {
-            stored::Entry stored;
-            to_stored(entry, stored);
-            stored.AppendToString(&bytes);
-        }
-        digests += digest(bytes);
+        digests += hash_text(digest_of(plan.input_of(seed)));
     }
     return digest(digests);
 }

@@ -85,7 +85,9 @@ Mishap Mishap::of_fault(const Fault& fault) {
     const Blame& blame = fault.blame();
     const std::string message = std::string(fault.what()).substr(0, longest_message);
     std::string line = message.substr(0, message.find('\n'));
-    line.erase(0, line.find(": ") + 2);
+    if (const std::string stamp = fmt::format("tick {}: ", blame.tick); line.starts_with(stamp)) {
+        line.erase(0, stamp.size());
+    }
     if (!blame.entity.empty()) {
         erase_last(line, fmt::format(", in entity \"{}\"", blame.entity));
     }

@@ -42,7 +42,7 @@ struct Plan {
     std::chrono::milliseconds tick_limit{5000};
 
     /// How many seeds of each cause are shrunk and recorded, and the most runs to shrink one.
-    std::uint64_t keep = 10;
+    std::uint64_t keep = 100;
     std::uint64_t shrink_runs = 500;
 
     /// For the recordings, and for the ledger while the sweep is unfinished.

@@ -1,11 +1,12 @@
 #include "shrink.hpp"
 
-#include "timeline/stored_command.hpp"
+#include "input_digest.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <set>
+#include <utility>
 
 namespace orrery::sweep {
 namespace {
@@ -32,16 +33,6 @@ Script without_idle_commands(Script input) {
         }
     }
     return kept;
-}
-
-std::size_t digest_of(const Script& input) {
-    std::string bytes;
-    for (const Journal::Entry& entry : input) {
-        stored::Entry stored;
-        to_stored(entry, stored);
-        stored.AppendToString(&bytes);
-    }
-    return std::hash<std::string>()(bytes);
 }
 
 class Shrinker {

@@ -106,7 +106,10 @@ private:
 
     void count(const Finding& finding) {
         if (const auto* exhibit = std::get_if<Exhibit>(&finding)) {
-            tally_->add(*exhibit);
+            // One whose recording was removed before the sweep resumed is made again.
+            if (!exhibit->is_recorded || exists(plan_->recording_of(exhibit->seed))) {
+                tally_->add(*exhibit);
+            }
         } else if (const auto* verdicts = std::get_if<std::vector<Verdict>>(&finding)) {
             for (const Verdict& verdict : *verdicts) {
                 check_usable(verdict);
@@ -168,8 +171,7 @@ private:
     }
 
     void announce_causes() {
-        for (; announced_ < std::min(tally_->causes().size(), Tally::most_causes_kept);
-             ++announced_) {
+        for (; announced_ < tally_->causes().size(); ++announced_) {
             const Tally::Cause& cause = tally_->causes()[announced_];
             const std::string& message = cause.first.message;
             audience_->tell(fmt::format("seed {}: {}", cause.seeds.front(),

@@ -1,4 +1,4 @@
-// Runs many worlds and keeps the failures. docs/sweep.md says how the parts fit together.
+// Runs many worlds and keeps the failures. docs/guides/sweep.md says how the parts fit together.
 #pragma once
 
 #include "ledger.hpp"

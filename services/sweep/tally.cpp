@@ -1,5 +1,7 @@
 #include "tally.hpp"
 
+#include <fmt/core.h>
+
 #include <tuple>
 
 namespace orrery::sweep {
@@ -20,14 +22,19 @@ void Tally::count(const Verdict& verdict) {
     if (!verdict.mishap) {
         return;
     }
-    const auto [place, is_new] = cause_numbers_.emplace(verdict.mishap->cause, causes_.size());
+    Mishap mishap = *verdict.mishap;
+    if (causes_.size() >= most_causes && !cause_numbers_.contains(mishap.cause)) {
+        mishap.cause =
+            fmt::format("any other {}, past the first {} causes", mishap.kind, most_causes);
+    }
+    const auto [place, is_new] = cause_numbers_.emplace(mishap.cause, causes_.size());
     const std::size_t number = place->second;
     if (is_new) {
-        causes_.push_back({*verdict.mishap});
+        causes_.push_back({std::move(mishap)});
     }
     causes_[number].seeds.push_back(verdict.seed);
     failures_.push_back({verdict.seed, verdict.mishap->tick, number});
-    if (number < most_causes_kept && causes_[number].seeds.size() <= plan_->keep) {
+    if (causes_[number].seeds.size() <= plan_->keep) {
         to_keep_.emplace(verdict.seed, verdict);
     }
 }

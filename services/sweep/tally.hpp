@@ -16,8 +16,8 @@ namespace orrery::sweep {
 /// so that nothing here depends on which worker was quickest.
 class Tally {
 public:
-    /// Only the first causes have seeds kept.
-    static constexpr std::size_t most_causes_kept = 100;
+    /// Past these, the failures of each kind count as one cause.
+    static constexpr std::size_t most_causes = 100;
 
     struct Cause {
         Mishap first; ///< That of its lowest seed.
@@ -57,7 +57,8 @@ public:
     /// Null if that seed was not kept.
     [[nodiscard]] const Exhibit* exhibit_of(std::uint64_t seed) const;
 
-    /// The one that recurs with the fewest inputs, and then the fewest ticks; null if none was kept.
+    /// The one that recurs with the fewest inputs, and then the fewest ticks; null if none was
+    /// kept.
     [[nodiscard]] const Exhibit* best_exhibit(const Cause& cause) const;
 
 private:

@@ -3,6 +3,7 @@
 #include "world_process.hpp"
 
 #include "timeline/recorder.hpp"
+#include "verification/replay_check.hpp"
 
 namespace orrery::sweep {
 namespace {
@@ -28,14 +29,8 @@ public:
     }
 
     /// After the last tick, if that is whole.
-    void finish(Engine& engine, const std::optional<Mishap>& mishap) {
-        stored::End end;
-        if (mishap) {
-            const std::string condition = mishap->cause.substr(mishap->cause.find(' ') + 1);
-            mishap->cause.starts_with("--assert") ? end.set_broken_assert(condition)
-                                                  : end.set_broken_expect(condition);
-        }
-        recorder_.finish(engine, end);
+    void finish(Engine& engine, const Checks& checks) {
+        recorder_.finish(engine, ending_of(checks));
     }
 
 private:
@@ -71,7 +66,7 @@ Verdict play(const Plan& plan, const Trial& trial, Engine& engine, Warden& warde
         }
     }
     if (witness) {
-        witness->finish(engine, verdict.mishap);
+        witness->finish(engine, checks);
     }
     return verdict;
 }

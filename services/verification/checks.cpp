@@ -17,8 +17,8 @@ std::uint64_t parse_hash(std::string_view text) {
     const auto [end, problem] =
         std::from_chars(digits.data(), digits.data() + digits.size(), hash, 16);
     if (problem != std::errc{} || end != digits.data() + digits.size()) {
-        throw Error(
-            fmt::format("--expect-hash: \"{}\" is not a hash such as 0x2ff4b15d6510b88d", text));
+        throw Error(fmt::format("--expect-hash: {} is not a hash such as 0x2ff4b15d6510b88d",
+                                excerpt(text)));
     }
     return hash;
 }
@@ -82,6 +82,12 @@ bool Checks::check_tick() {
     return std::ranges::all_of(asserts_, &std::string::empty, &Condition::failure);
 }
 
+std::string Checks::first_broken(const std::vector<Condition>& conditions) {
+    const auto broken =
+        std::ranges::find_if_not(conditions, &std::string::empty, &Condition::failure);
+    return broken != conditions.end() ? broken->expression.text() : "";
+}
+
 std::string Checks::hash_failure() const {
     const std::uint64_t hash = engine_->hash();
     return hash == hash_
@@ -93,23 +99,21 @@ std::vector<CheckResult> Checks::finish(bool ended_early) {
     const std::string unseen =
         fmt::format("was not checked: the run ended early, at tick {}", engine_->tick());
     std::vector<CheckResult> results;
-    const auto add = [&](const Condition& condition) {
-        results.push_back({fmt::format("{} {}", condition.option, condition.expression.text()),
-                           condition.failure});
+    const auto add = [&](const Condition& condition, const std::string& failure) {
+        results.push_back(
+            {fmt::format("{} {}", condition.option, condition.expression.text()), failure});
     };
     for (Condition& condition : asserts_) {
         if (!ended_early && !condition.could_be_read) {
             evaluate(condition, false);
         }
-        add(condition);
+        add(condition, condition.failure);
     }
     for (Condition& condition : expects_) {
-        if (ended_early) {
-            condition.failure = unseen;
-        } else {
+        if (!ended_early) {
             evaluate(condition, false);
         }
-        add(condition);
+        add(condition, ended_early ? unseen : condition.failure);
     }
     if (hash_) {
         results.push_back(

@@ -34,6 +34,10 @@ public:
     /// Evaluates the final checks. They fail unseen if the run ended early.
     std::vector<CheckResult> finish(bool ended_early);
 
+    /// The first of each kind that has been found false, as it was typed; else empty.
+    [[nodiscard]] std::string broken_assert() const { return first_broken(asserts_); }
+    [[nodiscard]] std::string broken_expect() const { return first_broken(expects_); }
+
 private:
     struct Condition {
         std::string option;
@@ -41,6 +45,8 @@ private:
         std::string failure;
         bool could_be_read = false;
     };
+
+    static std::string first_broken(const std::vector<Condition>& conditions);
 
     /// With `may_wait`, it passes while it names a script's variable that has never been set.
     void evaluate(Condition& condition, bool may_wait) const;

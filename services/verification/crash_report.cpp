@@ -57,9 +57,13 @@ void salvage(std::initializer_list<std::string_view> line) {
     const std::string_view tick(digits.data(),
                                 std::to_chars(digits.begin(), digits.end(), number).ptr);
     const std::string_view none;
-    const std::initializer_list<std::string_view> line{
-        "tick ", tick, system != nullptr ? ": system " : ": the engine",
-        system != nullptr ? system->full_name : none, " ", deed};
+    const std::initializer_list<std::string_view> line{"tick ",
+                                                       tick,
+                                                       system != nullptr ? ": system "
+                                                                         : ": the engine",
+                                                       system != nullptr ? system->full_name : none,
+                                                       " ",
+                                                       deed};
 
     write_parts(text_descriptor, line);
     write_parts(text_descriptor, {"\n"});
@@ -82,8 +86,9 @@ void report_crash(int number) {
         std::raise(number);
         return;
     }
-    report_end(kernel, system,
-               std::ranges::find(crashes, number, &std::pair<int, std::string_view>::first)->second);
+    report_end(
+        kernel, system,
+        std::ranges::find(crashes, number, &std::pair<int, std::string_view>::first)->second);
 }
 
 } // namespace

@@ -29,7 +29,8 @@ public:
         salvage_ = std::move(salvage);
     }
 
-    /// Any thread. Reports the system that is running as hung, and ends the process in the same way.
+    /// Any thread. Reports the system that is running as hung, and ends the process in the same
+    /// way.
     [[noreturn]] static void report_hang();
 
     void starting(Engine& engine) override;

@@ -1,5 +1,7 @@
 #include "filter.hpp"
 
+#include <orrery/error.hpp>
+
 #include <algorithm>
 
 namespace orrery {
@@ -66,6 +68,15 @@ bool Filter::concerns(std::string_view entity, std::string_view place) const {
     };
     return (only.empty() || std::ranges::any_of(only, overlaps)) &&
            std::ranges::none_of(ignore, covers);
+}
+
+void Filter::check_spelling(const std::function<bool(const Filter&)>& finds_anything) const {
+    for (const std::string& pattern : only) {
+        if (!finds_anything({.only = {pattern}})) {
+            throw Error("--only: neither side has anything at \"" + pattern +
+                        "\"; check its spelling");
+        }
+    }
 }
 
 } // namespace orrery

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,10 @@ struct Filter {
 
     /// Whether a difference at or below this place could count.
     [[nodiscard]] bool concerns(std::string_view entity, std::string_view place) const;
+
+    /// A misspelt `only` would compare nothing, and so pass. This throws unless `finds_anything`
+    /// for a filter of each pattern alone.
+    void check_spelling(const std::function<bool(const Filter&)>& finds_anything) const;
 };
 
 } // namespace orrery

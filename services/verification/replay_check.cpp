@@ -1,5 +1,6 @@
 #include "replay_check.hpp"
 
+#include "protocol/wire_value.hpp"
 #include "timeline/world_load.hpp"
 
 #include <algorithm>
@@ -53,6 +54,25 @@ std::vector<std::string> differing_tables(const TableHashes& a, const TableHashe
         differences[table] ^= hash;
     }
     return tables_to_blame(differences, filter);
+}
+
+stored::End ending_of(const Checks& checks) {
+    stored::End end;
+    end.set_broken_assert(as_utf8(checks.broken_assert()));
+    if (end.broken_assert().empty()) {
+        end.set_broken_expect(as_utf8(checks.broken_expect()));
+    }
+    return end;
+}
+
+void add_broken_check(const stored::End& end, Conditions& conditions) {
+    const auto add = [](const std::string& broken, std::vector<std::string>& list) {
+        if (!broken.empty() && std::ranges::count(list, broken) == 0) {
+            list.push_back(broken);
+        }
+    };
+    add(end.broken_assert(), conditions.asserts);
+    add(end.broken_expect(), conditions.expects);
 }
 
 ReplayCheck::ReplayCheck(const Recording& recording, Engine& engine)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks.hpp"
 #include "divergence.hpp"
 
 #include "engine/engine.hpp"
@@ -12,6 +13,12 @@ namespace orrery {
 /// The tables that have different hashes, in the order for blame.
 std::vector<std::string> differing_tables(const TableHashes& a, const TableHashes& b,
                                           const Filter& filter = {});
+
+/// The end of the recording of a run that was held to these checks. It names one that was broken.
+stored::End ending_of(const Checks& checks);
+
+/// Adds that check, so that a replay fails as its run did.
+void add_broken_check(const stored::End& end, Conditions& conditions);
 
 /// Holds an engine that replays a recording to the recorded hashes. Side a is the recording.
 class ReplayCheck {

@@ -79,7 +79,7 @@ public:
     [[nodiscard]] const Link& link() const { return *link_; }
 
     /// Once its link has closed: see `describe_ending`.
-std::string ending();
+    std::string ending();
 
 private:
     std::optional<Link> link_;

@@ -34,6 +34,8 @@ target_link_libraries(orrery-bench PRIVATE orrery_netplay)
 target_sources(orrery-bench PRIVATE studio_benchmark.cpp)
 add_dependencies(orrery-bench orrery-ctl orrery-studio)
 
+target_sources(orrery-bench PRIVATE sweep_benchmark.cpp)
+
 add_subdirectory(physics)
 
 if(ORRERY_SANITIZE)

@@ -70,6 +70,7 @@ std::vector<Row> render_benchmark(const Choice& choice);
 std::vector<Row> rollback_benchmark(const Choice& choice);
 std::vector<Row> script_benchmark(const Choice& choice);
 std::vector<Row> studio_benchmark(const Choice& choice);
+std::vector<Row> sweep_benchmark(const Choice& choice);
 
 /// The row of the render benchmark that counts lights.
 std::vector<Row> lights_benchmark(const Choice& choice);

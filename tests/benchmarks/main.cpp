@@ -24,7 +24,8 @@ constexpr std::array benchmarks{
     Benchmark{"audio", audio_benchmark},     Benchmark{"reload", reload_benchmark},
     Benchmark{"render", render_benchmark},   Benchmark{"life", life_benchmark},
     Benchmark{"swarm", swarm_benchmark},     Benchmark{"script", script_benchmark},
-    Benchmark{"studio", studio_benchmark},   Benchmark{"rollback", rollback_benchmark}};
+    Benchmark{"studio", studio_benchmark},   Benchmark{"rollback", rollback_benchmark},
+    Benchmark{"sweep", sweep_benchmark}};
 
 std::string figure(double value, const std::string& unit) {
     if (unit != "s") {

@@ -22,7 +22,7 @@ orrery_add_test_module(gives_up refused.c NAME="gives_up")
 orrery_add_test_module(rounds_down refused.c NAME="rounds_down" ROUNDS_DOWN)
 target_link_libraries(rounds_down_module PRIVATE m)
 
-foreach(name casts_const_away crashes hidden_counter pointer_order stale_cache thread_sum
+foreach(name casts_const_away crashes hidden_counter misbehaves pointer_order stale_cache thread_sum
              undeclared_write wall_clock writes_nan)
     orrery_add_test_module(${name} faulty/${name}.cpp)
 endforeach()
