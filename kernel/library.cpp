@@ -123,7 +123,8 @@ void Library::note_sources() {
 }
 
 bool makes_modules_of(const orr_module& module, const std::filesystem::path& file) {
-    return module.maker != nullptr && file.extension() == view(module.maker->file_type);
+    return module.maker != nullptr &&
+           in_lower_case(file.extension()) == view(module.maker->file_type);
 }
 
 bool Library::is_same_as(const Library& other) const {

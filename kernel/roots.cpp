@@ -43,6 +43,18 @@ std::optional<fs::path> find_in_any_case(const fs::path& root, const fs::path& r
     return is_file(root / found) ? std::optional(found) : std::nullopt;
 }
 
+/// The name from a root of a file that is missing, if it is there in another letter case.
+std::optional<std::string> name_in_another_case(const std::vector<fs::path>& roots,
+                                                const fs::path& file) {
+    for (const fs::path& root : roots) {
+        if (const fs::path relative = file.lexically_relative(root);
+            find_in_any_case(root, relative)) {
+            return relative.generic_string();
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 void Roots::add(const fs::path& folder) {
@@ -106,8 +118,9 @@ Error Roots::missing(std::string_view name) const {
     std::string searched;
     for (const fs::path& root : folders()) {
         if (const auto other = find_in_any_case(root, fs::path(name).lexically_normal())) {
-            return Error(fmt::format("there is no file \"{}\"; did you mean \"{}\"? Letter case counts",
-                                     name, other->generic_string()));
+            return Error(
+                fmt::format("there is no file \"{}\"; did you mean \"{}\"? Letter case counts",
+                            name, other->generic_string()));
         }
         searched += (searched.empty() ? "" : ", ") + root.string();
     }
@@ -133,7 +146,7 @@ std::string Roots::name_for(std::string_view typed, const fs::path& base) const 
     }
     if (!is_file(file)) {
         if (!find(text)) {
-            throw missing(text);
+            throw missing(name_in_another_case(folders(), file).value_or(text));
         }
         return fs::path(text).lexically_normal().generic_string();
     }

@@ -7,15 +7,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace orrery {
 namespace {
-
-bool one_of_ours_loads(const std::string& name) {
-    Wants wants{.sources = {source_of(name)}};
-    return !own_modules_for(wants).empty();
-}
 
 std::vector<Library> modules_needed(const LinkedFiles& linked, const Kernel& kernel,
                                     std::set<std::string>& unloadable) {
@@ -45,15 +38,7 @@ std::string ResourceNames::name(std::string_view typed) {
     if (name.empty() || fresh_.contains(name)) {
         return name;
     }
-    const auto is_alike = [&](const std::string& other) {
-        return source_of(other) == source_of(name);
-    };
-    if (!kernel_->resources.has_loader_for(name) && std::ranges::none_of(fresh_, is_alike) &&
-        !one_of_ours_loads(name)) {
-        throw Error(
-            fmt::format("no module loads \"{}\"; convert it, or add a plugin that reads \"{}\"",
-                        name, source_of(name)));
-    }
+    check_loadable(name);
     if (source_of(name) == ".toml") {
         if (const LinkedFiles linked = follow_links(*kernel_, {.resources = {name}});
             !linked.problems.empty()) {
@@ -62,6 +47,18 @@ std::string ResourceNames::name(std::string_view typed) {
     }
     fresh_.insert(name);
     return name;
+}
+
+void ResourceNames::check_loadable(const std::string& name) {
+    const std::string source = source_of(name);
+    if (loadable_.contains(source) || kernel_->resources.has_loader_for(name)) {
+        return;
+    }
+    if (Wants wants{.sources = {source}}; own_modules_for(wants).empty()) {
+        throw Error(fmt::format(
+            "no module loads \"{}\"; convert it, or add a plugin that reads \"{}\"", name, source));
+    }
+    loadable_.insert(source);
 }
 
 std::string ResourceNames::name_from_command_line(std::string_view typed) {

@@ -36,11 +36,14 @@ public:
                        const std::function<void(std::vector<Library>)>& start);
 
 private:
+    void check_loadable(const std::string& name);
+
     Kernel* kernel_;
     std::filesystem::path folder_;
     std::set<std::string> fresh_;
 
-    /// The file types and generators that none of our modules loads.
+    /// The file types and generators that one of our modules loads, and those that none does.
+    std::set<std::string> loadable_;
     std::set<std::string> unloadable_;
 };
 

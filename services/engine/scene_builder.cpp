@@ -12,6 +12,23 @@
 #include <set>
 
 namespace orrery {
+namespace {
+
+/// The rules that only the barrier can find broken.
+Error scene_error_for(const Scene& scene, const BrokenRule& broken) {
+    const std::uint32_t entity = broken.violation().row;
+    if (entity >= scene.entities.size()) {
+        return Error(fmt::format("{}: making its entities {}", scene.name, broken.what()));
+    }
+    const bool overflows = broken.violation().kind == ORR_VIOLATION_NOT_FINITE;
+    const Value* cause = scene.entities[entity].find(overflows ? "transform" : "parent");
+    return entity_error(scene, entity, cause != nullptr ? cause->line() : 0,
+                        overflows
+                            ? "its prefab's root places it too far away, or scales it too much"
+                            : "it is its own ancestor; remove one parent of the cycle");
+}
+
+} // namespace
 
 std::vector<std::string> named_tables(const Scene& scene,
                                       const std::vector<Assignment>& overrides) {
@@ -49,10 +66,7 @@ void build_scene(const Scene& scene, const EditTarget& target) {
     try {
         target.control.in_scope(ORR_SCOPE_EDIT, [&] { rows.attach(entities); });
     } catch (const BrokenRule& broken) {
-        // Only a cycle of parents that are given by id gets this far.
-        const std::uint32_t entity = broken.violation().row;
-        throw entity_error(scene, entity, scene.entities.at(entity).find("parent")->line(),
-                           "it is its own ancestor; remove one parent of the cycle");
+        throw scene_error_for(scene, broken);
     }
     target.control.in_scope(ORR_SCOPE_EDIT, [&] {
         rows.give_settings(entities);

@@ -20,8 +20,7 @@ inline void check_count(std::string_view items, int count, int limit = most_requ
 
 /// Throws if the text is malformed.
 inline Value value_of(const api::Assignment& assignment) {
-    return assignment.has_text() ? parse_assignment("value=" + assignment.text()).value
-                                 : from_wire(assignment.value());
+    return assignment.has_text() ? parse_value(assignment.text()) : from_wire(assignment.value());
 }
 
 } // namespace orrery

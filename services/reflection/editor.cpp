@@ -8,6 +8,11 @@
 #include <utility>
 
 namespace orrery {
+namespace {
+
+constexpr std::size_t longest_name = 1024;
+
+} // namespace
 
 void check_editable(const TableInfo& table, const Value& value) {
     const bool guarded = (table.schema->flags & ORR_TABLE_GUARDED) != 0;
@@ -21,6 +26,9 @@ const std::string& check_entity_name(const Value& name) {
     const auto* text = name.as<std::string>();
     if (text == nullptr) {
         throw ValueError(name, fmt::format("a name must be a string, not {}", describe(name)));
+    }
+    if (text->size() > longest_name) {
+        throw ValueError(name, fmt::format("a name has at most {} bytes", longest_name));
     }
     if (!is_entity_name(*text)) {
         throw ValueError(name,

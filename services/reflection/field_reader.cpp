@@ -54,7 +54,7 @@ Value read_scalar(World world, const orr_field& field, const std::byte* bytes) {
     case ORR_TYPE_F64: return load<double>(bytes);
     case ORR_TYPE_ENUM: return read_enum(field, load<std::uint32_t>(bytes));
     case ORR_TYPE_ENTITY: return read_entity(load<Entity>(bytes));
-        case ORR_TYPE_TEXT:
+    case ORR_TYPE_TEXT:
     case ORR_TYPE_RESOURCE: return world.text(load<Text>(bytes));
     default: return {};
     }

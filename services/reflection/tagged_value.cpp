@@ -230,7 +230,7 @@ public:
 
     Item write(const TableItem& old, const std::string& label, Steps steps, const Value& value) {
         if (steps.empty()) {
-            return replace(old, label, value, 1);
+            return replace(old, label, value, {1, false});
         }
         if (old.tag == ORR_TAG_VECTOR || !word_for(old.tag).empty()) {
             return write_as_field(old, label, past_word(old.tag, steps), value);
@@ -251,13 +251,20 @@ public:
     }
 
 private:
-    Item replace(const TableItem& old, const std::string& label, const Value& value, int level) {
+    struct Level {
+        int depth;
+
+        /// Inside a list, what was there only tells what a value spells.
+        bool is_in_list;
+    };
+
+    Item replace(const TableItem& old, const std::string& label, const Value& value, Level level) {
         const std::uint32_t tag = tag_spelt_by(value, old);
         if (tag == ORR_TAG_NIL || tag == ORR_TAG_TEXT) {
             return {tag, tag == ORR_TAG_TEXT ? *value.as<std::string>() : ""};
         }
         if (tag == ORR_TAG_TABLE) {
-            if (level > most_given_levels) {
+            if (level.depth > most_given_levels) {
                 throw ValueError(value, fmt::format("{} is in a value that nests more than {} deep",
                                                     label, most_given_levels));
             }
@@ -270,23 +277,25 @@ private:
 
     /// A table changes the keys that it names. A list takes the place of all that was there.
     std::string entries_for(std::string_view old, const std::string& label, const Value& value,
-                            int level) {
+                            Level level) {
         Entries earlier(old);
+        ++level.depth;
         if (const auto* table = value.as<Value::Table>()) {
+            Entries fresh("");
+            Entries& result = level.is_in_list ? fresh : earlier;
             for (const auto& [name, member] : *table) {
-                Item& item = earlier[key_named(name)];
-                item = replace(item.view(), label + '.' + name, member, level + 1);
+                const Item key = key_named(name);
+                result[key] = replace(earlier[key].view(), label + '.' + name, member, level);
             }
-            return earlier.joined();
+            return result.joined();
         }
+
+        level.is_in_list = true;
         std::string entries;
         Step step;
         for (const Value& element : *value.as<Value::List>()) {
-            // An element merges with nothing, unless it is a list that must stay one.
             const Item key = key_of(step);
-            const TableItem shape =
-                element.as<Value::List>() != nullptr ? earlier[key].view() : TableItem{};
-            const Item item = replace(shape, label + step_text(step), element, level + 1);
+            const Item item = replace(earlier[key].view(), label + step_text(step), element, level);
             if (item.tag != ORR_TAG_NIL) {
                 append_item(entries, key.view());
                 append_item(entries, item.view());

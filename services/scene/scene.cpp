@@ -7,8 +7,6 @@
 #include "value_merge.hpp"
 #include "value_shape.hpp"
 
-#include "kernel/files.hpp"
-
 #include <orrery/abi/input.h>
 #include <orrery/suggestion.hpp>
 
@@ -24,7 +22,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uint64_t last_tick = std::uint64_t{1} << 53U;
-constexpr std::uint32_t highest_tick_rate = 10'000;
 constexpr std::size_t most_plugins = 256;
 constexpr std::size_t most_actions = 256;
 constexpr std::size_t most_bindings = 64;
@@ -131,7 +128,7 @@ void read_section(Scene& scene, const std::string& key, const Value& value) {
             Mention plugin = module_named(scene, *name, key);
             if (std::ranges::count(scene.plugins, plugin.text, &Mention::text) == 0) {
                 scene.plugins.push_back(std::move(plugin));
- check_count(scene.plugins.size(), most_plugins, "plugins", *name);
+                check_count(scene.plugins.size(), most_plugins, "plugins", *name);
             }
         }
     } else if (key == "use") {
@@ -142,10 +139,11 @@ void read_section(Scene& scene, const std::string& key, const Value& value) {
         for (const auto& [action, bindings] :
              expect<Value::Table>(value, key, "written as [actions]")) {
             scene.actions[action] = bindings_in(bindings, action, scene);
- check_count(scene.actions.size(), most_actions, "actions", bindings);
+            check_count(scene.actions.size(), most_actions, "actions", bindings);
         }
     } else if (key == "settings") {
-        merge_members(scene.settings, expect<Value::Table>(value, key, "written as [settings.NAME]"));
+        merge_members(scene.settings,
+                      expect<Value::Table>(value, key, "written as [settings.NAME]"));
     } else {
         set_scene_constant(scene, key, value);
     }
@@ -220,13 +218,14 @@ bool set_scene_constant(Scene& scene, std::string_view key, const Value& value) 
     if (key == "seed") {
         scene.seed = whole_number(value, key, 0, UINT64_MAX);
     } else if (key == "tick_rate") {
-        scene.tick_rate = static_cast<std::uint32_t>(whole_number(value, key, 1, highest_tick_rate));
+        scene.tick_rate =
+            static_cast<std::uint32_t>(whole_number(value, key, 1, highest_tick_rate));
     }
     return key == "seed" || key == "tick_rate";
 }
 
 Scene read_scene(const fs::path& file, const std::vector<fs::path>& more_roots) {
-    return parse_scene({read_file(file, most_toml_mebibytes), file.string(), file.parent_path(), file}, more_roots);
+    return parse_scene({read_toml_file(file), file.string(), file.parent_path(), file}, more_roots);
 }
 
 Scene parse_scene(std::string_view content, const std::string& name, const fs::path& folder,
@@ -243,7 +242,7 @@ Scene parse_prefab(const SceneText& scene, const Roots& roots, const FileReader&
 }
 
 void rebind(Scene& scene, const std::filesystem::path& file) {
-    const Value document = parse_toml(read_file(file, most_toml_mebibytes), file.string());
+    const Value document = parse_toml(read_toml_file(file), file.string());
     try {
         check_keys(document, "a file of bindings", {"actions"});
         for (const auto& [key, actions] : *document.as<Value::Table>()) {

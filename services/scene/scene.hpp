@@ -12,6 +12,8 @@
 
 namespace orrery {
 
+inline constexpr std::uint32_t highest_tick_rate = 10'000;
+
 /// A string, and where it was written: "drop.toml:14" or "--plugin".
 struct Mention {
     std::string text;

@@ -4,7 +4,6 @@
 #include "toml_patch.hpp"
 #include "toml_source.hpp"
 #include "toml_writer.hpp"
-#include "value_merge.hpp"
 #include "value_shape.hpp"
 
 #include <fmt/core.h>
@@ -51,14 +50,37 @@ Value::Table without(const Value& table, std::string_view key) {
     return members;
 }
 
+/// Adds what later sections of the same text give. A header below a list leads into its last table.
+void continue_with(Value& earlier, const Value& later) {
+    auto* list = earlier.edit<Value::List>();
+    auto* table = earlier.edit<Value::Table>();
+    if (list != nullptr && later.as<Value::List>() != nullptr) {
+        std::ranges::copy(*later.as<Value::List>(), std::back_inserter(*list));
+    } else if (list != nullptr && !list->empty()) {
+        continue_with(list->back(), later);
+    } else if (table != nullptr && later.as<Value::Table>() != nullptr) {
+        for (const auto& [key, member] : *later.as<Value::Table>()) {
+            const auto known = std::ranges::find(*table, key, &Value::Member::first);
+            if (known != table->end()) {
+                continue_with(known->second, member);
+            } else {
+                table->emplace_back(key, member);
+            }
+        }
+    } else {
+        earlier = later;
+    }
+}
+
 Value holding(const Value& entity) {
     return Value::Table{{"entity", Value::List{entity}}};
 }
 
 } // namespace
 
-SceneBlocks::SceneBlocks(std::string_view content, std::string name) : name_(std::move(name)) {
-    const auto original = std::make_shared<const std::string>(toml_text(content));
+SceneBlocks::SceneBlocks(std::string_view content, std::string name)
+    : name_(std::move(name)), mark_(content.starts_with(byte_order_mark) ? byte_order_mark : "") {
+    const auto original = std::make_shared<const std::string>(toml_text(content, name_));
     const Value whole = parse_toml_text(*original, name_, 0);
     try {
         if (const Value* entities = whole.find("entity")) {
@@ -83,7 +105,7 @@ void SceneBlocks::split(const std::string& text) {
     std::size_t entity = 0;  // The newest.
     std::size_t current = 0; // The block that the text at `taken` belongs to.
     std::size_t taken = 0;
-    std::size_t last_end = text.starts_with("\xef\xbb\xbf") ? 3 : 0;
+    std::size_t last_end = 0;
     const auto take = [&](std::size_t end) {
         texts[current] += text.substr(taken, end - taken);
         taken = end;
@@ -151,15 +173,16 @@ void SceneBlocks::find_entries() {
 
 std::string SceneBlocks::text() const {
     if (original_ != nullptr) {
-        return *original_;
+        return mark_ + *original_;
     }
     std::string text;
     for (const auto& block : blocks_) {
         text += block->text;
     }
     // An entity that has become the first thing in the file still starts with its empty line.
-    return text.substr(
-        blocks_.front()->text.empty() && text.starts_with(line_end_) ? line_end_.size() : 0);
+    return mark_ + text.substr(blocks_.front()->text.empty() && text.starts_with(line_end_)
+                                   ? line_end_.size()
+                                   : 0);
 }
 
 const Value& SceneBlocks::entry(std::size_t index) const {
@@ -173,18 +196,8 @@ const Value& SceneBlocks::entry(std::size_t index) const {
 Value SceneBlocks::rest() const {
     Value rest = Value::Table{};
     for (const auto& block : blocks_) {
-        if (block->value.find("entity") != nullptr) {
-            continue;
-        }
-        for (const auto& [key, value] : *block->value.as<Value::Table>()) {
-            const Value* earlier = rest.find(key);
-            if (earlier != nullptr && earlier->as<Value::List>() != nullptr) {
-                Value::List items = *earlier->as<Value::List>();
-                std::ranges::copy(*value.as<Value::List>(), std::back_inserter(items));
-                rest.set(key, std::move(items));
-            } else {
-                rest.set(key, earlier != nullptr ? merged(*earlier, value) : value);
-            }
+        if (block->value.find("entity") == nullptr) {
+            continue_with(rest, block->value);
         }
     }
     return rest;

@@ -53,6 +53,7 @@ private:
     void find_entries();
 
     std::string name_;
+    std::string mark_; ///< The byte order mark, if the file is UTF-8 and has one.
     std::string line_end_;
     std::shared_ptr<const std::string> original_;
     std::vector<std::shared_ptr<const Block>> blocks_; ///< The first is no entity.

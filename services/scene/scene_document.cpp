@@ -8,7 +8,6 @@
 #include "value_merge.hpp"
 #include "value_shape.hpp"
 
-#include "kernel/files.hpp"
 #include "reflection/path.hpp"
 
 #include <fmt/core.h>
@@ -165,7 +164,8 @@ std::optional<EntityKey> key_of(const Scene& scene, std::size_t entity) {
 }
 
 SceneDocument::SceneDocument(const fs::path& file, std::vector<fs::path> more_roots)
-    : SceneDocument(read_file(file, most_toml_mebibytes), file.string(), file.parent_path(), std::move(more_roots)) {
+    : SceneDocument(read_toml_file(file), file.string(), file.parent_path(),
+                    std::move(more_roots)) {
     file_ = file;
 }
 

@@ -4,7 +4,6 @@
 #include "value_merge.hpp"
 #include "value_shape.hpp"
 
-#include "kernel/files.hpp"
 #include "reflection/editor.hpp"
 
 #include <fmt/core.h>
@@ -41,7 +40,7 @@ fs::path tidy(const fs::path& path) {
 } // namespace
 
 SceneFileSet::SceneFileSet(SceneOrigins& origins, std::vector<fs::path> more_roots)
-    : origins_(&origins), read_file_([](const fs::path& file) { return read_file(file, most_toml_mebibytes); }), own_roots_(std::make_unique<Roots>()),
+    : origins_(&origins), read_file_(read_toml_file), own_roots_(std::make_unique<Roots>()),
       more_roots_(std::move(more_roots)) {}
 
 SceneFileSet::SceneFileSet(SceneOrigins& origins, const Roots& roots, FileReader read_file)
@@ -62,9 +61,10 @@ std::vector<fs::path> SceneFileSet::paths() const {
 }
 
 std::uint32_t SceneFileSet::add(const SceneText& text, std::uint32_t mentioned_at) {
-    const std::string content = toml_text(text.content);
+    std::string content;
     File file{.path = text.file.empty() ? fs::path() : tidy(text.file)};
     try {
+        content = toml_text(text.content, text.name);
         file.document = parse_toml_text(content, text.name, lines_);
     } catch (const Error& error) {
         if (mentioned_at == 0) {
@@ -76,8 +76,9 @@ std::uint32_t SceneFileSet::add(const SceneText& text, std::uint32_t mentioned_a
     const auto index = static_cast<std::uint32_t>(files_.size());
     origins_->files.push_back({text.name, text.folder, text.resource, lines_, mentioned_at});
     lines_ += static_cast<std::uint32_t>(std::ranges::count(content, '\n')) + 1;
-    bytes_read_ += bytes_of(file.document);
-    check_count(bytes_read_ >> 20U, most_mebibytes_read, "MiB of values in its files", file.document);
+    bytes_read_ += std::max<std::uint64_t>(content.size(), bytes_of(file.document));
+    check_count(bytes_read_ >> 20U, most_mebibytes_read, "MiB of values in its files",
+                on_line({}, mentioned_at));
     check_count(origins_->files.size(), most_files, "files", on_line({}, mentioned_at));
     by_path_.emplace(file.path, index);
     check_keys(files_.emplace_back(std::move(file)).document, "a scene",

@@ -119,7 +119,7 @@ std::optional<std::uint32_t> SceneOrigins::find_entity(const Value& name, std::u
 std::string entity_label(const Value& entity, std::size_t index) {
     const Value* name = entity.find("name");
     return name != nullptr && name->as<std::string>() != nullptr
-               ? fmt::format("entity {}", to_text(*name))
+               ? "entity " + excerpt(*name->as<std::string>())
                : fmt::format("entity number {}", index + 1);
 }
 

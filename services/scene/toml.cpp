@@ -14,17 +14,35 @@ namespace {
 
 constexpr std::size_t longest_key = 1024;
 
-/// The parser looks through all the dotted keys and lists of tables that it has met for each new
-/// one, and its tree is three times the size of ours. So it is given this many entities at a time.
+/// The parser's tree is three times the size of ours, so it is given only so many entities at once.
 constexpr std::size_t entities_per_batch = 256;
+
+/// It also keeps one list of the tables that dots and headers have made, and searches it for each.
+constexpr std::size_t dots_per_batch = 1024;
+constexpr std::size_t most_dots = 65536;
 
 /// A text that is TOML by itself, and has the lines of the whole from `lines_before` on.
 struct TomlBatch {
     std::string text;
     std::uint32_t lines_before = 0;
     std::uint32_t lines = 0;
+    std::size_t entities = 0;
+    std::size_t dots = 0;
+
+    [[nodiscard]] bool is_full() const {
+        return entities >= entities_per_batch || (entities > 0 && dots >= dots_per_batch);
+    }
 
     void add(const TomlSection& section) {
+        entities += section.kind == TomlSection::Kind::entity ? 1 : 0;
+        dots += section.dots;
+        if (dots > most_dots) {
+            throw ValueError(
+                on_line({}, section.lines_before + 1),
+                fmt::format("more than {} dotted keys and headers come together; write "
+                            "each entity as [[entity]], and tables in braces",
+                            most_dots));
+        }
         text.append(section.lines_before - lines_before - lines, '\n').append(section.text);
         lines = section.lines_before - lines_before +
                 static_cast<std::uint32_t>(std::ranges::count(section.text, '\n'));
@@ -36,11 +54,9 @@ std::vector<TomlBatch> batches_of(const std::vector<TomlSection>& sections) {
     using Kind = TomlSection::Kind;
     const bool can_split = std::ranges::count(sections, Kind::quoted, &TomlSection::kind) == 0;
     std::vector<TomlBatch> batches(1);
-    std::size_t entities = 0;
     for (const TomlSection& section : sections) {
-        if (can_split && section.kind == Kind::entity && ++entities > entities_per_batch) {
+        if (can_split && section.kind == Kind::entity && batches.back().is_full()) {
             batches.push_back({.lines_before = section.lines_before});
-            entities = 1;
         }
         (section.kind == Kind::other ? batches.front() : batches.back()).add(section);
     }
@@ -97,9 +113,10 @@ Value parse_batch(const TomlBatch& batch, std::uint32_t lines_before) {
         return convert(toml::parse(batch.text), lines_before + batch.lines_before);
     } catch (const toml::parse_error& error) {
         const std::uint32_t line = error.source().begin.line;
-        throw ValueError(on_line({}, batch.lines_before + line),
-                         fmt::format("this is not valid TOML: {}{}", error.description(),
-                                     toml_hint(line_numbered(batch.text, line), error.description())));
+        throw ValueError(
+            on_line({}, batch.lines_before + line),
+            fmt::format("this is not valid TOML: {}{}", error.description(),
+                        toml_hint(line_numbered(batch.text, line), error.description())));
     }
 }
 
@@ -111,14 +128,10 @@ Value::List& entities_in(Value& document) {
 } // namespace
 
 Value parse_toml(std::string_view content, std::string_view name) {
-    return parse_toml_text(toml_text(content), name, 0);
+    return parse_toml_text(toml_text(content, name), name, 0);
 }
 
 Value parse_toml_text(std::string_view text, std::string_view name, std::uint32_t lines_before) {
-    if (text.size() > std::size_t{most_toml_mebibytes} << 20U) {
-        throw Error(fmt::format("{}: it has {} bytes, and the limit is {} MiB", name, text.size(),
-                                most_toml_mebibytes));
-    }
     try {
         const std::vector<TomlBatch> batches = batches_of(survey_toml(text));
         Value document = parse_batch(batches.front(), lines_before);
@@ -132,33 +145,33 @@ Value parse_toml_text(std::string_view text, std::string_view name, std::uint32_
     }
 }
 
+Value parse_value(std::string_view typed) {
+    std::string cause = "more follows it";
+    try {
+        const std::string line = fmt::format("value = {}", typed);
+        const std::vector<TomlBatch> batches = batches_of(survey_toml(line));
+        if (const toml::table document = toml::parse(batches.front().text); document.size() == 1) {
+            return convert(*document.get("value"), std::nullopt);
+        }
+    } catch (const toml::parse_error& error) {
+        cause = error.description();
+    } catch (const ValueError& error) {
+        cause = error.what();
+    }
+    if (typed.starts_with('[') || typed.starts_with('{')) {
+        throw Error(fmt::format("{} is not a TOML value: {}", excerpt(typed), cause));
+    }
+    return typed;
+}
+
 Assignment parse_assignment(std::string_view text) {
     const std::size_t equals = text.find('=');
     if (equals == std::string_view::npos || equals == 0) {
         throw Error(fmt::format("{} must be NAME=VALUE", excerpt(text)));
     }
     const std::string_view path = text.substr(0, equals);
-    const std::string_view typed = text.substr(equals + 1);
-    Assignment assignment{std::string(path.substr(0, path.find_last_not_of(' ') + 1)), typed};
-    const auto refuse_unless_bare = [typed](std::string_view cause) {
-        if (typed.starts_with('[') || typed.starts_with('{')) {
-            throw Error(fmt::format("{} is not a TOML value: {}", excerpt(typed), cause));
-        }
-    };
-    try {
-        const std::string line = fmt::format("value = {}", typed);
-        survey_toml(line);
-        if (const toml::table document = toml::parse(line); document.size() == 1) {
-            assignment.value = convert(*document.get("value"), std::nullopt);
-        } else {
-            refuse_unless_bare("more follows it");
-        }
-    } catch (const toml::parse_error& error) {
-        refuse_unless_bare(error.description());
-    } catch (const ValueError& error) {
-        refuse_unless_bare(error.what());
-    }
-    return assignment;
+    return {std::string(path.substr(0, path.find_last_not_of(' ') + 1)),
+            parse_value(text.substr(equals + 1))};
 }
 
 } // namespace orrery

@@ -14,8 +14,7 @@ constexpr char item_mark = '\xff';
 
 class Outliner {
 public:
-    explicit Outliner(std::string_view text)
-        : text_(text), at_(text.starts_with("\xef\xbb\xbf") ? 3 : 0) {}
+    explicit Outliner(std::string_view text) : text_(text) {}
 
     std::vector<TomlPiece> run() {
         while (at_ < text_.size()) {
@@ -137,7 +136,7 @@ private:
     }
 
     std::string_view text_;
-    std::size_t at_;
+    std::size_t at_ = 0;
     KeyPath section_;
     std::map<KeyPath, std::size_t> lengths_; ///< Of the lists that are written as `[[KEY]]`.
     std::vector<TomlPiece> pieces_;

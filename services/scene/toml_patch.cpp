@@ -229,7 +229,7 @@ private:
 
     /// After the comment that the text starts with.
     [[nodiscard]] std::size_t top_of_text() const {
-        std::size_t top = text_.starts_with("\xef\xbb\xbf") ? 3 : 0;
+        std::size_t top = 0;
         while (top < text_.size() && text_[top] == '#') {
             top = text_.find('\n', top) + 1;
         }

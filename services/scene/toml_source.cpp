@@ -1,49 +1,19 @@
 // What people's editors do to a file: its encoding, its line ends, and the slips that come of them.
 #include "toml_source.hpp"
 
+#include "kernel/files.hpp"
+
+#include <orrery/text_file.hpp>
+
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
 namespace orrery {
 namespace {
 
-void append_utf8(std::string& text, std::uint32_t code) {
-    const auto append = [&](std::uint32_t byte) { text += static_cast<char>(byte); };
-    if (code < 0x80) {
-        append(code);
-        return;
-    }
-    const std::uint32_t trailing = 1U + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-    append((0xff80U >> trailing) | (code >> (6 * trailing)));
-    for (std::uint32_t i = trailing; i-- > 0;) {
-        append(0x80U | ((code >> (6 * i)) & 0x3fU));
-    }
-}
-
-/// Windows editors and shells write UTF-16, and start it with a mark that gives the byte order.
-/// Half a pair or half a unit becomes bytes that are no UTF-8, so the parser gives their line.
-std::string to_utf8(std::string_view content) {
-    const bool little = content.starts_with("\xff\xfe");
-    if (!little && !content.starts_with("\xfe\xff")) {
-        return std::string(content);
-    }
-    const auto unit = [&](std::size_t at) {
-        const std::uint32_t low = static_cast<unsigned char>(content[at + (little ? 0 : 1)]);
-        const std::uint32_t high = static_cast<unsigned char>(content[at + (little ? 1 : 0)]);
-        return high << 8U | low;
-    };
-    std::string text;
-    for (std::size_t at = 2; at + 1 < content.size(); at += 2) {
-        std::uint32_t code = unit(at);
-        if ((code & 0xfc00U) == 0xd800 && at + 3 < content.size() &&
-            (unit(at + 2) & 0xfc00U) == 0xdc00) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3ffU) << 10U) + (unit(at) & 0x3ffU);
-        }
-        append_utf8(text, code);
-    }
-    return content.size() % 2 == 0 ? text : text + '\xff';
-}
+constexpr std::uint32_t most_toml_mebibytes = 64;
 
 /// As in "radius = 0,5".
 bool has_decimal_comma(std::string_view line) {
@@ -61,8 +31,29 @@ bool has_decimal_comma(std::string_view line) {
 
 } // namespace
 
-std::string toml_text(std::string_view content) {
-    std::string text = to_utf8(content);
+std::string read_toml_file(const std::filesystem::path& file) {
+    return read_file(file, most_toml_mebibytes);
+}
+
+std::string toml_text(std::string_view content, std::string_view name) {
+    if (content.size() > std::size_t{most_toml_mebibytes} << 20U) {
+        throw Error(fmt::format("{}: it has {} bytes, and the limit is {} MiB", name,
+                                content.size(), most_toml_mebibytes));
+    }
+    std::string text;
+    try {
+        text = decode_text(content);
+    } catch (const BrokenText& broken) {
+        throw Error(fmt::format("{}:{}: {}", name, broken.line, BrokenText::cause));
+    }
+
+    // A tool that adds a mark to a file that has one leaves two.
+    std::string_view rest = text;
+    while (rest.starts_with(byte_order_mark)) {
+        rest.remove_prefix(byte_order_mark.size());
+    }
+    text.erase(0, text.size() - rest.size());
+
     if (text.find('\n') == std::string::npos) {
         std::ranges::replace(text, '\r', '\n');
     }

@@ -4,15 +4,20 @@
 #include "reflection/value.hpp"
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
 namespace orrery {
 
-inline constexpr std::uint32_t most_toml_mebibytes = 64;
+/// Its bytes. Throws if there are more than a file of TOML may have.
+std::string read_toml_file(const std::filesystem::path& file);
 
-/// The file in UTF-8, with lines that end in "\n" or "\r\n".
-std::string toml_text(std::string_view content);
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
+/// The file in UTF-8 without a byte order mark, and with lines that end in "\n" or "\r\n". An error
+/// starts with `name`.
+std::string toml_text(std::string_view content, std::string_view name);
 
 /// The end of a message about a line that the parser refused: the likely mend, if there is one.
 std::string_view toml_hint(std::string_view line, std::string_view complaint);

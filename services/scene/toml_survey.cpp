@@ -5,23 +5,42 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace orrery {
 namespace {
 
-TomlSection::Kind kind_of_header(std::string_view header) {
+constexpr std::size_t most_toml_values = 5'000'000;
+
+/// Takes the spaces and tabs off the front of `text`, and then `word` if that comes next.
+bool take_word(std::string_view& text, std::string_view word) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+    const bool found = text.starts_with(word);
+    text.remove_prefix(found ? word.size() : 0);
+    return found;
+}
+
+/// `text` starts with the line of its header.
+TomlSection section_of(std::string_view text, std::uint32_t lines_before) {
     using enum TomlSection::Kind;
-    constexpr std::string_view word = "entity";
-    const bool adds_item = header.starts_with("[[");
-    header.remove_prefix(std::min(header.find_first_not_of("[ \t"), header.size()));
-    if (!header.starts_with(word)) {
-        return header.starts_with('"') || header.starts_with('\'') ? quoted : other;
+    TomlSection section{other, lines_before, text, 1};
+    const bool adds_item = take_word(text, "[[");
+    if (!adds_item && !take_word(text, "[")) {
+        return section;
     }
-    header.remove_prefix(std::min(header.find_first_not_of(" \t", word.size()), header.size()));
-    if (header.starts_with(']')) {
-        return adds_item ? entity : part_of_entity;
+    if (take_word(text, "\"") || take_word(text, "'")) {
+        section.kind = quoted;
+    } else if (take_word(text, "input")) {
+        section.dots = take_word(text, "]]") ? 0 : 1;
+    } else if (take_word(text, "entity")) {
+        if (adds_item && take_word(text, "]]")) {
+            section.kind = entity;
+            section.dots = 0;
+        } else if (take_word(text, ".") || take_word(text, "]")) {
+            section.kind = part_of_entity;
+        }
     }
-    return header.starts_with('.') ? part_of_entity : other;
+    return section;
 }
 
 class Survey {
@@ -57,6 +76,7 @@ private:
         if (mark == '\n') {
             end_line(at);
         } else if (mark == '.' && place_ != Place::value) {
+            ++sections_.back().dots;
             add_value(depth_ + 1);
         } else if (place_ == Place::header) {
             return;
@@ -89,8 +109,7 @@ private:
     void begin_section() {
         const std::string_view rest = text_.substr(line_begin_);
         sections_.back().text.remove_suffix(rest.size());
-        const std::size_t header = rest.find('[');
-        sections_.push_back({kind_of_header(rest.substr(header)), lines_, rest});
+        sections_.push_back(section_of(rest, lines_));
         place_ = Place::header;
         add_value(1);
     }
@@ -99,17 +118,22 @@ private:
         const Bracket bracket = open_.back();
         place_ = bracket.is_table ? Place::key : Place::value;
         depth_ = bracket.depth;
+        check_depth(open_.size());
         if (!bracket.is_table) {
             add_value(depth_ + 1);
         }
     }
 
+    void check_depth(std::size_t depth) const {
+        if (depth > most_value_depth) {
+            refuse(
+                fmt::format("its keys, tables and lists nest more than {} deep", most_value_depth));
+        }
+    }
+
     void add_value(std::size_t depth) {
         depth_ = depth;
-        if (depth > most_value_depth) {
-            refuse(fmt::format("its keys, tables and lists nest more than {} deep",
-                               most_value_depth));
-        }
+        check_depth(depth);
         if (++values_ > most_toml_values) {
             refuse(fmt::format("it has more than {} values; use prefabs, or make the entities "
                                "while the scene runs",

@@ -9,8 +9,6 @@
 
 namespace orrery {
 
-inline constexpr std::size_t most_toml_values = 5'000'000;
-
 /// A header, and the lines up to the next.
 struct TomlSection {
     enum class Kind : std::uint8_t {
@@ -23,6 +21,9 @@ struct TomlSection {
     Kind kind = Kind::other;
     std::uint32_t lines_before = 0;
     std::string_view text;
+
+    /// In its keys. A header counts as one too, but for `[[entity]]` and `[[input]]`.
+    std::size_t dots = 0;
 };
 
 /// The sections make up the whole text, and the first has no header. Throws a `ValueError` if the

@@ -1,6 +1,7 @@
 #include "value_merge.hpp"
 
 #include <orrery/suggestion.hpp>
+#include <orrery/value_rules.hpp>
 
 #include <fmt/core.h>
 
@@ -41,7 +42,7 @@ void merge_into(Value& base, const Value& over) {
     // One that gives both rotations is refused later, with its own line.
     auto* table = base.edit<Value::Table>();
     if (table == nullptr || members == nullptr ||
-        (over.find("rotation") != nullptr && over.find(rival_of("rotation")) != nullptr)) {
+        (over.find(rotation_field) != nullptr && over.find(degrees_field) != nullptr)) {
         base = over;
     } else {
         merge_members(*table, *members);
@@ -104,10 +105,10 @@ std::optional<std::size_t> part_index(std::string_view key) {
 }
 
 std::string_view rival_of(std::string_view key) {
-    if (key == "rotation") {
-        return "euler_degrees";
+    if (key == rotation_field) {
+        return degrees_field;
     }
-    return key == "euler_degrees" ? "rotation" : "";
+    return key == degrees_field ? rotation_field : "";
 }
 
 Value on_line(Value value, std::uint32_t line) {

@@ -4,6 +4,12 @@
 #include <vector>
 
 namespace orrery::input {
+namespace {
+
+/// Each read searches them. A scene's own actions, for all players, are half as many.
+constexpr std::uint32_t most_active = 8192;
+
+} // namespace
 
 std::optional<std::uint32_t> ActionTable::find(std::string_view action,
                                                std::uint32_t player) const {
@@ -34,6 +40,10 @@ void ActionTable::set_next(std::string_view action, std::uint32_t player, float 
     if (const std::optional<std::uint32_t> number = find(action, player)) {
         rows_.edit_at(*number)->next = value;
     } else if (value != 0) {
+        if (rows_.size() >= most_active) {
+            throw Error("at most " + std::to_string(most_active) +
+                        " actions can be held at once, by all players together");
+        }
         rows_.insert({.name = rows_.world().store(action), .player = player, .next = value});
     }
 }

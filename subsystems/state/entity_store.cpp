@@ -12,8 +12,8 @@ namespace orrery::state {
 EntityStore::EntityStore(const TableSet& tables, EventQueue& events)
     : tables_(&tables), events_(&events), occupants_(&tables.standard<Occupant>()),
       free_slots_(&tables.standard<FreeSlot>()), parents_(&tables.standard<Parent>()),
-      transforms_(&tables.standard<Transform>()), name_rows_(&tables.standard<Name>()), children_(*parents_, tables.ledger()),
-      names_(*name_rows_, tables.ledger()) {}
+      transforms_(&tables.standard<Transform>()), name_rows_(&tables.standard<Name>()),
+      children_(*parents_, tables.ledger()), names_(*name_rows_, tables.ledger()) {}
 
 void EntityStore::spawn(std::span<orr_entity> entities) {
     const auto count = static_cast<std::uint32_t>(entities.size());
@@ -135,7 +135,8 @@ void EntityStore::set_parent(Entity child, Entity parent) {
     }
     // One with no children is no other's ancestor, so a chain grows without a walk up it.
     const bool has_children = children_.has_rows_with(std::bit_cast<std::uint64_t>(child));
-    for (Entity ancestor = parent; ancestor; ancestor = has_children ? parent_of(ancestor) : Entity{}) {
+    for (Entity ancestor = parent; ancestor;
+         ancestor = has_children ? parent_of(ancestor) : Entity{}) {
         if (ancestor == child) {
             throw Violation(ORR_VIOLATION_STRUCTURE, parents_->id(),
                             "made an entity its own ancestor", child.slot, 0);
@@ -162,9 +163,12 @@ void EntityStore::report(const Table& table, Entity entity, bool attached) {
 }
 
 Entity EntityStore::find(std::string_view name) {
-    // Looking through all that the scope has changed, for each name that it gives, is quadratic.
-    name_rows_->is_lent_in(tables_->ledger().epoch) ? names_.refresh()
-                                                    : names_.refresh_once_a_scope();
+    // The index follows attaches. Only a write in place needs another look at the scope's pages.
+    if (name_rows_->is_lent_in(tables_->ledger().epoch)) {
+        names_.refresh();
+    } else {
+        names_.refresh_once_a_scope();
+    }
     const std::vector<std::uint32_t> slots =
         names_.rows_with(hash_bytes(std::as_bytes(std::span(name))));
     return slots.empty() ? Entity{} : entity_at(slots.front());

@@ -116,9 +116,7 @@ void CommandForm::call(Engine& engine) {
     for (const Argument& argument : arguments_) {
         if (!argument.typed.empty()) {
             values.emplace_back(argument.name,
-                                argument.is_text
-                                    ? argument.typed
-                                    : parse_assignment(argument.name + '=' + argument.typed).value);
+                                argument.is_text ? argument.typed : parse_value(argument.typed));
         }
     }
     const Value result = engine.call(full_name_, values);

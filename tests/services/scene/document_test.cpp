@@ -19,7 +19,7 @@ namespace {
 using testing::HasSubstr;
 
 Value typed(std::string_view text) {
-    return parse_assignment(fmt::format("value={}", text)).value;
+    return parse_value(text);
 }
 
 /// The lines that went, after "-", then those that came, after "+", between the first and the last
@@ -291,6 +291,14 @@ TEST(DocumentInputs, StayApartFromTheEntityAboveThem) {
     EXPECT_EQ(document.scene().inputs.size(), 4);
     document.set_top("input", Value::List{});
     EXPECT_EQ(document.text(), "actions.a = 'key:a'\ninput = []\n\n[[entity]]\n");
+}
+
+TEST(DocumentSettings, KeepAListWhoseSectionsLieAroundAnEntity) {
+    const SceneDocument parted("[[settings.a.list]]\nn = 1\n[[entity]]\n[settings.a.list.more]\n"
+                               "[[entity]]\n[[settings.a.list]]\nn = 2\n",
+                               "parted.toml", ".");
+    EXPECT_EQ(parted.tidy_text(), "[settings.a]\nlist = [{ n = 1, more = {} }, { n = 2 }]\n\n"
+                                  "[[entity]]\n\n[[entity]]\n");
 }
 
 TEST(BuiltInScenes, SurviveBeingReadAndWritten) {

@@ -1,4 +1,6 @@
 // Paths, expressions and edits, over a component that has every kind of field.
+#include "rope.hpp"
+
 #include "reflection/expression.hpp"
 #include "reflection/json.hpp"
 #include "support/test_engine.hpp"
@@ -9,33 +11,6 @@ namespace orrery::test {
 namespace {
 
 using testing::HasSubstr;
-
-struct Knot {
-    Vec3 position;
-    float mass = 2;
-};
-ORRERY_STRUCT(Knot, position, (mass, .above = 0));
-
-struct Variable {
-    Text name;
-    Tagged value;
-    Owned<Knot> history;
-};
-ORRERY_STRUCT(Variable, name, value, history);
-
-struct Rope {
-    Owned<Knot> knots;
-    Owned<Variable> variables;
-    Array<float> weights;
-    std::uint64_t serial = 0;
-    Entity anchor;
-    std::array<Knot, 2> ends;
-    std::int8_t twist = 0;
-    bool frayed = false;
-    Padding<6> padding;
-};
-ORRERY_COMPONENT(Rope, "rope", knots, variables, weights, serial, anchor, ends, twist, frayed,
-                 padding);
 
 class Paths : public testing::Test {
 protected:
@@ -138,7 +113,8 @@ TEST_F(Paths, AFaultyExpressionSaysWhatWasExpected) {
     EXPECT_THAT(error_of([&] { holds("physics.gravity < 0"); }),
                 HasSubstr("pick a part, such as .y"));
     EXPECT_THAT(error_of([&] { holds("tick"); }), HasSubstr("neither true nor false"));
-    EXPECT_THAT(error_of([&] { holds(std::string(100000, '(')); }), HasSubstr("nests at most"));
+    EXPECT_THAT(error_of([&] { holds("tick > 0,5"); }), HasSubstr("a finite number such as -1.5"));
+    EXPECT_THAT(error_of([&] { holds(std::string(10000, '(')); }), HasSubstr("nests at most 64"));
 }
 
 } // namespace

@@ -153,6 +153,12 @@ TEST_F(Prefabs, CarryTheirCompanionsThroughTurnsScalesAndParents) {
     expect_at(engine, "hung.sign", {4, 106, 5});
 }
 
+TEST_F(Prefabs, ThatScaleACompanionPastAFloatAreRefused) {
+    folder.write("giant.toml", "[[entity]]\n[[entity]]\ntransform.scale = [1e30, 1, 1]");
+    EXPECT_THAT(mistake_in("[[entity]]\nprefab = 'giant.toml'\ntransform.scale = [1e30, 1, 1]"),
+                StartsWith("giant.toml:3: entity number 2: its prefab's root places it too far"));
+}
+
 TEST_F(Prefabs, NestAndVaryWithNamesThatMeanWhatTheyDidWhereTheyWereWritten) {
     folder.write("parts/red.toml",
                  "[[entity]]\nname = 'r'\nprefab = 'lamp.toml'\nchildren.bulb.model.color.g = 0");
@@ -308,7 +314,7 @@ TEST_F(Prefabs, CyclesDepthAndBlowUpsAreRefused) {
     EXPECT_EQ(scene("include = 'twice/10.toml'").entities.size(), 1);
 
     folder.write("wide/40.toml", fmt::format("entity = [{{ note.vars = '{:100000}' }}]", ""));
-    EXPECT_THAT(mistake_in("include = 'wide/22.toml'"), HasSubstr("more than 2 GiB"));
+    EXPECT_THAT(mistake_in("include = 'wide/22.toml'"), HasSubstr("more than 1 GiB"));
 }
 
 TEST_F(Prefabs, InsideATickMakeWhatTheSceneWould) {

@@ -17,35 +17,6 @@ body = {}
 collider = { radius = 1.0 }
 )";
 
-std::uint64_t hash_of(std::string_view scene) {
-    Engine engine(options_for(scene));
-    step(engine, 5);
-    return engine.hash();
-}
-
-std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
-    std::string result(text);
-    for (std::size_t at = result.find(from); at != std::string::npos;
-         at = result.find(from, at + to.size())) {
-        result.replace(at, from.size(), to);
-    }
-    return result;
-}
-
-TEST(SceneFile, GivesOneHashHoweverItWasSaved) {
-    std::string utf16 = "\xff\xfe";
-    for (const char c : replaced(clean, "ä", "\xe4")) {
-        utf16 += {c, '\0'};
-    }
-    const std::uint64_t expected = hash_of(clean);
-    EXPECT_EQ(hash_of("\xef\xbb\xbf" + std::string(clean)), expected);
-    EXPECT_EQ(hash_of(replaced(clean, "\n", "\r\n")), expected);
-    EXPECT_EQ(hash_of(replaced(clean, ".0", "")), expected);
-    EXPECT_EQ(hash_of(replaced(clean, "7", "7.0")), expected);
-    EXPECT_EQ(hash_of(utf16), expected);
-    EXPECT_NE(hash_of(replaced(clean, "5.0", "5.1")), expected);
-}
-
 TEST(SceneFile, LeavesOutWhatTakesItsDefault) {
     const Engine engine(options_for(clean));
     EXPECT_EQ(

@@ -143,6 +143,8 @@ TEST_F(TaggedTables, ChangeOnlyWhereTheyAreSet) {
 TEST_F(TaggedTables, CanBeWrittenBackAsTheyWereRead) {
     put(".three={ 1 = 4, 2 = 5, 3 = 6 }");
     put(".word.entity='only a word'");
+    put(".rows[0].entity='a word in a list'");
+    put(".rows[1].three={ 1 = 4, 2 = 5, 3 = 6 }");
     put(R"(.keys={ "'7'" = 1, 7 = 2, 1v1 = 3, "" = 4, "'true'" = 5, false = 6, 07 = 7 })");
     EXPECT_EQ(get(".three"), "[4, 5, 6]");
     EXPECT_EQ(get(".keys"), "{ false = 6, 7 = 2, '' = 4, 07 = 7, '7' = 1, 'true' = 5, 1v1 = 3 }");

@@ -157,5 +157,20 @@ TEST_F(Input, APlayersOwnFileRebindsAnAction) {
         HasSubstr(R"(typo.toml:2: the scene has no action "jmup"; did you mean "jump"?)"));
 }
 
+TEST_F(Input, RefusesMoreHeldActionsThanTheLimit) {
+    const orr_input& devices = *engine->find<orr_input>();
+    const auto hold = [&](int number) {
+        const std::string name = std::to_string(number / ORR_MAX_PLAYERS);
+        const orr_action_change change{to_abi(name),
+                                       static_cast<std::uint32_t>(number % ORR_MAX_PLAYERS), 1};
+        edit(*engine, [&] { call(devices, &orr_input::apply, &change); });
+    };
+    for (int number = 0; number < 8192; ++number) {
+        hold(number);
+    }
+    EXPECT_THAT(error_of([&] { hold(8192); }), HasSubstr("at most 8192 actions can be held"));
+    EXPECT_EQ(error_of([&] { hold(5); }), "");
+}
+
 } // namespace
 } // namespace orrery::test

@@ -40,6 +40,23 @@ TEST_F(State, ASpawnAfterARestoreGetsTheSameIdAndADespawnedHandleReadsAsDead) {
     EXPECT_NE(scores.find(first), nullptr);
 }
 
+TEST_F(State, FindsANameAsSoonAsItIsSettledOrWrittenInPlace) {
+    const Entity entity = spawn();
+    const Write<Name> names(world);
+    edit(engine, [&] {
+        EXPECT_FALSE(world.find("settled"));
+        names.attach(entity, {world.store("settled")});
+        world.abi().settle(&world.abi());
+        EXPECT_EQ(world.find("settled"), entity);
+
+        names.edit(entity)->text = world.store("rewritten");
+        EXPECT_FALSE(world.find("settled"));
+        EXPECT_EQ(world.find("rewritten"), entity);
+        names.detach(entity);
+    });
+    EXPECT_FALSE(world.find("rewritten"));
+}
+
 /// Each tick it despawns one entity by a seeded draw, spawns two, and changes the rest in parallel.
 void add_churn(Setup& setup) {
     setup.system("churn", Phase::logic,
