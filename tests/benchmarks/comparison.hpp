@@ -68,6 +68,7 @@ std::vector<Row> swarm_benchmark(const Choice& choice);
 std::vector<Row> reload_benchmark(const Choice& choice);
 std::vector<Row> render_benchmark(const Choice& choice);
 std::vector<Row> rollback_benchmark(const Choice& choice);
+std::vector<Row> scaling_benchmark(const Choice& choice);
 std::vector<Row> script_benchmark(const Choice& choice);
 std::vector<Row> studio_benchmark(const Choice& choice);
 std::vector<Row> sweep_benchmark(const Choice& choice);
