@@ -5,7 +5,8 @@ orrery_add_plugin(physics
             broadphase/bounds_tree.cpp broadphase/broadphase.cpp broadphase/moving_tree.cpp
             broadphase/pair_search.cpp
             contacts/colours.cpp contacts/contact_graph.cpp contacts/contacts.cpp
-            contacts/events.cpp contacts/manifold_numbers.cpp contacts/pair_check.cpp
+            contacts/crowding.cpp contacts/events.cpp contacts/manifold_numbers.cpp
+            contacts/pair_check.cpp
             joints/constraint.cpp joints/constraint_rows.cpp joints/frames.cpp
             joints/joint_graph.cpp joints/joint_lines.cpp joints/joint_solver.cpp joints/joints.cpp
             joints/rows.cpp

@@ -41,15 +41,24 @@ void draw_manifold(const Manifold& manifold, DVec3 origin, std::vector<Line>& li
 
 } // namespace
 
-void draw_colliders(const Objects& objects, std::vector<Line>& lines) {
+bool draw_colliders(const Objects& objects, std::vector<Line>& lines) {
+    bool whole = true;
     objects.each([&](const Object& object) {
-        if (object.has_collider && !object.disabled) {
+        if (!object.has_collider || object.disabled) {
+            return;
+        }
+        // A surface has about three edges for two triangles.
+        const bool fits =
+            lines.size() + surface_size(object.geometry) * 3 / 2 < most_collider_lines;
+        whole = whole && fits;
+        if (fits) {
             each_line(object.geometry, [&, color = color_of(object)](Vec3 from, Vec3 to) {
                 lines.push_back({object.position + widen(object.rotation * from),
                                  object.position + widen(object.rotation * to), color});
             });
         }
     });
+    return whole;
 }
 
 // A record holds no points, so they are found again.

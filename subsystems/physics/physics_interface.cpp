@@ -14,6 +14,9 @@ namespace {
 
 constexpr std::uint32_t casts_per_job = 64;
 
+/// Those of a height field of 2,049 samples a side.
+constexpr std::size_t most_drawn_triangles = std::size_t{1} << 23U;
+
 void give(const std::vector<Hit>& found, orr_hit* hits, std::uint32_t capacity,
           std::uint32_t* count) {
     *count = static_cast<std::uint32_t>(found.size());
@@ -178,8 +181,10 @@ void PhysicsInterface::draw_lines(std::uint32_t kinds, const orr_line_sink* sink
     const Simulation& simulation = current();
     const AccessScope scope(tables_.world, access_);
     std::vector<Line> lines;
-    if ((kinds & ORR_LINES_COLLIDERS) != 0) {
-        draw_colliders(simulation.objects(), lines);
+    if ((kinds & ORR_LINES_COLLIDERS) != 0 && !draw_colliders(simulation.objects(), lines) &&
+        !std::exchange(warned_of_lines_, true)) {
+        setup_->warn("colliders are shown with at most " + std::to_string(most_collider_lines) +
+                     " lines, so some are left out");
     }
     if ((kinds & ORR_LINES_CONTACTS) != 0) {
         draw_contacts(tables_, simulation.objects(), lines);
@@ -193,9 +198,17 @@ void PhysicsInterface::draw_lines(std::uint32_t kinds, const orr_line_sink* sink
 
 void PhysicsInterface::draw_shape(const orr_collider* collider, const orr_triangle_sink* sink) {
     const auto shape = std::bit_cast<Collider>(*collider);
+    const std::string_view file = tables_.world.text(shape.file.name);
+    const Geometry geometry = shapes_.geometry_of(shape, file, all_parts(1));
+    if (surface_size(geometry) > most_drawn_triangles) {
+        throw Error("the collider '" + std::string(file) + "' has " +
+                    std::to_string(surface_size(geometry)) + " triangles, and at most " +
+                    std::to_string(most_drawn_triangles) + " are drawn");
+    }
+
     std::vector<Triangle> triangles;
-    each_triangle(shapes_.geometry_of(shape, tables_.world.text(shape.file.name), all_parts(1)),
-                  [&](const Triangle& triangle) { triangles.push_back(triangle); });
+    triangles.reserve(surface_size(geometry));
+    each_triangle(geometry, [&](const Triangle& triangle) { triangles.push_back(triangle); });
     sink->add(sink->user, reinterpret_cast<const float*>(triangles.data()),
               static_cast<std::uint32_t>(triangles.size()));
 }

@@ -67,6 +67,7 @@ private:
     Hooks hooks_;
     std::unique_ptr<Simulation> simulation_;
     bool updating_ = false;
+    bool warned_of_lines_ = false;
     orr_physics abi_;
     orr_contact_forces forces_abi_;
 };

@@ -34,18 +34,23 @@ Simulation::Simulation(const Setup& setup, const Tables& tables, ShapeLibrary& s
       tables_(&tables), broadphase_(objects_, jobs_), graph_(tables.contacts, jobs_),
       joint_graph_(tables, objects_), activity_(objects_, graph_, joint_graph_),
       joints_(tables, objects_, joint_graph_, activity_),
-      contacts_(tables, objects_, graph_, activity_, jobs_), solver_(jobs_),
+      contacts_(tables, objects_, broadphase_, graph_, activity_, jobs_), solver_(jobs_),
       joint_solver_(tables, jobs_) {}
 
 void Simulation::refresh() {
+    read_objects();
+    broadphase_.fit();
+}
+
+void Simulation::read_objects() {
     step_ = step_of(*tables_);
-    broadphase_.update(
+    broadphase_.follow(
         objects_.refresh(step_, std::exchange(cursor_, tables_->world.change_cursor())));
 }
 
 void Simulation::step(const Hooks& hooks) {
     stage("load", [&] { load(); });
-    stage("contacts", [&] { contacts_.find(step_, broadphase_); });
+    stage("contacts", [&] { contacts_.find(step_); });
     stage("commit", [&] { contacts_.commit(); });
     stage("solve", [&] { solve(hooks); });
     stage("store", [&] { store(); });
@@ -76,10 +81,12 @@ float Simulation::contact_force(Entity collider) {
 }
 
 void Simulation::load() {
-    refresh();
+    // An impulse needs its body's mass. Only the blocks that it changes are then read again.
+    read_objects();
     if (take_impulses(*tables_, objects_)) {
-        refresh();
+        read_objects();
     }
+    broadphase_.fit();
     const std::uint64_t last_step = std::exchange(graph_cursor_, cursor_);
     graph_.refresh(last_step);
 

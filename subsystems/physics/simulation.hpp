@@ -44,6 +44,7 @@ private:
         work();
     }
 
+    void read_objects();
     void load();
     void solve(const Hooks& hooks);
     void store();

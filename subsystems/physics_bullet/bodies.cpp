@@ -1,5 +1,7 @@
 #include "bodies.hpp"
 
+#include "crowding.hpp"
+
 namespace orrery::bullet {
 namespace {
 
@@ -84,6 +86,7 @@ std::vector<std::unique_ptr<RigidBody>> Bodies::follow_tables() {
 
     std::vector<std::unique_ptr<RigidBody>> gone;
     bool built = false;
+    std::size_t overlaps = 0;
     for (std::size_t slot = 0; slot < plans_.size(); ++slot) {
         const BodyPlan& plan = plans_[slot];
         std::unique_ptr<RigidBody>& body = by_slot_[slot];
@@ -97,6 +100,7 @@ std::vector<std::unique_ptr<RigidBody>> Bodies::follow_tables() {
             body = build(plan);
             body->warned = warned;
             built = true;
+            count_overlaps(*body, overlaps);
         } else if (body != nullptr && (!same_row(body->plan.pose, plan.pose) ||
                                        !same_row(body->plan.velocity, plan.velocity))) {
             take_motion(*body, plan);
@@ -142,6 +146,18 @@ std::unique_ptr<RigidBody> Bodies::build(const BodyPlan& plan) {
     }
     take_motion(*body, plan);
     return body;
+}
+
+// Leaves in one spot make a list of Bullet's tree, so a heap is refused while it is being put in.
+void Bodies::count_overlaps(const RigidBody& body, std::size_t& overlaps) const {
+    for (const auto& part : body.parts) {
+        if (part->leaf != nullptr) {
+            each_near(part->leaf->volume, [&](Part& /*other*/) { ++overlaps; });
+        }
+        if (overlaps > most_overlaps) {
+            throw crowding_error(*tables_, *part);
+        }
+    }
 }
 
 void Bodies::take_motion(RigidBody& body, const BodyPlan& plan) {

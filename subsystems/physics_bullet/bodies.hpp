@@ -110,6 +110,7 @@ public:
 
 private:
     [[nodiscard]] std::unique_ptr<RigidBody> build(const BodyPlan& plan);
+    void count_overlaps(const RigidBody& body, std::size_t& overlaps) const;
     void take_motion(RigidBody& body, const BodyPlan& plan);
     void retire(RigidBody& body);
     void list();

@@ -1,5 +1,7 @@
 #include "contacts.hpp"
 
+#include "crowding.hpp"
+
 #include <BulletCollision/CollisionDispatch/btCollisionObjectWrapper.h>
 #include <BulletCollision/CollisionDispatch/btManifoldResult.h>
 
@@ -137,17 +139,23 @@ void Contacts::forget_gone() {
 }
 
 void Contacts::find_pairs(const Bodies& bodies) {
+    const std::size_t most_pairs = spare_pairs + pairs_per_collider * tables_->colliders.size();
+    std::size_t overlaps = 0;
     for (const RigidBody* body : bodies.all()) {
         for (const auto& part : body->parts) {
             if (part->leaf == nullptr || !std::exchange(part->seeks_pairs, false)) {
                 continue;
             }
             bodies.each_near(part->leaf->volume, [&](Part& other) {
+                ++overlaps;
                 const std::uint64_t key = pair_key(part->entity, other.entity);
                 if (can_meet(*part, other) && !pairs_.contains(key)) {
                     pairs_.emplace(key, pair_up(*part, other));
                 }
             });
+            if (overlaps > most_overlaps || pairs_.size() > most_pairs) {
+                throw crowding_error(*tables_, *part);
+            }
         }
     }
 }

@@ -88,7 +88,8 @@ bool can_meet(const Part& one, const Part& other);
 
 class Contacts {
 public:
-    Contacts() : configuration_(small_pools()), dispatcher_(&configuration_) {}
+    explicit Contacts(const Tables& tables)
+        : tables_(&tables), configuration_(small_pools()), dispatcher_(&configuration_) {}
 
     /// Drops the pairs of bodies that are gone, and wakes what lay on those.
     void forget_gone();
@@ -111,6 +112,7 @@ private:
     void renew_manifold(Contact& contact);
     void run_algorithm(Contact& contact, const btVector3& shift);
 
+    const Tables* tables_;
     btDefaultCollisionConfiguration configuration_;
     btCollisionDispatcher dispatcher_;
     std::map<std::uint64_t, Contact> pairs_;

@@ -8,6 +8,7 @@ namespace orrery::bullet {
 namespace {
 
 constexpr double mark_length = 0.2;
+constexpr std::size_t most_lines = 2'000'000;
 
 /// Bullet draws its shapes through this.
 class Pen : public btIDebugDraw {
@@ -17,7 +18,9 @@ public:
     using btIDebugDraw::drawLine;
     void drawLine(const btVector3& from, const btVector3& to, const btVector3& color) override {
         const Vec3 rgb = to_vec3(color);
-        lines.push_back({to_dvec3(from), to_dvec3(to), {rgb.x, rgb.y, rgb.z}});
+        if (lines.size() < most_lines) {
+            lines.push_back({to_dvec3(from), to_dvec3(to), {rgb.x, rgb.y, rgb.z}});
+        }
     }
     void drawContactPoint(const btVector3& point, const btVector3& normal, btScalar /*distance*/,
                           int /*age*/, const btVector3& color) override {

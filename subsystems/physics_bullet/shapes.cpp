@@ -24,6 +24,25 @@ constexpr double skin = 5e-4;
 /// A hull with more corners collides one point at a time, since its faces take long to merge.
 constexpr int most_clipped_corners = 256;
 
+/// A mesh's triangles, or a hull's vertices. A part counts each time that its model places it.
+constexpr std::size_t most_model_parts = 4'000'000;
+
+constexpr std::size_t most_drawn_heights = std::size_t{2049} * 2049;
+constexpr std::size_t most_surface_mebibytes = 1024;
+
+void check_model_size(std::size_t count, const std::string& parts) {
+    if (count > most_model_parts) {
+        throw Error("it has too many " + parts + ": a collider takes at most " +
+                    std::to_string(most_model_parts) + "; give it a simpler model");
+    }
+}
+
+/// About what a mesh with its tree, or a height field, takes.
+std::size_t bytes_of(const Geometry& geometry) {
+    const int triangles = geometry.mesh != nullptr ? geometry.mesh->getNumTriangles() : 0;
+    return geometry.heights.size() * sizeof(double) + static_cast<std::size_t>(triangles) * 200;
+}
+
 double size_of(float size, double scale, const char* field) {
     if (size > 0) {
         return std::copysign(std::clamp(size * std::abs(scale), least_size, most_size), scale);
@@ -137,6 +156,7 @@ Geometry make_hull(const orr_model& model, const btVector3& scale) {
     for (const orr_placement& placement : placements(model)) {
         const btTransform place = placing(placement, scale);
         for (const orr_primitive& primitive : primitives(model, placement.mesh)) {
+            check_model_size(points.size() + primitive.vertex_count, "vertices");
             for (std::size_t i = 0; i < primitive.vertex_count; ++i) {
                 points.push_back(vertex_of(primitive, i, place));
             }
@@ -167,6 +187,7 @@ Geometry make_hull(const orr_model& model, const btVector3& scale) {
 }
 
 Geometry make_mesh(const orr_model& model, const btVector3& scale) {
+    check_model_size(triangle_count(model), "triangles");
     auto mesh = std::make_unique<btTriangleMesh>();
     for (const orr_placement& placement : placements(model)) {
         const btTransform place = placing(placement, scale);
@@ -254,6 +275,11 @@ void Geometry::each_triangle(const btVector3& low, const btVector3& high,
 }
 
 std::vector<Triangle> Geometry::triangles() const {
+    if (heights.size() > most_drawn_heights) {
+        throw Error("at most " + std::to_string(most_drawn_heights) +
+                    " samples of a height field are drawn");
+    }
+
     std::vector<Triangle> all = faces;
     if (!is_convex()) {
         each_triangle(splat(-2 * most_size), splat(2 * most_size), [&](btVector3* corners) {
@@ -299,11 +325,27 @@ std::shared_ptr<const Geometry> Shapes::share(Shape shape, std::string_view file
     auto geometry = std::make_shared<const Geometry>(make(resources_, shape, file, size));
     lock.lock();
 
-    if (shared_.size() >= next_purge_) {
-        std::erase_if(shared_, [](const auto& entry) { return entry.second.use_count() == 1; });
-        next_purge_ = 2 * shared_.size() + 16;
+    const auto fits = [&] { return bytes_ + bytes_of(*geometry) <= most_surface_mebibytes << 20U; };
+    if (shared_.size() >= next_purge_ || !fits()) {
+        purge();
     }
-    return shared_.emplace(key, std::move(geometry)).first->second;
+    if (!fits()) {
+        throw Error("meshes and height fields take at most " +
+                    std::to_string(most_surface_mebibytes) +
+                    " MiB in all, and each scale of one is a copy; use fewer scales, or hulls");
+    }
+    const auto [entry, is_new] = shared_.emplace(key, geometry);
+    bytes_ += is_new ? bytes_of(*geometry) : 0;
+    return entry->second;
+}
+
+void Shapes::purge() {
+    std::erase_if(shared_, [](const auto& entry) { return entry.second.use_count() == 1; });
+    next_purge_ = 2 * shared_.size() + 16;
+    bytes_ = 0;
+    for (const auto& [key, geometry] : shared_) {
+        bytes_ += bytes_of(*geometry);
+    }
 }
 
 } // namespace orrery::bullet

@@ -59,12 +59,14 @@ private:
 
     std::shared_ptr<const Geometry> share(Shape shape, std::string_view file,
                                           const btVector3& size);
+    void purge();
 
     World world_;
     Resources resources_;
     std::mutex mutex_;
     std::map<Key, std::shared_ptr<const Geometry>> shared_;
     std::size_t next_purge_ = 0;
+    std::size_t bytes_ = 0;
 };
 
 } // namespace orrery::bullet

@@ -13,7 +13,8 @@ namespace orrery::bullet {
 class Simulation {
 public:
     Simulation(Host host, const Tables& tables, Shapes& shapes)
-        : host_(host), tables_(&tables), bodies_(tables, shapes), joints_(tables, bodies_) {}
+        : host_(host), tables_(&tables), bodies_(tables, shapes), contacts_(tables),
+          joints_(tables, bodies_) {}
 
     /// Takes over whatever has changed in the tables.
     void refresh();

@@ -1,5 +1,7 @@
 #include "bounds_tree.hpp"
 
+#include <bit>
+
 namespace orrery::physics {
 
 std::uint32_t BoundsTree::insert(const Bounds& bounds, std::uint32_t item) {
@@ -9,9 +11,9 @@ std::uint32_t BoundsTree::insert(const Bounds& bounds, std::uint32_t item) {
         return leaf;
     }
 
-    const std::uint32_t sibling = choose_sibling(bounds);
+    const std::uint32_t sibling = choose_sibling(bounds, item);
     const std::uint32_t branch =
-        allocate({.bounds = merge(bounds, nodes_[sibling].bounds), .children = {sibling, leaf}});
+        allocate({.bounds = merge(bounds, nodes_[sibling].bounds), .children = {leaf, sibling}});
     replace_child(nodes_[sibling].parent, sibling, branch);
     nodes_[sibling].parent = branch;
     nodes_[leaf].parent = branch;
@@ -46,7 +48,8 @@ std::uint32_t BoundsTree::allocate(const Node& node) {
 }
 
 /// Descends while a child promises to add less area to the tree than a new branch here would.
-std::uint32_t BoundsTree::choose_sibling(const Bounds& bounds) const {
+/// The item's bits break ties, or leaves in one spot would make a list.
+std::uint32_t BoundsTree::choose_sibling(const Bounds& bounds, std::uint32_t item) const {
     const auto least_added_area = [&](std::uint32_t index) {
         const Node& node = nodes_[index];
         const float merged = half_area(merge(node.bounds, bounds));
@@ -61,7 +64,12 @@ std::uint32_t BoundsTree::choose_sibling(const Bounds& bounds) const {
         if (half_area(node.bounds) < std::min(first, second)) {
             break;
         }
-        index = node.children[second < first ? 1 : 0];
+        if (first == second) {
+            index = node.children[item & 1U];
+            item = std::rotr(item, 1);
+        } else {
+            index = node.children[second < first ? 1 : 0];
+        }
     }
     return index;
 }

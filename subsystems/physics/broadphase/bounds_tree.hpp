@@ -50,7 +50,7 @@ private:
     }
 
     std::uint32_t allocate(const Node& node);
-    [[nodiscard]] std::uint32_t choose_sibling(const Bounds& bounds) const;
+    [[nodiscard]] std::uint32_t choose_sibling(const Bounds& bounds, std::uint32_t item) const;
     void replace_child(std::uint32_t parent, std::uint32_t child, std::uint32_t replacement);
     void refit_from(std::uint32_t index);
     void rotate(std::uint32_t index);

@@ -15,11 +15,13 @@ void number(Object& object, std::uint32_t place) {
 
 } // namespace
 
-void Broadphase::update(std::span<const std::uint32_t> displaced) {
+void Broadphase::follow(std::span<const std::uint32_t> displaced) {
     for (const std::uint32_t slot : displaced) {
         place(slot);
     }
+}
 
+void Broadphase::fit() {
     if (moving_.needs_sorting()) {
         moving_.sort(jobs_);
         const std::span objects = moving_.objects();

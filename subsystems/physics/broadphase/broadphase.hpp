@@ -16,8 +16,11 @@ class Broadphase {
 public:
     Broadphase(Objects& objects, Jobs jobs) : objects_(&objects), jobs_(jobs) {}
 
-    /// Follows `Objects::refresh`, whose result it takes.
-    void update(std::span<const std::uint32_t> displaced);
+    /// Follows each `Objects::refresh`, whose result it takes.
+    void follow(std::span<const std::uint32_t> displaced);
+
+    /// Readies it for searches, after the last `follow`.
+    void fit();
 
     MovingTree& moving() { return moving_; }
     [[nodiscard]] const MovingTree& moving() const { return moving_; }

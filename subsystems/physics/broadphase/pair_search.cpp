@@ -103,14 +103,12 @@ private:
     Pairs& pairs_;
 };
 
-void search_leaves(const MovingTree& moving, const BoundsTree& resting, orr_run leaves,
-                   Pairs& pairs) {
-    for (std::uint32_t leaf = leaves.first; leaf < leaves.first + leaves.count; ++leaf) {
-        LeafSearch search(moving, leaf, pairs);
-        search.search_moving(moving.levels().size() - 1, 0);
-        if (resting.root() != BoundsTree::none) {
-            search.search_resting(resting, resting.root());
-        }
+void search_leaf(const MovingTree& moving, const BoundsTree& resting, std::uint32_t leaf,
+                 Pairs& pairs) {
+    LeafSearch search(moving, leaf, pairs);
+    search.search_moving(moving.levels().size() - 1, 0);
+    if (resting.root() != BoundsTree::none) {
+        search.search_resting(resting, resting.root());
     }
 }
 
@@ -121,14 +119,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace orrery::physics {
 
-HWY_EXPORT(search_leaves);
+HWY_EXPORT(search_leaf);
 
-void search_pairs(const MovingTree& moving, const BoundsTree& resting, orr_run leaves,
+void search_pairs(const MovingTree& moving, const BoundsTree& resting, std::uint32_t leaf,
                   Pairs& pairs) {
-    pairs.moving.clear();
-    pairs.resting.clear();
-    pairs.leaves_compared = 0;
-    HWY_DYNAMIC_DISPATCH(search_leaves)(moving, resting, leaves, pairs);
+    HWY_DYNAMIC_DISPATCH(search_leaf)(moving, resting, leaf, pairs);
 }
 
 } // namespace orrery::physics

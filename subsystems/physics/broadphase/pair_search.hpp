@@ -18,10 +18,16 @@ struct Pairs {
     std::vector<Pair> moving;  ///< The other is a later place.
     std::vector<Pair> resting; ///< The other is an item of the resting tree.
     std::uint64_t leaves_compared = 0;
+
+    void clear() {
+        moving.clear();
+        resting.clear();
+        leaves_compared = 0;
+    }
 };
 
-/// Replaces `pairs` with those of a run of the moving tree's leaves. Any thread.
-void search_pairs(const MovingTree& moving, const BoundsTree& resting, orr_run leaves,
+/// Adds the pairs of one of the moving tree's leaves. Any thread.
+void search_pairs(const MovingTree& moving, const BoundsTree& resting, std::uint32_t leaf,
                   Pairs& pairs);
 
 } // namespace orrery::physics

@@ -6,6 +6,7 @@
 #include "world/object.hpp"
 
 #include <cstdint>
+#include <vector>
 
 namespace orrery::physics {
 
@@ -14,7 +15,23 @@ inline constexpr std::uint8_t colour_count = 32;
 /// That of a sensor's contact, and of one for which no colour was left.
 inline constexpr std::uint8_t no_colour = colour_count;
 
-/// A colour that neither of two bodies has yet.
-std::uint8_t free_colour(const ContactGraph& graph, const Object& body_a, const Object& body_b);
+/// Gives out colours while no contact is removed. It reads each body's contacts once, so that a
+/// tray under thousands of things costs no more than they do.
+class Palette {
+public:
+    Palette(const ContactGraph& graph, std::size_t active_count)
+        : graph_(&graph), taken_(active_count) {}
+
+    /// A colour that neither of two bodies had yet.
+    std::uint8_t take(const Object& body_a, const Object& body_b);
+
+private:
+    std::uint32_t colours_of(const Object& body);
+
+    const ContactGraph* graph_;
+
+    /// By `Object::index`, a bit for each colour. That of `no_colour` says that they were read.
+    std::vector<std::uint64_t> taken_;
+};
 
 } // namespace orrery::physics

@@ -51,6 +51,16 @@ void ContactGraph::refresh(std::uint64_t cursor) {
     }
 }
 
+ContactGraph::Link* ContactGraph::find_from_a(std::uint32_t a, std::uint32_t b,
+                                              std::uint32_t manifold) {
+    for (const Link& link : as_a(a)) {
+        if (link.other == b && link.manifold == manifold) {
+            return &slots_.existing(b).as_b[edges_.at(link.row).place_in_b];
+        }
+    }
+    return nullptr;
+}
+
 std::uint32_t ContactGraph::add(const ContactRecord& record) {
     const std::uint32_t row = table_.insert(record);
     relink(row, key_of(&record));

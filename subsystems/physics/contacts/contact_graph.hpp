@@ -52,6 +52,9 @@ public:
         if (as_b(b).empty()) {
             return nullptr;
         }
+        if (as_b(b).size() > few_links && as_a(a).size() < as_b(b).size()) {
+            return find_from_a(a, b, manifold);
+        }
         for (Link& link : slots_.existing(b).as_b) {
             if (link.other == a && link.manifold == manifold) {
                 return &link;
@@ -75,6 +78,9 @@ public:
     void set_colour(std::uint32_t row, std::uint8_t colour);
 
 private:
+    /// Up to this many, looking through them costs less than fetching the other end's.
+    static constexpr std::size_t few_links = 32;
+
     /// What the index takes from a row. The slots are equal if the row is absent.
     struct Key {
         std::uint32_t a = 0;
@@ -97,6 +103,7 @@ private:
     };
 
     static Key key_of(const ContactRecord* record);
+    Link* find_from_a(std::uint32_t a, std::uint32_t b, std::uint32_t manifold);
 
     /// Indexes a row anew.
     void relink(std::uint32_t row, Key key);

@@ -8,11 +8,22 @@
 namespace orrery::physics {
 namespace {
 
-constexpr std::uint32_t colliders_per_job = 64;
 constexpr std::uint32_t leaves_per_job = colliders_per_job / node_width;
 
 std::size_t pieces_of(std::size_t count, std::size_t size) {
     return (count + size - 1) / size;
+}
+
+template <class T> std::span<T> piece_of(std::span<T> all, std::size_t piece, std::size_t size) {
+    return all.subspan(piece * size, std::min(size, all.size() - piece * size));
+}
+
+template <class Visit>
+void each_stint(std::span<const Pairs::Pair> pairs, Crowding::Share& share, const Visit& visit) {
+    for (std::size_t i = 0; i < pieces_of(pairs.size(), Crowding::stint) && share.may_go_on();
+         ++i) {
+        visit(piece_of(pairs, i, Crowding::stint));
+    }
 }
 
 /// Of two disturbed objects, the one that became active first takes their pair; else the lower
@@ -59,12 +70,13 @@ void Contacts::remove(std::uint32_t row) {
     graph_->remove(row);
 }
 
-void Contacts::find(const Step& step, Broadphase& broadphase) {
+void Contacts::find(const Step& step) {
     stamp_ = std::max(stamp_ + 1, 1U);
     used_ = 0;
-    search_moving(step, broadphase);
+    crowding_.begin(tables_->colliders.size());
+    search_moving(step);
     for (std::vector wave = activity_->take_wave(); !wave.empty(); wave = activity_->take_wave()) {
-        search_disturbed(step, broadphase, wave);
+        search_disturbed(step, wave);
     }
 }
 
@@ -75,6 +87,9 @@ template <class Search> void Contacts::search_wave(std::size_t pieces, const Sea
         findings_[first + piece].clear();
         search(piece, findings_[first + piece]);
     });
+    if (!crowding_.admits(findings().subspan(first))) {
+        throw crowding_error(tables_->world, *objects_, *broadphase_);
+    }
 
     for (const Findings& found : findings().subspan(first)) {
         for (const std::uint32_t slot : found.sleepers) {
@@ -83,31 +98,11 @@ template <class Search> void Contacts::search_wave(std::size_t pieces, const Sea
     }
 }
 
-void Contacts::search_moving(const Step& step, Broadphase& broadphase) {
-    MovingTree& tree = broadphase.moving();
-    const std::span moving = tree.objects();
-    const auto leaves = static_cast<std::uint32_t>(pieces_of(moving.size(), node_width));
-    pairs_.resize(pieces_of(leaves, leaves_per_job));
-
-    search_wave(pairs_.size(), [&](std::uint32_t piece, Findings& found) {
-        const std::uint32_t first = piece * leaves_per_job;
-        Pairs& pairs = pairs_[piece];
-        const std::span own = moving.subspan(std::size_t{piece} * colliders_per_job);
-        for (const Object* object :
-             own.first(std::min<std::size_t>(colliders_per_job, own.size()))) {
-            if (object != nullptr) {
-                prefetch(object, &object->bounds);
-            }
-        }
-        search_pairs(tree, broadphase.resting(), {first, std::min(leaves_per_job, leaves - first)},
-                     pairs);
-
-        PairCheck check(step, *graph_, activity_->joints(), stamp_, found);
-        check.examine_all(pairs.moving, moving);
-        for (const auto [place, slot] : pairs.resting) {
-            check.examine(*moving[place], objects_->at(slot));
-        }
-    });
+void Contacts::search_moving(const Step& step) {
+    MovingTree& tree = broadphase_->moving();
+    pairs_.resize(pieces_of(tree.objects().size(), colliders_per_job));
+    search_wave(pairs_.size(),
+                [&](std::uint32_t piece, Findings& found) { search_piece(step, piece, found); });
 
     std::uint64_t work = 0;
     for (const Pairs& pairs : pairs_) {
@@ -116,18 +111,47 @@ void Contacts::search_moving(const Step& step, Broadphase& broadphase) {
     tree.count_work(work);
 }
 
+void Contacts::search_piece(const Step& step, std::uint32_t piece, Findings& found) {
+    const std::span moving = broadphase_->moving().objects();
+    const std::span own = piece_of(moving, piece, colliders_per_job);
+    for (const Object* object : own) {
+        if (object != nullptr) {
+            prefetch(object, &object->bounds);
+        }
+    }
+
+    Crowding::Share share(crowding_, found);
+    Pairs& pairs = pairs_[piece];
+    pairs.clear();
+    for (std::uint32_t i = 0; i < pieces_of(own.size(), node_width) && share.may_go_on(); ++i) {
+        search_pairs(broadphase_->moving(), broadphase_->resting(), piece * leaves_per_job + i,
+                     pairs);
+        found.pairs = pairs.moving.size() + pairs.resting.size();
+    }
+
+    PairCheck check(step, *graph_, activity_->joints(), stamp_, found);
+    each_stint(pairs.moving, share, [&](auto stint) { check.examine_all(stint, moving); });
+    each_stint(pairs.resting, share, [&](auto stint) {
+        for (const auto [place, slot] : stint) {
+            check.examine(*moving[place], objects_->at(slot));
+        }
+    });
+}
+
 /// Their pairs with the objects that move have been found already.
-void Contacts::search_disturbed(const Step& step, const Broadphase& broadphase,
-                                std::span<const Object* const> wave) {
+void Contacts::search_disturbed(const Step& step, std::span<const Object* const> wave) {
     search_wave(pieces_of(wave.size(), colliders_per_job), [&](std::size_t piece, Findings& found) {
+        Crowding::Share share(crowding_, found);
         PairCheck check(step, *graph_, activity_->joints(), stamp_, found);
-        const std::span rest = wave.subspan(piece * colliders_per_job);
-        for (const Object* object :
-             rest.first(std::min<std::size_t>(colliders_per_job, rest.size()))) {
-            broadphase.each_resting(
+        for (const Object* object : piece_of(wave, piece, colliders_per_job)) {
+            if (!share.may_go_on()) {
+                return;
+            }
+            broadphase_->each_resting(
                 [&](const Bounds& bounds) { return overlap(bounds, object->bounds); },
                 [&](const Object& other) {
                     if (takes_pair(*object, other)) {
+                        ++found.pairs;
                         check.examine(*object, other);
                     }
                 });
@@ -199,23 +223,32 @@ void Contacts::settle_contacts() {
     }
     std::ranges::sort(unsettled, {}, &Unsettled::slots);
 
+    Palette palette(*graph_, unsettled.empty() ? 0 : activity_->all().size());
+    std::size_t uncoloured = 0;
     for (const auto& [slots, contact, found] : unsettled) {
-        const Object& a = *contact->a;
-        const Object& b = *contact->b;
-        contact->index_a = a.index;
-        contact->index_b = b.index;
-        if (contact->colour == no_colour) {
-            contact->colour = free_colour(*graph_, objects_->body_of(a), objects_->body_of(b));
-            if (contact->row == Contact::no_row) {
-                contact->row = graph_->add({.a = a.entity,
-                                            .b = b.entity,
-                                            .manifold = contact->manifold,
-                                            .colour = contact->colour});
-            } else if (contact->colour != no_colour) {
-                graph_->set_colour(contact->row, contact->colour);
-            }
-        }
+        settle(*contact, palette);
         found->settle(*contact);
+        if (contact->colour == no_colour && ++uncoloured > most_uncoloured) {
+            throw crowding_error(tables_->world, *objects_, *broadphase_);
+        }
+    }
+}
+
+void Contacts::settle(Contact& contact, Palette& palette) {
+    const Object& a = *contact.a;
+    const Object& b = *contact.b;
+    contact.index_a = a.index;
+    contact.index_b = b.index;
+    if (contact.colour != no_colour) {
+        return;
+    }
+
+    contact.colour = palette.take(objects_->body_of(a), objects_->body_of(b));
+    if (contact.row == Contact::no_row) {
+        contact.row = graph_->add(
+            {.a = a.entity, .b = b.entity, .manifold = contact.manifold, .colour = contact.colour});
+    } else if (contact.colour != no_colour) {
+        graph_->set_colour(contact.row, contact.colour);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "broadphase/broadphase.hpp"
 #include "broadphase/pair_search.hpp"
+#include "crowding.hpp"
 #include "pair_check.hpp"
 #include "world/activity.hpp"
 
@@ -16,16 +17,18 @@ namespace orrery::physics {
 /// Finds the contacts of the active objects, and keeps the contact table to match.
 class Contacts {
 public:
-    Contacts(const Tables& tables, const Objects& objects, ContactGraph& graph, Activity& activity,
-             Jobs jobs)
-        : tables_(&tables), objects_(&objects), graph_(&graph), activity_(&activity), jobs_(jobs) {}
+    Contacts(const Tables& tables, const Objects& objects, Broadphase& broadphase,
+             ContactGraph& graph, Activity& activity, Jobs jobs)
+        : tables_(&tables), objects_(&objects), broadphase_(&broadphase), graph_(&graph),
+          activity_(&activity), jobs_(jobs) {}
 
     /// Removes the contacts of the object in a slot, and wakes the bodies that it touched.
     void remove_all(std::uint32_t slot);
 
     /// Wakes every sleeper that an active object comes near, and finds its contacts too. So no
-    /// contact joins an awake body to a sleeping one.
-    void find(const Step& step, Broadphase& broadphase);
+    /// contact joins an awake body to a sleeping one. This and `commit` throw past the limits of
+    /// crowding.hpp.
+    void find(const Step& step);
 
     /// Adds and removes rows for what was found, and opens the others for writing.
     void commit();
@@ -46,22 +49,25 @@ private:
     /// Runs `search(piece, findings)` for that many pieces, and wakes the sleepers that they found.
     template <class Search> void search_wave(std::size_t pieces, const Search& search);
 
-    void search_moving(const Step& step, Broadphase& broadphase);
-    void search_disturbed(const Step& step, const Broadphase& broadphase,
-                          std::span<const Object* const> wave);
+    void search_moving(const Step& step);
+    void search_piece(const Step& step, std::uint32_t piece, Findings& found);
+    void search_disturbed(const Step& step, std::span<const Object* const> wave);
     void remove(std::uint32_t row);
     void remove_lost();
     void settle_contacts();
+    void settle(Contact& contact, Palette& palette);
     void settle_entries();
     void open_records();
 
     const Tables* tables_;
     const Objects* objects_;
+    Broadphase* broadphase_;
     ContactGraph* graph_;
     Activity* activity_;
     Jobs jobs_;
 
     std::uint32_t stamp_ = 0;
+    Crowding crowding_;
     std::vector<Findings> findings_;
     std::size_t used_ = 0;
     std::vector<Pairs> pairs_;

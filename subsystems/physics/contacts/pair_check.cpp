@@ -16,6 +16,8 @@ void Findings::clear() {
     blocks.clear();
     sleepers.clear();
     entries.clear();
+    pairs = 0;
+    sensed = 0;
 }
 
 // A pair leads from object to slot to links, and each is fetched some pairs before the next is
@@ -131,6 +133,7 @@ void PairCheck::find_overlap(const Object& sensor, const Object& visitor) {
         return;
     }
 
+    ++findings_.sensed;
     if (ContactGraph::Link* link = graph_.find(sensor.entity.slot, visitor.entity.slot, 0)) {
         link->seen = stamp_;
     } else {

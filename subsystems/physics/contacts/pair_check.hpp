@@ -23,6 +23,8 @@ inline std::uint32_t bucket_of(const Contact& contact) {
     return contact.colour * buckets_per_colour + std::min<std::uint32_t>(contact.count, 3) - 1;
 }
 
+inline constexpr std::uint32_t colliders_per_job = 64;
+
 /// What one job has found.
 struct alignas(64) Findings {
     std::vector<Contact> contacts;
@@ -37,7 +39,12 @@ struct alignas(64) Findings {
     std::vector<std::uint32_t> sleepers; ///< The slots to wake.
     std::vector<Touch> entries;          ///< Into sensors.
 
+    std::size_t pairs = 0;  ///< Whose bounds overlap.
+    std::size_t sensed = 0; ///< Overlaps with sensors, new or old.
+
     void clear();
+
+    [[nodiscard]] std::size_t meetings() const { return contacts.size() + sensed; }
 
     /// Counts a contact that has its row and its colour.
     void settle(const Contact& contact) {

@@ -56,6 +56,9 @@ struct Ball {
 /// A large ball inside a convex shape.
 Ball core_of(const Geometry& geometry);
 
+/// Of a mesh or a height field; zero for any other shape.
+std::size_t surface_size(const Geometry& geometry);
+
 /// Visits lines that show the shape to a person.
 void each_line(const Geometry& geometry, const std::function<void(Vec3, Vec3)>& visit);
 

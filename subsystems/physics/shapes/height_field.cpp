@@ -18,8 +18,8 @@ struct Lines {
     }
 
     [[nodiscard]] std::uint32_t cell_at(double where) const {
-        return static_cast<std::uint32_t>(
-            std::clamp((where / half + 1) / 2 * (count - 1), 0.0, count - 2.0));
+        const double cell = (where / half + 1) / 2 * (count - 1);
+        return cell > 0 ? static_cast<std::uint32_t>(std::min(cell, count - 2.0)) : 0;
     }
 
     /// Visits the cells that a segment covers as it moves, in order, and says during what part of
@@ -95,6 +95,12 @@ public:
             }
         }
     }
+
+    [[nodiscard]] std::size_t size() const override {
+        return std::size_t{2} * (columns_.count - 1) * (rows_.count - 1);
+    }
+
+    [[nodiscard]] std::size_t bytes() const override { return heights_.size() * sizeof(float); }
 
 private:
     /// Both look up.

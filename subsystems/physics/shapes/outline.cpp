@@ -54,6 +54,10 @@ void outline_surface(const Surface& surface, const LineVisitor& visit) {
 
 } // namespace
 
+std::size_t surface_size(const Geometry& geometry) {
+    return geometry.is_convex() ? 0 : geometry.data->surface->size();
+}
+
 void each_line(const Geometry& geometry, const LineVisitor& visit) {
     if (!geometry.is_convex()) {
         outline_surface(*geometry.data->surface, visit);

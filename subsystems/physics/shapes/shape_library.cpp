@@ -12,6 +12,19 @@ namespace {
 constexpr float least_size = 1e-4F;
 constexpr float most_size = 1e7F;
 
+/// A mesh's triangles, or a hull's vertices. A part counts each time that its model places it.
+constexpr std::uint64_t most_model_parts = 4'000'000;
+
+constexpr std::size_t most_surface_mebibytes = 512;
+
+void check_model_size(std::uint64_t count, const std::string& parts) {
+    if (count > most_model_parts) {
+        throw Error("it has " + std::to_string(count) + ' ' + parts +
+                    ", and a collider takes at most " + std::to_string(most_model_parts) +
+                    "; give it a simpler model");
+    }
+}
+
 /// It keeps its sign.
 float limit_size(float size) {
     return std::copysign(std::clamp(std::abs(size), least_size, most_size), size);
@@ -55,6 +68,7 @@ bool mirrors(const orr_placement& placement, Vec3 scale) {
 
 /// Three corners for each.
 std::vector<Vec3> triangles_of(const orr_model& model, Vec3 scale) {
+    check_model_size(triangle_count(model), "triangles");
     std::vector<Vec3> corners;
     for (const orr_placement& placement : placements(model)) {
         const std::array order =
@@ -74,8 +88,19 @@ std::vector<Vec3> triangles_of(const orr_model& model, Vec3 scale) {
     return corners;
 }
 
+std::uint64_t count_vertices(const orr_model& model) {
+    std::uint64_t count = 0;
+    for (const orr_placement& placement : placements(model)) {
+        for (const orr_primitive& primitive : primitives(model, placement.mesh)) {
+            count += primitive.vertex_count;
+        }
+    }
+    return count;
+}
+
 /// It is found before it is stretched, so that no scale can make it flat.
 Hull hull_of(const orr_model& model, Vec3 scale) {
+    check_model_size(count_vertices(model), "vertices");
     const Vec3 signs{std::copysign(1.0F, scale.x), std::copysign(1.0F, scale.y),
                      std::copysign(1.0F, scale.z)};
     std::vector<Vec3> points;
@@ -152,6 +177,32 @@ Geometry ShapeLibrary::geometry_of(const Collider& collider, std::string_view fi
     return {shape, highest(-data->bounds.low, data->bounds.high), data};
 }
 
+std::shared_ptr<const ShapeData> ShapeLibrary::make(Shape shape, std::string_view file,
+                                                    Vec3 scale) {
+    const auto check_room = [this] {
+        constexpr std::size_t most = most_surface_mebibytes << 20U;
+        if (surface_bytes_ > most) {
+            const std::scoped_lock lock(mutex_);
+            latest_ = {};
+        }
+        if (surface_bytes_ > most) {
+            throw Error("meshes and height fields take at most " +
+                        std::to_string(most_surface_mebibytes) +
+                        " MiB in all, and each scale of one is a copy; use fewer scales, or hulls");
+        }
+    };
+
+    auto made = std::make_unique<const ShapeData>(prepare(resources_, shape, file, scale));
+    const std::size_t bytes = made->surface ? made->surface->bytes() : 0;
+    surface_bytes_ += bytes;
+    std::shared_ptr<const ShapeData> data(made.release(), [this, bytes](const ShapeData* dead) {
+        surface_bytes_ -= bytes;
+        delete dead;
+    });
+    check_room();
+    return data;
+}
+
 std::shared_ptr<const ShapeData> ShapeLibrary::share(Shape shape, std::string_view file,
                                                      Vec3 scale) {
     const Key key{file, shape, scale.x, scale.y, scale.z};
@@ -166,7 +217,7 @@ std::shared_ptr<const ShapeData> ShapeLibrary::share(Shape shape, std::string_vi
     lock.unlock();
     std::shared_ptr<const ShapeData> data;
     try {
-        data = std::make_shared<const ShapeData>(prepare(resources_, shape, file, scale));
+        data = make(shape, file, scale);
     } catch (const Error& error) {
         throw Error("its collider cannot use '" + std::string(file) + "': " + error.what());
     }

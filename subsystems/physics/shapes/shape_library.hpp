@@ -5,6 +5,7 @@
 #include <orrery/resources.hpp>
 
 #include <array>
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <string>
@@ -13,7 +14,8 @@
 
 namespace orrery::physics {
 
-/// Turns colliders into geometry. Those with one file, shape and scale share what is prepared.
+/// Turns colliders into geometry. Those with one file, shape and scale share what is prepared. It
+/// must outlive what it gives.
 class ShapeLibrary {
 public:
     explicit ShapeLibrary(Resources resources) : resources_(resources) {}
@@ -27,8 +29,10 @@ private:
     using Key = std::tuple<std::string, Shape, float, float, float>;
 
     std::shared_ptr<const ShapeData> share(Shape shape, std::string_view file, Vec3 scale);
+    std::shared_ptr<const ShapeData> make(Shape shape, std::string_view file, Vec3 scale);
 
     Resources resources_;
+    std::atomic<std::size_t> surface_bytes_ = 0; ///< Of those that are alive.
     std::mutex mutex_;
     std::map<Key, std::weak_ptr<const ShapeData>> prepared_;
     std::size_t next_purge_ = 0; ///< The size of `prepared_` at which its dead entries go.

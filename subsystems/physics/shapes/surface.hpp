@@ -82,6 +82,10 @@ public:
     /// Visits the triangles that share a vertex.
     virtual void around(std::uint32_t vertex, const Visitor& visit) const = 0;
 
+    /// How many triangles it has, and about how much memory it takes.
+    [[nodiscard]] virtual std::size_t size() const = 0;
+    [[nodiscard]] virtual std::size_t bytes() const = 0;
+
     void each(const Visitor& visit) const;
 
     /// Whether `point` is on an edge or a corner of `triangle` from which a neighbour rises along

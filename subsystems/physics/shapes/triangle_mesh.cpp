@@ -12,6 +12,9 @@ namespace {
 
 constexpr std::uint32_t leaf_size = 4;
 
+/// With its share of the vertices, the tree and the fans.
+constexpr std::size_t bytes_per_triangle = 64;
+
 /// Corners are one vertex if they share a cell of a grid this fine across the mesh.
 constexpr double weld_cells = 1 << 22;
 
@@ -69,6 +72,12 @@ public:
         for (std::uint32_t i = fan_starts_[vertex]; i < fan_starts_[vertex + 1]; ++i) {
             visit(triangle(fans_[i]));
         }
+    }
+
+    [[nodiscard]] std::size_t size() const override { return triangles_.size(); }
+
+    [[nodiscard]] std::size_t bytes() const override {
+        return triangles_.size() * bytes_per_triangle;
     }
 
 private:

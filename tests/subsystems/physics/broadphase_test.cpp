@@ -56,8 +56,10 @@ struct Crowd {
     PairSet search() {
         moving_tree.fit(Jobs(backwards_jobs));
         const std::span listed = moving_tree.objects();
-        search_pairs(moving_tree, resting_tree,
-                     {0, static_cast<std::uint32_t>(listed.size() + 7) / 8}, pairs);
+        pairs.clear();
+        for (std::uint32_t leaf = 0; leaf < (listed.size() + 7) / 8; ++leaf) {
+            search_pairs(moving_tree, resting_tree, leaf, pairs);
+        }
         PairSet found;
         for (const auto [place, other] : pairs.moving) {
             found.insert(std::minmax(listed[place]->entity.slot, listed[other]->entity.slot));
