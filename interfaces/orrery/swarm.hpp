@@ -31,8 +31,8 @@ struct Swarm {
     Padding<4> padding;
 };
 ORRERY_REFLECT(Swarm, "swarm", ORR_TABLE_SINGLETON, 0, center, (cells, .min = 1, .max = 256),
-               (view_radius, .min = 0.001), count, (limit, .max = Swarm::most_boids), alive,
-               padding);
+               (view_radius, .min = 0.001, .max = 1e6), count, (limit, .max = Swarm::most_boids),
+               alive, padding);
 
 /// What the boids of one number have in common. Accelerations are in metres a second squared.
 struct SwarmFlock {

@@ -8,12 +8,18 @@
 namespace orrery::animation {
 namespace {
 
-template <class... T> constexpr std::array declarations{&detail::declared<T>...};
-
-/// Only this module lists these tables, so that a scene that names one loads this module.
-[[maybe_unused]] constexpr auto declares_tables =
-    declarations<Playback, AnimationParameters, AnimationBlends, AnimationLayers, AnimationMachine,
-                 ClipMarkers, ClipEvent, RootMotion, LimbIk, LookIk, Attachment>;
+// Only this module lists these tables, so that a scene that names one loads this module.
+ORRERY_DECLARE(Playback);
+ORRERY_DECLARE(AnimationParameters);
+ORRERY_DECLARE(AnimationBlends);
+ORRERY_DECLARE(AnimationLayers);
+ORRERY_DECLARE(AnimationMachine);
+ORRERY_DECLARE(ClipMarkers);
+ORRERY_DECLARE(ClipEvent);
+ORRERY_DECLARE(RootMotion);
+ORRERY_DECLARE(LimbIk);
+ORRERY_DECLARE(LookIk);
+ORRERY_DECLARE(Attachment);
 
 /// A model that nothing has played or posed for this many ticks is let go.
 constexpr std::uint64_t idle_ticks = 1024;
@@ -72,32 +78,49 @@ private:
         Access access = posing_;
         tables_.attachments.declare(access);
         tables_.transforms.declare(access);
-        const auto attach_all = [this] { attach(); };
-        setup.system("attach_scene", Phase::startup, attach_all,
+        setup.system("attach_scene", Phase::startup,
+                     [this] {
+                         check_attachments();
+                         attach();
+                     },
                      {.after = "start", .access = access});
-        setup.system("attach", Phase::react, attach_all, {.access = access});
+        setup.system("attach", Phase::react, [this] { attach(); }, {.access = access});
     }
 
+    [[nodiscard]] Rig* parent_rig(std::uint32_t slot) const {
+        const Parent* parent = tables_.parents.at(slot);
+        return parent != nullptr ? poser_.rig_of(parent->entity) : nullptr;
+    }
+
+    void check_attachments() const {
+        tables_.attachments.each([&](std::uint32_t slot, const Attachment&) {
+            if (parent_rig(slot) == nullptr) {
+                throw Error("entity \"" + tables_.world.label(tables_.world.entity_at(slot)) +
+                            "\": its attachment needs a parent whose model has a file");
+            }
+        });
+    }
+
+    /// One whose parent has no model with a file stays where it is, and waits for one.
     void attach() {
         Entity posed;
         std::span<const Matrix> nodes;
         tables_.attachments.each([&](std::uint32_t slot, const Attachment& attachment) {
-            const Entity entity = tables_.world.entity_at(slot);
-            const Parent* parent = tables_.parents.at(slot);
-            Rig* rig = parent != nullptr ? poser_.rig_of(parent->entity) : nullptr;
+            Rig* rig = parent_rig(slot);
             if (rig == nullptr) {
-                throw Error("entity \"" + tables_.world.label(entity) +
-                            "\": its attachment needs a parent whose model has a file");
+                return;
             }
-            if (std::exchange(posed, parent->entity) != parent->entity) {
+            if (const Entity parent = tables_.parents.at(slot)->entity;
+                std::exchange(posed, parent) != parent) {
                 nodes = poser_.pose_nodes(posed, *rig, 0);
             }
 
             std::uint32_t joint = 0;
             for_entity(tables_.world, posed, [&] { joint = rig->joint(attachment.joint); });
-            const Transform offset{widen(attachment.position), attachment.rotation,
-                                   attachment.scale};
-            place(tables_, entity, compose(transform_of(nodes[joint]), offset));
+            const Transform frame = transform_of(nodes[joint]);
+            Transform placed = compose(frame, {widen(attachment.position), attachment.rotation});
+            placed.scale = held(widen(frame.scale) * widen(attachment.scale));
+            place(tables_, tables_.world.entity_at(slot), placed);
         });
     }
 

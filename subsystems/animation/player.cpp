@@ -137,7 +137,7 @@ private:
         const double radians = mirrored ? -travel.radians : travel.radians;
 
         RootMotion root = *found;
-        root.velocity = narrow(offset / seconds);
+        root.velocity = held(offset / seconds);
         root.turn_speed = static_cast<float>(radians / seconds);
         write_row(tables_->root_motions, slot_, root);
         if (root.move) {

@@ -9,6 +9,17 @@
 namespace orrery::animation {
 namespace {
 
+/// Of the matrices and morph weights that one call gives.
+constexpr std::size_t most_pose_mebibytes = 512;
+
+void check_room(std::size_t nodes, std::size_t weights) {
+    if (nodes * sizeof(Matrix) + weights * sizeof(float) > most_pose_mebibytes << 20U) {
+        throw Error("the poses of " + std::to_string(nodes) + " nodes and " +
+                    std::to_string(weights) + " morph weights take more than " +
+                    std::to_string(most_pose_mebibytes) + " MiB; animate fewer entities");
+    }
+}
+
 /// A target's point in the frame of the entity's model. Nothing if the target is dead, or the
 /// entity is scaled to nothing.
 template <class Target>
@@ -46,6 +57,7 @@ void Poser::pose_entities(std::span<const orr_entity> entities, float lag, orr_p
             weights += rig->weight_starts().back();
         }
     }
+    check_room(nodes, weights);
     store_.to_model.resize(std::max(nodes, store_.to_model.size()));
     store_.weights.resize(weights);
 

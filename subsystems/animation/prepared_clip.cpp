@@ -1,9 +1,14 @@
 #include "prepared_clip.hpp"
 
+#include <orrery/error.hpp>
+
 #include <algorithm>
 
 namespace orrery::animation {
 namespace {
+
+/// Nodes may share their keys in a file, and here they cannot.
+constexpr std::size_t most_clip_mebibytes = 512;
 
 /// For each node of a block, the channel of one property, or null.
 using BlockChannels = std::array<const orr_channel*, block_nodes>;
@@ -76,6 +81,10 @@ KeyRun add_run(PreparedClip& clip, const orr_model& model, const BlockChannels& 
     }
 
     const std::size_t width = strip_count[path];
+    if ((run.first + times.size() * width) * sizeof(Strip) > most_clip_mebibytes << 20U) {
+        throw Error("the keys of one of its clips take more than " +
+                    std::to_string(most_clip_mebibytes) + " MiB; cut the clip into parts");
+    }
     clip.strips.resize(run.first + times.size() * width);
     const std::span strips = std::span(clip.strips).subspan(run.first);
     for (std::size_t lane = 0; lane < block_nodes; ++lane) {

@@ -7,11 +7,22 @@
 #include <orrery/components/rendering.hpp>
 #include <orrery/table.hpp>
 
+#include <algorithm>
+#include <limits>
 #include <vector>
 
 namespace orrery::animation {
 
+/// Entries are found by name, so the work on a list grows with the square of its length.
+inline constexpr std::uint32_t longest_list = 1024;
+
 template <class Row> std::vector<Row> rows_of(const Read<Row>& table, Owned<Row> run) {
+    if (run.count > longest_list) {
+        throw Error("it has " + std::to_string(run.count) + " entries in a list of " +
+                    std::string(view(schema_of<Row>.name)) + ", which takes at most " +
+                    std::to_string(longest_list));
+    }
+
     std::vector<Row> rows;
     rows.reserve(run.count);
     for (std::uint32_t i = 0; i < run.count; ++i) {
@@ -101,6 +112,15 @@ struct Tables {
         return access;
     }
 };
+
+/// What a float cannot hold becomes the nearest that it can.
+inline Vec3 held(DVec3 v) {
+    const auto part = [](double value) {
+        constexpr double most = std::numeric_limits<float>::max();
+        return std::clamp(value, -most, most);
+    };
+    return narrow({part(v.x), part(v.y), part(v.z)});
+}
 
 /// Gives the entity a transform if it has none.
 inline void place(const Tables& tables, Entity entity, const Transform& transform) {

@@ -1,5 +1,7 @@
 #include "tracks.hpp"
 
+#include "tables.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <span>
@@ -20,6 +22,9 @@ void put_first(std::vector<PlaybackTrack>& tracks, const Animator& animator) {
     if (still_looping != tracks.end() && animator.loop && !animator.restart) {
         std::rotate(tracks.begin(), still_looping, still_looping + 1);
     } else {
+        if (tracks.size() >= longest_list) {
+            tracks.erase(std::ranges::min_element(tracks, {}, &PlaybackTrack::weight));
+        }
         tracks.insert(tracks.begin(), first_track(animator))->weight = 0;
     }
 }

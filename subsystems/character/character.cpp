@@ -3,6 +3,7 @@
 
 #include <orrery/plugin.hpp>
 
+#include <atomic>
 #include <cmath>
 #include <string>
 
@@ -98,18 +99,30 @@ private:
             physics_.refresh();
         }
 
-        std::vector<Stride> strides(slots.size());
-        jobs_.parallel_for(
-            slots.size(), characters_per_job, [&](std::uint32_t begin, std::uint32_t end) {
-                for (std::uint32_t i = begin; i < end; ++i) {
-                    const Surroundings around(scenery_, world_.entity_at(slots[i]), tick.dt);
-                    strides[i] =
-                        plan_stride(around, gravity_of(*scenery_.bodies.at(slots[i]), settings));
-                }
-            });
-
+        const std::vector strides = plan(slots, tick.dt, settings);
         weights_.update(strides);
         store(slots, strides);
+    }
+
+    /// Those after one that fails are passed over, so that a heap is refused at once.
+    [[nodiscard]] std::vector<Stride> plan(std::span<const std::uint32_t> slots, float dt,
+                                           const PhysicsSettings& settings) const {
+        std::vector<Stride> strides(slots.size());
+        std::atomic<std::uint32_t> failed = UINT32_MAX;
+        jobs_.parallel_for(
+            slots.size(), characters_per_job, [&](std::uint32_t begin, std::uint32_t end) {
+                try {
+                    for (std::uint32_t i = begin; i < end && i < failed; ++i) {
+                        const Surroundings around(scenery_, world_.entity_at(slots[i]), dt);
+                        strides[i] = plan_stride(
+                            around, gravity_of(*scenery_.bodies.at(slots[i]), settings));
+                    }
+                } catch (const Error&) {
+                    failed = begin;
+                    throw;
+                }
+            });
+        return strides;
     }
 
     void store(std::span<const std::uint32_t> slots, std::span<const Stride> strides) const {

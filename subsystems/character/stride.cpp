@@ -15,6 +15,7 @@ namespace {
 constexpr float lift_off_speed = 0.1F;
 
 constexpr float most_speed = 1e4F;
+constexpr float longest_reach = 1e4F;
 
 /// However slowly it walks, it tries a step from this far over the edge.
 constexpr float least_foothold = 6 * leeway;
@@ -42,7 +43,8 @@ public:
 
     Stride stride() {
         if (state_.on_ground && state_.jump) {
-            own_ += up_ * (state_.jump_speed - std::min(dot(own_, up_), 0.0F));
+            own_ +=
+                up_ * (std::min(state_.jump_speed, most_speed) - std::min(dot(own_, up_), 0.0F));
             state_.on_ground = false;
         }
         const bool walks = state_.on_ground && dot(own_, state_.ground_normal) < lift_off_speed &&
@@ -86,7 +88,8 @@ private:
 
         place_ = moved.end;
         const float slope = std::min(state_.steepest_slope, 1.4F);
-        const float reach = state_.snap_distance + length(motion) * tan(slope) + skin;
+        const float reach =
+            std::min(state_.snap_distance, longest_reach) + length(motion) * tan(slope) + skin;
         const std::optional<Ground> ground = find_ground(around_, place_, std::max(reach, skin));
         return ground && ground->holds() ? ground : std::nullopt;
     }
@@ -96,8 +99,9 @@ private:
         if (motion == Vec3{} || state_.step_height <= 0) {
             return std::nullopt;
         }
-        const std::optional<Touch> ceiling = around_.sweep({}, up_, state_.step_height);
-        const float rise = ceiling ? ceiling->distance : state_.step_height;
+        const float highest = std::min(state_.step_height, longest_reach);
+        const std::optional<Touch> ceiling = around_.sweep({}, up_, highest);
+        const float rise = ceiling ? ceiling->distance : highest;
         const Vec3 heading = normalize(motion);
         const Vec3 stretch = heading * std::max(length(motion), least_foothold);
         const Slide over = slide(around_, up_ * rise, stretch, Gait::walk);

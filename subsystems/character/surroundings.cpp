@@ -20,21 +20,42 @@ constexpr float solver_depth = 0.02F;
 constexpr int most_feeling_steps = 64;
 constexpr int halvings = 16;
 
+/// Each looks at all the others, so a heap costs the square of its size.
+constexpr std::ptrdiff_t most_neighbours = 256;
+
+/// As physics holds a size.
+float held_size(float size) {
+    return std::clamp(std::abs(size), 1e-4F, 1e7F);
+}
+
 } // namespace
 
 Surroundings::Surroundings(const Scenery& scenery, Entity self, float seconds)
     : scenery_(&scenery), self_(self), seconds_(seconds),
       character_(scenery.characters.at(self.slot)), collider_(*scenery.colliders.at(self.slot)),
       pose_(*scenery.transforms.at(self.slot)),
-      radius_(collider_.radius * std::max(std::abs(pose_.scale.x), std::abs(pose_.scale.z))),
+      radius_(
+          held_size(collider_.radius * std::max(std::abs(pose_.scale.x), std::abs(pose_.scale.z)))),
       up_(normalize(normalize(pose_.rotation) * orrery::up)),
-      least_rise_(std::max(cos(character_->steepest_slope), 0.1F) - 1e-4F), at_start_(overlap({})) {
+      least_rise_(std::max(cos(character_->steepest_slope), 0.1F) - 1e-4F), at_start_(overlap({})),
+      by_collider_(at_start_) {
+    std::ranges::sort(by_collider_, {}, &Touch::collider);
+
+    const auto is_character = [&](const Touch& touch) {
+        return scenery.characters.at(touch.body.slot) != nullptr;
+    };
+    if (std::ssize(at_start_) > most_neighbours &&
+        std::ranges::count_if(at_start_, is_character) > most_neighbours) {
+        throw Error("entity \"" + scenery.characters.world().label(self) + "\": at most " +
+                    std::to_string(most_neighbours) +
+                    " other characters may touch a character; spread them out");
+    }
 }
 
 Probe Surroundings::probe(Vec3 place, float padding) const {
     return {.collider = {.shape = Shape::capsule,
                          .radius = radius_ + padding,
-                         .half_height = collider_.half_height * std::abs(pose_.scale.y)},
+                         .half_height = held_size(collider_.half_height * pose_.scale.y)},
             .transform = {.position = in_world(place), .rotation = pose_.rotation},
             .filter = {.mask = collider_.mask, .ignore = self_}};
 }
@@ -136,8 +157,8 @@ std::optional<Touch> Surroundings::look_down(Vec3 from, float distance) const {
 }
 
 float Surroundings::gap_to_keep(const Touch& touch) const {
-    const auto first = std::ranges::find(at_start_, touch.collider, &Touch::collider);
-    if (first == at_start_.end()) {
+    const auto first = std::ranges::lower_bound(by_collider_, touch.collider, {}, &Touch::collider);
+    if (first == by_collider_.end() || first->collider != touch.collider) {
         return skin;
     }
     const float gap = first->distance;

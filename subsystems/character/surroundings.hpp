@@ -80,7 +80,8 @@ private:
     float radius_;
     Vec3 up_;
     float least_rise_;
-    std::vector<Touch> at_start_;
+    std::vector<Touch> at_start_;    ///< Deepest first.
+    std::vector<Touch> by_collider_; ///< The same.
 };
 
 } // namespace orrery::character
