@@ -13,7 +13,6 @@ namespace orrery {
 namespace {
 
 constexpr orr_size usual_size{1280, 720};
-constexpr std::uint64_t longest_side = 8192;
 
 Renderer renderer_of(const Engine& engine) {
     const auto* renderer = engine.find<orr_renderer>();
@@ -102,14 +101,17 @@ orr_size PictureOptions::pixels() const {
     if (size.empty()) {
         return usual_size;
     }
-    const std::size_t cross = size.find('x');
+    const std::size_t cross = size.find_first_of("xX");
     if (cross == std::string::npos) {
         throw Error("--size: \"" + size + "\" must be WIDTHxHEIGHT, as in 1280x720");
     }
     const auto side = [](const std::string& text) {
-        return static_cast<std::uint32_t>(parse_whole_number("--size", text, 1, longest_side));
+        return static_cast<std::uint32_t>(
+            parse_whole_number("--size", text, 1, longest_picture_side));
     };
-    return {side(size.substr(0, cross)), side(size.substr(cross + 1))};
+    const orr_size given{side(size.substr(0, cross)), side(size.substr(cross + 1))};
+    about("--size", [&] { check_picture_size(given.width, given.height); });
+    return given;
 }
 
 EngineOptions with_renderer(EngineOptions options, const orr_gl& context) {
@@ -120,10 +122,7 @@ EngineOptions with_renderer(EngineOptions options, const orr_gl& context) {
 
 std::string photograph(Engine& engine, std::uint32_t width, std::uint32_t height) {
     const orr_size size = width == 0 && height == 0 ? usual_size : orr_size{width, height};
-    if (size.width - 1 >= longest_side || size.height - 1 >= longest_side) {
-        throw Error("each side of a picture has from 1 to " + std::to_string(longest_side) +
-                    " pixels");
-    }
+    check_picture_size(size.width, size.height);
     engine.add_role("renderer");
     return encode_png(renderer_of(engine).capture(size));
 }

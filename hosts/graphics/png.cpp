@@ -9,6 +9,18 @@
 
 namespace orrery {
 
+void check_picture_size(std::uint64_t width, std::uint64_t height) {
+    constexpr std::uint64_t most_pixels = std::uint64_t{8192} * 4096;
+    if (width - 1 >= longest_picture_side || height - 1 >= longest_picture_side) {
+        throw Error("each side of a picture has from 1 to " + std::to_string(longest_picture_side) +
+                    " pixels");
+    }
+    if (width * height > most_pixels) {
+        throw Error("a picture has at most " + std::to_string(most_pixels) +
+                    " pixels, as 8192x4096 has");
+    }
+}
+
 std::string encode_png(const Picture& picture) {
     std::string encoded;
     const auto append = [](void* text, void* bytes, int size) {
@@ -27,15 +39,13 @@ bool is_png(std::string_view bytes) {
 }
 
 Picture decode_png(std::string_view bytes) {
-    constexpr int longest_side = 16384;
     const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
     const int size = bytes.size() <= INT_MAX ? static_cast<int>(bytes.size()) : 0;
     int width = 0;
     int height = 0;
     int channels = 0;
-    if (stbi_info_from_memory(data, size, &width, &height, &channels) != 0 &&
-        std::max(width, height) > longest_side) {
-        throw Error("it claims more than " + std::to_string(longest_side) + " pixels a side");
+    if (stbi_info_from_memory(data, size, &width, &height, &channels) != 0) {
+        check_picture_size(width, height);
     }
     const std::unique_ptr<stbi_uc, void (*)(void*)> rgba(
         stbi_load_from_memory(data, size, &width, &height, &channels, 4), stbi_image_free);

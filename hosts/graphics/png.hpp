@@ -2,10 +2,16 @@
 
 #include <orrery/renderer.hpp>
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace orrery {
+
+inline constexpr std::uint64_t longest_picture_side = 8192;
+
+/// Throws unless a picture of this size can be drawn and compared.
+void check_picture_size(std::uint64_t width, std::uint64_t height);
 
 /// The bytes of a PNG file.
 std::string encode_png(const Picture& picture);

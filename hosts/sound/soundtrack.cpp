@@ -25,10 +25,16 @@ void Soundtrack::mix(std::size_t frames) {
     }
     const Audio audio(*found);
     speed_ = session_->clock().speed();
-    samples_.resize(frames * channel_count(speakers_));
     audio.set_speed(static_cast<float>(speed_));
-    audio.mix(speakers_, samples_);
-    file_.write(samples_);
+
+    // A slow tick can last for minutes, and is mixed a second at a time.
+    do {
+        const std::size_t block = std::min<std::size_t>(frames, ORR_MIX_RATE);
+        samples_.resize(block * channel_count(speakers_));
+        audio.mix(speakers_, samples_);
+        file_.write(samples_);
+        frames -= block;
+    } while (frames > 0);
 }
 
 } // namespace orrery

@@ -18,6 +18,8 @@ constexpr GLint crowd_placement_location = 20;
 constexpr GLuint palettes_binding = 6;
 constexpr GLuint targets_binding = 7;
 
+constexpr std::size_t most_drawn_instances = 4'000'000;
+
 /// How far a level of detail may stray in the picture.
 constexpr float allowed_error_pixels = 0.5F;
 
@@ -65,8 +67,9 @@ private:
     std::array<glm::vec4, 5> sides_{};
 };
 
-Batcher::Batcher(const Gl& gl)
-    : gl_(&gl), buffer_(make_buffer(gl)), palettes_(make_buffer(gl)), command_(make_buffer(gl)) {}
+Batcher::Batcher(const Gl& gl, Host host)
+    : gl_(&gl), instance_limit_(host, most_drawn_instances, "parts of models"),
+      buffer_(make_buffer(gl)), palettes_(make_buffer(gl)), command_(make_buffer(gl)) {}
 
 std::span<const Batch> Batcher::gather(const Scene& scene, const Projection& projection) {
     const Frustum frustum(projection);
@@ -140,6 +143,11 @@ void Batcher::cull(const Group& group, const Frustum& frustum, Poses& poses) {
 
 void Batcher::add_part(const GpuModel& model, const Part& part, std::span<const Visible> objects,
                        Poses& poses) {
+    if (!instance_limit_.allows(instances_.size() + objects.size() * part.placements.size())) {
+        const std::size_t room =
+            instance_limit_.most() - std::min(instance_limit_.most(), instances_.size());
+        objects = objects.first(room / std::max<std::size_t>(part.placements.size(), 1));
+    }
     if (objects.empty()) {
         return;
     }

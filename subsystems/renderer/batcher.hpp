@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu_model.hpp"
+#include "omission.hpp"
 #include "program.hpp"
 
 #include <orrery/abi/renderer.h>
@@ -49,7 +50,7 @@ struct Batch {
 /// Culls a scene, chooses levels of detail, and gathers what is left into instanced draws.
 class Batcher {
 public:
-    explicit Batcher(const Gl& gl);
+    Batcher(const Gl& gl, Host host);
 
     /// The batches live until the next call.
     std::span<const Batch> gather(const Scene& scene, const Projection& projection);
@@ -81,6 +82,7 @@ private:
     void draw_counted_by_driver(const Batch& batch) const;
 
     const Gl* gl_;
+    Omission instance_limit_;
     Buffer buffer_;
     Buffer palettes_;
     Buffer command_;

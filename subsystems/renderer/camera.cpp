@@ -32,7 +32,11 @@ float height_of(const Orbit& orbit) {
     return 2 * orbit.distance * std::tan(orbit.field_of_view / 2);
 }
 
+/// A scene too large for its bounds to be finite leaves the orbit as it is.
 void aim(Orbit& orbit, glm::dvec3 target, double distance) {
+    if (!std::isfinite(target.x + target.y + target.z + distance)) {
+        return;
+    }
     orbit.target = {target.x, target.y, target.z};
     orbit.distance =
         static_cast<float>(std::clamp<double>(distance, shortest_distance, longest_distance));

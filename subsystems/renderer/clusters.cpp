@@ -85,6 +85,15 @@ void add_patches(std::vector<Patch>& patches, std::int32_t lamp, const Reach& re
     }
 }
 
+std::size_t area_of(std::span<const Patch> patches) {
+    std::size_t clusters = 0;
+    for (const Patch& patch : patches) {
+        const glm::ivec2 size = patch.high - patch.low + 1;
+        clusters += static_cast<std::size_t>(size.x) * size.y;
+    }
+    return clusters;
+}
+
 template <class Visit>
 void each_cluster(const Patch& patch, glm::ivec3 counts, const Visit& visit) {
     for (int y = patch.low.y; y <= patch.high.y; ++y) {
@@ -105,8 +114,8 @@ bool is_in_view(const Reach& reach, const Frame& frame) {
            ahead - reach.radius < frame.view.far_distance;
 }
 
-void fill_clusters(Clusters& clusters, std::span<const Reach> reaches, std::int32_t first_number,
-                   const Frame& frame) {
+std::size_t fill_clusters(Clusters& clusters, std::span<const Reach> reaches,
+                          std::int32_t first_number, const Frame& frame) {
     const auto [width, height] = frame.target.size;
     const std::uint32_t tile = std::max(std::max(width, height) / most_tiles_a_side, smallest_tile);
     const Slicer slicer(reaches, frame.view);
@@ -114,14 +123,21 @@ void fill_clusters(Clusters& clusters, std::span<const Reach> reaches, std::int3
     clusters.slice_terms = slicer.terms();
     clusters.tiles_per_pixel = 1 / static_cast<float>(tile);
 
+    const int count = clusters.counts.x * clusters.counts.y * slice_count;
     std::vector<Patch> patches;
+    std::size_t needed = 0;
     for (const Reach& reach : reaches) {
+        const std::size_t before = patches.size();
         add_patches(patches, first_number++, reach, slicer, clusters, frame);
+        needed += area_of(std::span(patches).subspan(before));
+        if (needed > Clusters::most_mean_lamps * count) {
+            patches.resize(before);
+        }
     }
 
     // A counting sort: each cluster first learns where its list ends, and fills it backwards.
     std::vector<std::int32_t>& lists = clusters.lists;
-    const int heads = clusters.counts.x * clusters.counts.y * slice_count + 1;
+    const int heads = count + 1;
     lists.assign(heads, 0);
     lists.front() = heads;
     for (const Patch& patch : patches) {
@@ -133,6 +149,7 @@ void fill_clusters(Clusters& clusters, std::span<const Reach> reaches, std::int3
         each_cluster(patch, clusters.counts,
                      [&](int cluster) { lists[--lists[cluster]] = patch.lamp; });
     }
+    return (needed + count - 1) / count;
 }
 
 } // namespace orrery::renderer

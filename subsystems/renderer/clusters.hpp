@@ -21,6 +21,9 @@ struct Reach {
 bool is_in_view(const Reach& reach, const Frame& frame);
 
 struct Clusters {
+    /// In the lists, for each cluster.
+    static constexpr std::size_t most_mean_lamps = 256;
+
     glm::ivec3 counts{1};
     glm::vec2 slice_terms{0}; ///< As in shaders/lamps.glsl.
     float tiles_per_pixel = 0;
@@ -29,8 +32,9 @@ struct Clusters {
     std::vector<std::int32_t> lists;
 };
 
-/// Every reach must be in view. They are listed by number, counting from `first_number`.
-void fill_clusters(Clusters& clusters, std::span<const Reach> reaches, std::int32_t first_number,
-                   const Frame& frame);
+/// Every reach must be in view. They are listed by number, counting from `first_number`,
+/// as far as the lists have room. Returns the mean number in a cluster that all of them would need.
+std::size_t fill_clusters(Clusters& clusters, std::span<const Reach> reaches,
+                          std::int32_t first_number, const Frame& frame);
 
 } // namespace orrery::renderer

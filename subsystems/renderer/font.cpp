@@ -15,6 +15,12 @@
 namespace orrery::renderer {
 namespace {
 
+constexpr std::size_t longest_text_bytes = 262'144;
+
+/// Marks that take no room can pile up without end. The glyphs' boxes cover a text this often at
+/// most.
+constexpr std::size_t most_ink_layers = 8;
+
 /// Takes one character off the front of UTF-8 text.
 char32_t take_character(std::string_view& text) {
     constexpr char32_t replacement = 0xFFFD;
@@ -90,17 +96,18 @@ Line take_line(FT_Face face, float scale, float widest, std::string_view& text) 
 }
 
 /// Adds a glyph whose origin is at `x`, on the line below row `baseline - 1`, margins included.
-void stamp(FT_Face face, FT_UInt index, float x, int baseline, Lettering& lettering) {
+/// Returns the pixels of its box.
+std::size_t stamp(FT_Face face, FT_UInt index, float x, int baseline, Lettering& lettering) {
     const int columns = lettering.width + 2 * lettering.margin;
     const int rows = lettering.height + 2 * lettering.margin;
     FT_GlyphSlot glyph = face->glyph;
     if (!(std::abs(x) < static_cast<float>(columns)) ||
         FT_Load_Glyph(face, index, FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) != 0) {
-        return;
+        return 0;
     }
     FT_Outline_Translate(&glyph->outline, std::lround((x - std::floor(x)) * 64), 0);
     if (FT_Render_Glyph(glyph, FT_RENDER_MODE_NORMAL) != 0) {
-        return;
+        return 0;
     }
 
     const FT_Bitmap& ink = glyph->bitmap;
@@ -115,6 +122,7 @@ void stamp(FT_Face face, FT_UInt index, float x, int baseline, Lettering& letter
                 std::min(sum + ink.buffer[(row - top) * ink.pitch + column - left], 255));
         }
     }
+    return std::size_t{ink.width} * ink.rows;
 }
 
 FT_Library start_freetype() {
@@ -147,6 +155,7 @@ Lettering Font::set(std::string_view text, const TextStyle& style) const {
     const int ascent = static_cast<int>(std::lround(static_cast<float>(face_->ascender) * scale));
     FT_Set_Char_Size(face_, 0, std::lround(em * 64), 72, 72);
 
+    text = text.substr(0, longest_text_bytes);
     Lettering lettering{.margin = whole_pixels(em / 4)};
     std::vector<Line> lines;
     while (!text.empty() && lettering.height < Lettering::longest_side) {
@@ -158,11 +167,14 @@ Lettering Font::set(std::string_view text, const TextStyle& style) const {
                               (lettering.height + 2 * lettering.margin));
 
     int baseline = lettering.margin + ascent;
+    std::size_t inked = 0;
     for (const Line& line : lines) {
         const float start = static_cast<float>(lettering.margin) +
                             (static_cast<float>(lettering.width) - line.width) * style.align;
         for (const Glyph& glyph : line.glyphs) {
-            stamp(face_, glyph.index, start + glyph.x, baseline, lettering);
+            if (inked <= most_ink_layers * lettering.coverage.size()) {
+                inked += stamp(face_, glyph.index, start + glyph.x, baseline, lettering);
+            }
         }
         baseline += line_height;
     }

@@ -39,6 +39,19 @@ VertexArray make_vertex_array(const Gl& gl) {
     return {gl, name};
 }
 
+VertexArray make_instance_array(const Gl& gl, GLuint buffer, GLsizei instance_bytes) {
+    constexpr GLuint column_bytes = 4 * sizeof(float);
+    VertexArray vertices = make_vertex_array(gl);
+    for (GLuint column = 0; column < instance_bytes / column_bytes; ++column) {
+        gl.VertexArrayAttribFormat(vertices, column, 4, GL_FLOAT, GL_FALSE, column * column_bytes);
+        gl.VertexArrayAttribBinding(vertices, column, 0);
+        gl.EnableVertexArrayAttrib(vertices, column);
+    }
+    gl.VertexArrayVertexBuffer(vertices, 0, buffer, 0, instance_bytes);
+    gl.VertexArrayBindingDivisor(vertices, 0, 1);
+    return vertices;
+}
+
 Framebuffer make_framebuffer(const Gl& gl, GLuint color, GLuint depth) {
     GLuint name = 0;
     gl.CreateFramebuffers(1, &name);

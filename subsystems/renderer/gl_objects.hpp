@@ -59,6 +59,9 @@ Sampler make_sampler(const Gl& gl);
 Texture make_texture(const Gl& gl, GLenum target);
 VertexArray make_vertex_array(const Gl& gl);
 
+/// Reads each instance from `buffer` as attributes of four floats, numbered from zero.
+VertexArray make_instance_array(const Gl& gl, GLuint buffer, GLsizei instance_bytes);
+
 /// Either attachment may be zero. Throws if the driver cannot draw to them.
 Framebuffer make_framebuffer(const Gl& gl, GLuint color, GLuint depth);
 

@@ -4,12 +4,15 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace orrery::renderer {
 namespace {
 
 /// In the HUD's units.
 constexpr float placeholder_side = 64;
+
+constexpr std::size_t most_text_pixels = 250'000'000;
 
 glm::vec2 pair_of(Vec2 v) {
     return {v.x, v.y};
@@ -58,6 +61,9 @@ Texture upload_coverage(const Gl& gl, const Lettering& lettering) {
 
 } // namespace
 
+HudPass::HudPass(const Gl& gl, Host host)
+    : gl_(&gl), text_limit_(host, most_text_pixels, "pixels of the HUD's texts") {}
+
 void HudPass::run(Frame& frame, GLuint framebuffer) {
     const std::vector<Panel>& panels = frame.scene.overlays->panels;
     if (panels.empty()) {
@@ -69,6 +75,7 @@ void HudPass::run(Frame& frame, GLuint framebuffer) {
     }
 
     const glm::vec2 picture(frame.target.size.width, frame.target.size.height);
+    text_pixels_ = 0;
     for (const Panel& panel : panels) {
         add_panel(panel, picture, picture.y / Hud::picture_height);
     }
@@ -83,7 +90,7 @@ void HudPass::run(Frame& frame, GLuint framebuffer) {
 
 void HudPass::add_panel(const Panel& panel, glm::vec2 picture, float scale) {
     const Hud& row = panel.row;
-    const Label* label = panel.font != nullptr ? &label_of(panel, scale) : nullptr;
+    const Label* label = panel.font != nullptr ? label_of(panel, scale) : nullptr;
     const glm::vec2 inset = whole(glm::vec2(row.inset * scale));
     const glm::vec2 content =
         glm::max(image_size_of(panel) * scale, label != nullptr ? label->size : glm::vec2(0));
@@ -125,7 +132,11 @@ void HudPass::add_quad(glm::vec2 corner, glm::vec2 size, const Cell& cell, Color
     }
 }
 
-const HudPass::Label& HudPass::label_of(const Panel& panel, float scale) {
+const HudPass::Label* HudPass::label_of(const Panel& panel, float scale) {
+    if (!text_limit_.allows(text_pixels_)) {
+        return nullptr;
+    }
+
     const Hud& row = panel.row;
     const float room = (row.size.x - 2 * row.inset) * scale;
     const float em = row.text_size * scale;
@@ -141,8 +152,11 @@ const HudPass::Label& HudPass::label_of(const Panel& panel, float scale) {
                  .size = {lettering.width, lettering.height},
                  .margin = static_cast<float>(lettering.margin)};
     }
-    label.shown = true;
-    return label;
+    if (!std::exchange(label.shown, true)) {
+        const glm::vec2 sides = label.size + 2 * label.margin;
+        text_pixels_ += static_cast<std::size_t>(sides.x * sides.y);
+    }
+    return &label;
 }
 
 } // namespace orrery::renderer

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "font.hpp"
+#include "omission.hpp"
 #include "overlays.hpp"
 #include "quad_batch.hpp"
 
@@ -13,7 +14,7 @@ namespace orrery::renderer {
 /// Draws the HUD over everything else. It makes no OpenGL object until there is one to draw.
 class HudPass {
 public:
-    explicit HudPass(const Gl& gl) : gl_(&gl) {}
+    HudPass(const Gl& gl, Host host);
 
     void run(Frame& frame, GLuint framebuffer);
 
@@ -31,9 +32,13 @@ private:
     void add_text(const Label& label, const Hud& row, glm::vec2 corner, float scale);
     void add_quad(glm::vec2 corner, glm::vec2 size, const Cell& cell, Color color,
                   float corner_radius = 0);
-    const Label& label_of(const Panel& panel, float scale);
+
+    /// Null if the picture has no room for more text.
+    const Label* label_of(const Panel& panel, float scale);
 
     const Gl* gl_;
+    Omission text_limit_;
+    std::size_t text_pixels_ = 0; ///< Of the labels that this picture shows.
     std::optional<QuadBatch> batch_;
     std::map<std::tuple<orr_blob, orr_blob, TextStyle>, Label> labels_;
 };

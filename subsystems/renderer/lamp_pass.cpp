@@ -8,6 +8,8 @@ namespace orrery::renderer {
 namespace {
 
 constexpr std::size_t most_shadows = 16;
+constexpr std::size_t most_directional_lamps = 64;
+constexpr std::size_t most_lamps_in_view = 16'384;
 
 /// A map cannot span half of all directions, so a wider spot's shadows end at this angle.
 constexpr float widest_shadow = 1.35F;
@@ -52,8 +54,12 @@ glm::mat4 to_clip_of(const Lamp& spot, float slope, glm::dvec3 eye) {
 
 } // namespace
 
-LampPass::LampPass(const Gl& gl)
-    : gl_(&gl), maps_(gl), block_(make_buffer(gl)), shadow_block_(make_buffer(gl)),
+LampPass::LampPass(const Gl& gl, Host host)
+    : gl_(&gl),
+      directional_limit_(host, most_directional_lamps, "directional lights beside the sun"),
+      lamp_limit_(host, most_lamps_in_view, "points and spots"),
+      cluster_limit_(host, Clusters::most_mean_lamps, "lights in the average part of the view"),
+      maps_(gl), block_(make_buffer(gl)), shadow_block_(make_buffer(gl)),
       row_texture_(gl, GL_RGBA32F), list_texture_(gl, GL_R32I) {}
 
 void LampPass::run(Frame& frame) {
@@ -66,7 +72,7 @@ void LampPass::run(Frame& frame) {
     }
 
     const auto directional_count = static_cast<std::int32_t>(rows_.size() - reaches_.size());
-    fill_clusters(clusters_, reaches_, directional_count, frame);
+    cluster_limit_.allows(fill_clusters(clusters_, reaches_, directional_count, frame));
     row_texture_.bind(unit::lamp_rows, std::span(rows_));
     list_texture_.bind(unit::lamp_lists, std::span(clusters_.lists));
     bind_block(*gl_, block_,
@@ -99,21 +105,37 @@ void LampPass::gather(const Frame& frame) {
     reaches_.clear();
     casters_.clear();
     for (const Lamp& lamp : lighting.lamps) {
-        if (lamp.kind == LightKind::directional) {
+        if (lamp.kind == LightKind::directional && directional_limit_.allows(rows_.size() + 1)) {
             rows_.push_back(rows_of(lamp, frame.view.eye));
         }
     }
 
-    for (const Lamp& lamp : lighting.lamps) {
-        const Reach reach = reach_of(lamp, frame.view);
-        if (lamp.kind == LightKind::directional || !is_in_view(reach, frame)) {
-            continue;
+    choose_lamps(frame);
+    for (const Lamp* lamp : in_view_) {
+        if (lamp->kind == LightKind::spot && lamp->shadows && lighting.settings.shadows) {
+            casters_.push_back({lamp, rows_.size()});
         }
-        if (lamp.kind == LightKind::spot && lamp.shadows && lighting.settings.shadows) {
-            casters_.push_back({&lamp, rows_.size()});
+        rows_.push_back(rows_of(*lamp, frame.view.eye));
+        reaches_.push_back(reach_of(*lamp, frame.view));
+    }
+}
+
+/// Where there are so many that some may be left out, the nearest come first.
+void LampPass::choose_lamps(const Frame& frame) {
+    in_view_.clear();
+    for (const Lamp& lamp : frame.scene.lighting.lamps) {
+        if (lamp.kind != LightKind::directional && is_in_view(reach_of(lamp, frame.view), frame)) {
+            in_view_.push_back(&lamp);
         }
-        rows_.push_back(rows_of(lamp, frame.view.eye));
-        reaches_.push_back(reach);
+    }
+
+    if (in_view_.size() > Clusters::most_mean_lamps) {
+        std::ranges::stable_sort(in_view_, {}, [&](const Lamp* lamp) {
+            return glm::distance(lamp->position, frame.view.eye);
+        });
+    }
+    if (!lamp_limit_.allows(in_view_.size())) {
+        in_view_.resize(lamp_limit_.most());
     }
 }
 

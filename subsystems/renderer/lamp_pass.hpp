@@ -2,6 +2,7 @@
 
 #include "buffer_texture.hpp"
 #include "clusters.hpp"
+#include "omission.hpp"
 #include "shadow_maps.hpp"
 
 namespace orrery::renderer {
@@ -10,7 +11,7 @@ namespace orrery::renderer {
 /// and leaves both bound for shaders/lamps.glsl.
 class LampPass {
 public:
-    explicit LampPass(const Gl& gl);
+    LampPass(const Gl& gl, Host host);
 
     void run(Frame& frame);
 
@@ -34,16 +35,21 @@ private:
 
     static LampRows rows_of(const Lamp& lamp, glm::dvec3 eye);
     void gather(const Frame& frame);
+    void choose_lamps(const Frame& frame);
     void draw_shadows(Frame& frame);
 
     const Gl* gl_;
+    Omission directional_limit_;
+    Omission lamp_limit_;
+    Omission cluster_limit_;
     ShadowMaps maps_;
     Buffer block_;
     Buffer shadow_block_;
     BufferTexture row_texture_;
     BufferTexture list_texture_;
 
-    std::vector<LampRows> rows_; ///< The directional lamps, then one for each of `reaches_`.
+    std::vector<const Lamp*> in_view_; ///< Points and spots.
+    std::vector<LampRows> rows_;       ///< The directional lamps, then one for each of `reaches_`.
     std::vector<Reach> reaches_;
     std::vector<Caster> casters_;
     Clusters clusters_;

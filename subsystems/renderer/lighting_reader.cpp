@@ -15,6 +15,9 @@ namespace {
 /// A lamp with no range of its own ends where it would add this much to a white surface.
 constexpr float faintest_light = 1.0F / 512;
 
+/// With the lights that models hold, once for each entity.
+constexpr std::size_t most_lamps = 1'000'000;
+
 glm::dvec3 position_of(const Transform& transform) {
     return {transform.position.x, transform.position.y, transform.position.z};
 }
@@ -85,9 +88,9 @@ template <class T> Entity first_with(const Read<T>& table) {
 } // namespace
 
 LightingReader::LightingReader(const Gl& gl, Host host, World world, Motion& motion)
-    : gl_(&gl), host_(host), world_(world), motion_(&motion), cameras_(world), local_camera_(world),
-      lights_(world), materials_(world), shaders_(world), sky_(world), settings_(world),
-      clock_(world) {}
+    : gl_(&gl), host_(host), lamp_limit_(host, most_lamps, "lights, in view or not"), world_(world),
+      motion_(&motion), cameras_(world), local_camera_(world), lights_(world), materials_(world),
+      shaders_(world), sky_(world), settings_(world), clock_(world) {}
 
 void LightingReader::declare(Access& access) const {
     cameras_.declare(access);
@@ -141,7 +144,7 @@ void LightingReader::read(Scene& scene, Entity camera, float lag) {
     }
 }
 
-void LightingReader::read_lamps(Scene& scene, float lag) const {
+void LightingReader::read_lamps(Scene& scene, float lag) {
     std::vector<Lamp>& lamps = scene.lighting.lamps;
     lamps.clear();
     lights_.each([&](std::uint32_t slot, const Light& light) {
@@ -149,6 +152,9 @@ void LightingReader::read_lamps(Scene& scene, float lag) const {
     });
     for (const Group& group : scene.groups) {
         for (const Lamp& lamp : group.model->lights.lamps) {
+            if (!lamp_limit_.allows(lamps.size() + group.objects.size())) {
+                break;
+            }
             for (const Object& object : group.objects) {
                 lamps.push_back(carried_by(object, lamp));
             }

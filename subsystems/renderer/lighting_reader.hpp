@@ -1,6 +1,7 @@
 #pragma once
 
 #include "motion.hpp"
+#include "omission.hpp"
 #include "scene.hpp"
 #include "sky_image.hpp"
 #include "user_shader.hpp"
@@ -30,13 +31,14 @@ public:
     void read(Scene& scene, Entity camera, float lag);
 
 private:
-    void read_lamps(Scene& scene, float lag) const;
+    void read_lamps(Scene& scene, float lag);
     [[nodiscard]] std::optional<View> read_camera(Entity chosen, float lag) const;
     const SkyImage* find_sky(ResourceName file);
     UserShader* find_shader(ResourceName file);
 
     const Gl* gl_;
     Host host_;
+    Omission lamp_limit_;
     World world_;
     Motion* motion_;
     Read<Camera> cameras_;

@@ -35,16 +35,7 @@ bool clip(glm::dvec3& from, glm::dvec3& to, const Frame& frame) {
 
 LinePass::LinePass(const Gl& gl)
     : gl_(&gl), program_(make_program(gl, "line.vert", "line.frag")), buffer_(make_buffer(gl)),
-      vertices_(make_vertex_array(gl)) {
-    constexpr GLuint column_size = sizeof(glm::vec4);
-    for (GLuint column = 0; column < sizeof(Stroke) / column_size; ++column) {
-        gl.VertexArrayAttribFormat(vertices_, column, 4, GL_FLOAT, GL_FALSE, column * column_size);
-        gl.VertexArrayAttribBinding(vertices_, column, 0);
-        gl.EnableVertexArrayAttrib(vertices_, column);
-    }
-    gl.VertexArrayVertexBuffer(vertices_, 0, buffer_, 0, sizeof(Stroke));
-    gl.VertexArrayBindingDivisor(vertices_, 0, 1);
-}
+      vertices_(make_instance_array(gl, buffer_, sizeof(Stroke))) {}
 
 void LinePass::run(Frame& frame, GLuint framebuffer) {
     gather(frame);

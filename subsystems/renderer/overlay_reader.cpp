@@ -6,11 +6,17 @@
 #include <string>
 
 namespace orrery::renderer {
+namespace {
+
+constexpr std::size_t most_particles_in_all = 1'000'000;
+
+} // namespace
 
 OverlayReader::OverlayReader(const Gl& gl, Host host, World world, Motion& motion)
-    : host_(host), world_(world), motion_(&motion), clock_(world), parents_(world),
-      velocities_(world), sprites_(world), emitters_(world), huds_(world), local_huds_(world),
-      local_rows_(world), images_(gl, host, world) {}
+    : host_(host), particle_limit_(host, most_particles_in_all, "particles"), world_(world),
+      motion_(&motion), clock_(world), parents_(world), velocities_(world), sprites_(world),
+      emitters_(world), huds_(world), local_huds_(world), local_rows_(world),
+      images_(gl, host, world) {}
 
 void OverlayReader::declare(Access& access) const {
     velocities_.declare(access);
@@ -30,11 +36,19 @@ const Overlays& OverlayReader::read(float lag, const HiddenEntities& hidden) {
             add_sprite(entity, sprite, clock, lag);
         }
     });
+
+    std::size_t particles = 0;
     emitters_.each([&](std::uint32_t slot, const Emitter& emitter) {
-        if (const Entity entity = world_.entity_at(slot); !hidden.has(entity)) {
-            add_emitter(entity, emitter, clock, lag);
+        const Entity entity = world_.entity_at(slot);
+        if (!hidden.has(entity) && particles <= particle_limit_.most()) {
+            const std::size_t before = overlays_.cards.size();
+            particles += add_emitter(entity, emitter, clock, lag);
+            if (!particle_limit_.allows(particles)) {
+                overlays_.cards.resize(before);
+            }
         }
     });
+
     read_hud(hidden);
     return overlays_;
 }
@@ -66,10 +80,10 @@ void OverlayReader::add_sprite(Entity entity, const Sprite& sprite, const WorldC
                                .entity = entity});
 }
 
-void OverlayReader::add_emitter(Entity entity, const Emitter& emitter, const WorldClock& clock,
-                                float lag) {
+std::size_t OverlayReader::add_emitter(Entity entity, const Emitter& emitter,
+                                       const WorldClock& clock, float lag) {
     if (clock.tick < emitter.start_tick) {
-        return;
+        return 0;
     }
     const std::uint64_t key = std::uint64_t{entity.generation} << 32U | entity.slot;
     const Source source{
@@ -79,7 +93,7 @@ void OverlayReader::add_emitter(Entity entity, const Emitter& emitter, const Wor
         .draws = orr_random_state(clock.seed, to_abi("particles"), emitter.seed, key),
         .cell = emitter.image ? images_.find(emitter.image, emitter.region, emitter.smooth)
                               : Cell{.fill = Cell::Fill::disc}};
-    add_particles(emitter, source, overlays_.cards);
+    return add_particles(emitter, source, overlays_.cards);
 }
 
 /// That of the nearest entity which has one, among this one and its ancestors.

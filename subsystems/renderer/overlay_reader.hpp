@@ -3,6 +3,7 @@
 #include "font.hpp"
 #include "hidden_entities.hpp"
 #include "motion.hpp"
+#include "omission.hpp"
 #include "overlays.hpp"
 
 #include <orrery/image.hpp>
@@ -30,13 +31,15 @@ private:
     };
 
     void add_sprite(Entity entity, const Sprite& sprite, const WorldClock& clock, float lag);
-    void add_emitter(Entity entity, const Emitter& emitter, const WorldClock& clock, float lag);
+    std::size_t add_emitter(Entity entity, const Emitter& emitter, const WorldClock& clock,
+                            float lag);
     [[nodiscard]] Vec3 velocity_of(Entity entity) const;
     void read_hud(const HiddenEntities& hidden);
     void add_panel(const Hud& row);
     const Font& font_named(ResourceName name);
 
     Host host_;
+    Omission particle_limit_;
     World world_;
     Motion* motion_;
     Read<WorldClock> clock_;

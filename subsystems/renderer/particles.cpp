@@ -86,7 +86,7 @@ void add_particle(const Emitter& emitter, const Source& source, std::uint64_t nu
 }
 
 /// The stream's particle `n` is born at `n / rate`. Its number comes after those of any burst.
-void add_stream(const Emitter& emitter, const Source& source, std::vector<Card>& cards) {
+std::size_t add_stream(const Emitter& emitter, const Source& source, std::vector<Card>& cards) {
     const double rate = emitter.rate;
     double end = std::floor(source.seconds * rate) + 1;
     if (emitter.duration > 0) {
@@ -96,28 +96,27 @@ void add_stream(const Emitter& emitter, const Source& source, std::vector<Card>&
                                    end - Emitter::most_particles, 0.0});
     const bool countable = first < end && end < 0x1p53;
     if (!countable) {
-        return;
+        return 0;
     }
     for (auto n = static_cast<std::uint64_t>(first); n < static_cast<std::uint64_t>(end); ++n) {
         const double age = std::max(source.seconds - static_cast<double>(n) / rate, 0.0);
         add_particle(emitter, source, Emitter::most_particles + n, static_cast<float>(age), cards);
     }
+    return static_cast<std::size_t>(end - first);
 }
 
 } // namespace
 
-void add_particles(const Emitter& emitter, const Source& source, std::vector<Card>& cards) {
+std::size_t add_particles(const Emitter& emitter, const Source& source, std::vector<Card>& cards) {
     if (source.seconds < 0) {
-        return;
+        return 0;
     }
-    if (source.seconds < emitter.lifetime) {
-        for (std::uint32_t n = 0; n < std::min(emitter.burst, Emitter::most_particles); ++n) {
-            add_particle(emitter, source, n, static_cast<float>(source.seconds), cards);
-        }
+    const std::uint32_t burst =
+        source.seconds < emitter.lifetime ? std::min(emitter.burst, Emitter::most_particles) : 0;
+    for (std::uint32_t n = 0; n < burst; ++n) {
+        add_particle(emitter, source, n, static_cast<float>(source.seconds), cards);
     }
-    if (emitter.rate > 0) {
-        add_stream(emitter, source, cards);
-    }
+    return burst + (emitter.rate > 0 ? add_stream(emitter, source, cards) : 0);
 }
 
 } // namespace orrery::renderer

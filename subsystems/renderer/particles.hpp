@@ -14,7 +14,8 @@ struct Source {
     Cell cell;
 };
 
-/// Appends the particles that are alive, oldest first.
-void add_particles(const Emitter& emitter, const Source& source, std::vector<Card>& cards);
+/// Appends the particles that are alive, oldest first. Returns how many it worked out, with those
+/// that died early.
+std::size_t add_particles(const Emitter& emitter, const Source& source, std::vector<Card>& cards);
 
 } // namespace orrery::renderer

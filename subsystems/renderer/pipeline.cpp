@@ -10,6 +10,9 @@ namespace {
 /// As in shaders/tone_map.frag.
 constexpr GLsizei samples = 4;
 
+/// The samples of a larger picture would take over 800 MB, so it has one for each pixel.
+constexpr std::uint64_t most_multisampled_pixels = std::uint64_t{4096} * 4096;
+
 /// The block `Frame` of shaders/frame.glsl.
 struct FrameBlock {
     static constexpr GLuint binding = 0;
@@ -69,9 +72,10 @@ void bind_target(const Gl& gl, const LightTarget& target) {
 
 } // namespace
 
-Pipeline::Pipeline(const Gl& gl)
-    : gl_(&gl), block_(make_buffer(gl)), batcher_(gl), shadows_(gl), lamps_(gl), surfaces_(gl),
-      sky_(gl), occlusion_(gl), tone_map_(gl), cards_(gl), lines_(gl), hud_(gl) {}
+Pipeline::Pipeline(const Gl& gl, Host host)
+    : gl_(&gl), block_(make_buffer(gl)), batcher_(gl, host), shadows_(gl), lamps_(gl, host),
+      surfaces_(gl), sky_(gl), occlusion_(gl), tone_map_(gl), cards_(gl, host), lines_(gl),
+      hud_(gl, host) {}
 
 orr_draw_counts Pipeline::draw_to_window(const Scene& scene, const View& view, orr_size size,
                                          orr_offset offset) {
@@ -112,8 +116,11 @@ std::optional<orr_pick_hit> Pipeline::pick(const Scene& scene, const View& view,
 orr_draw_counts Pipeline::draw(const Scene& scene, const View& view, orr_size size,
                                GLuint framebuffer, orr_offset offset) {
     const Lighting& lighting = scene.lighting;
-    if (!same_size(size, target_.size) || lighting.settings.multisampling != target_.multisampled) {
-        target_ = make_target(*gl_, size, lighting.settings.multisampling);
+    const bool multisampled = lighting.settings.multisampling &&
+                              std::uint64_t{size.width} * size.height <= most_multisampled_pixels;
+    if (!same_size(size, target_.size) || multisampled != target_.multisampled) {
+        target_ = {};
+        target_ = make_target(*gl_, size, multisampled);
     }
     Frame frame{.scene = scene,
                 .view = view,

@@ -19,7 +19,7 @@ namespace orrery::renderer {
 /// Runs the passes that make a picture. Nothing of one picture is carried into the next.
 class Pipeline {
 public:
-    explicit Pipeline(const Gl& gl);
+    Pipeline(const Gl& gl, Host host);
 
     orr_draw_counts draw_to_window(const Scene& scene, const View& view, orr_size size,
                                    orr_offset offset);

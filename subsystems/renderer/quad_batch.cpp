@@ -16,16 +16,7 @@ constexpr GLuint image_unit = 0;
 QuadBatch::QuadBatch(const Gl& gl, bool in_world)
     : gl_(&gl),
       program_(make_program(gl, "quad.vert", "quad.frag", in_world ? "#define IN_WORLD" : "")),
-      buffer_(make_buffer(gl)), vertices_(make_vertex_array(gl)) {
-    constexpr GLuint column_size = sizeof(glm::vec4);
-    for (GLuint column = 0; column < sizeof(Instance) / column_size; ++column) {
-        gl.VertexArrayAttribFormat(vertices_, column, 4, GL_FLOAT, GL_FALSE, column * column_size);
-        gl.VertexArrayAttribBinding(vertices_, column, 0);
-        gl.EnableVertexArrayAttrib(vertices_, column);
-    }
-    gl.VertexArrayVertexBuffer(vertices_, 0, buffer_, 0, sizeof(Instance));
-    gl.VertexArrayBindingDivisor(vertices_, 0, 1);
-}
+      buffer_(make_buffer(gl)), vertices_(make_instance_array(gl, buffer_, sizeof(Instance))) {}
 
 void QuadBatch::add(const Quad& quad) {
     const GLuint texture = quad.cell.texture;

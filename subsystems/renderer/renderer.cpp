@@ -29,8 +29,9 @@ public:
     explicit RendererModule(Setup& setup)
         : world_(setup.world()), context_(setup.get<orr_gl>()), gl_(load_gl(context_)),
           models_(gl_, setup, world_), layers_(world_, setup.find<orr_physics>()),
-          geometry_(gl_, context_, world_, models_), pipeline_(gl_), motion_(world_, setup.jobs()),
-          overlays_(gl_, setup, world_, motion_), lighting_(gl_, setup, world_, motion_),
+          geometry_(gl_, context_, world_, models_), pipeline_(gl_, setup),
+          motion_(world_, setup.jobs()), overlays_(gl_, setup, world_, motion_),
+          lighting_(gl_, setup, world_, motion_),
           reader_(lighting_, world_, setup.jobs(), motion_, models_, layers_, overlays_, geometry_,
                   setup.find<orr_animation>()),
           orbit_(world_), capture_access_(Access::of(reader_, Read<Orbit>(world_))) {

@@ -83,6 +83,9 @@ void add_vertices(ShapeMesh& mesh, std::span<const Corner> corners, std::span<co
     }
 }
 
+/// Smoothing costs the square of the corners in one place, so more than this are taken in groups.
+constexpr std::ptrdiff_t most_smoothed_corners = 1024;
+
 orr_bounds bounds_of(std::span<const Vec3> points) {
     const auto along = [&](float Vec3::* axis) { return std::ranges::minmax(points, {}, axis); };
     const auto [left, right] = along(&Vec3::x);
@@ -188,9 +191,9 @@ ShapeMesh join_triangles(std::span<const std::array<Vec3, 3>> triangles, float c
     ShapeMesh mesh;
     mesh.indices.resize(corners.size());
     for (auto first = corners.begin(); first != corners.end();) {
-        const auto end = std::find_if(first, corners.end(), [&](const Corner& corner) {
-            return corner.position != first->position;
-        });
+        const auto last = first + std::min(corners.end() - first, most_smoothed_corners);
+        const auto end = std::find_if(
+            first, last, [&](const Corner& corner) { return corner.position != first->position; });
         add_vertices(mesh, {first, end}, faces, std::cos(crease_radians));
         first = end;
     }

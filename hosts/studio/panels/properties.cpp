@@ -124,12 +124,7 @@ private:
     }
 
     void draw_kept(World world, const EntityLooks& looks, Entity entity) {
-        ImGui::PushStyleColor(ImGuiCol_Text, ui::dim);
-        const bool is_open =
-            ImGui::TreeNodeEx("Kept by the engine", ImGuiTreeNodeFlags_NoTreePushOnOpen);
-        ImGui::PopStyleColor();
-        ui::landmark("Kept by the engine");
-        if (is_open) {
+        if (ui::dim_fold("Kept by the engine")) {
             draw_components(world, looks, entity, true);
         }
     }

@@ -36,12 +36,7 @@ public:
         ui::tooltip("These change no hash, and are not saved with the scene.");
         draw_section(Section::this_player);
 
-        ImGui::PushStyleColor(ImGuiCol_Text, ui::dim);
-        const bool is_open =
-            ImGui::TreeNodeEx("Kept by the engine", ImGuiTreeNodeFlags_NoTreePushOnOpen);
-        ImGui::PopStyleColor();
-        ui::landmark("Kept by the engine");
-        if (is_open) {
+        if (ui::dim_fold("Kept by the engine")) {
             draw_section(Section::kept);
         }
     }

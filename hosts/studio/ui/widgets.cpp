@@ -37,6 +37,14 @@ void heading(std::string_view text) {
                                         ImGui::GetColorU32(ImGuiCol_Separator));
 }
 
+bool dim_fold(const char* label) {
+    ImGui::PushStyleColor(ImGuiCol_Text, dim);
+    const bool is_open = ImGui::TreeNodeEx(label, ImGuiTreeNodeFlags_NoTreePushOnOpen);
+    ImGui::PopStyleColor();
+    landmark(label);
+    return is_open;
+}
+
 void tooltip(std::string_view text) {
     // Once it has been clicked, the tip would only hide what came of that.
     const ImVec2 click = ImGui::GetIO().MouseClickedPos[ImGuiMouseButton_Left];

@@ -29,6 +29,9 @@ void wrapped(ImU32 color, std::string_view text);
 /// A small title with a rule.
 void heading(std::string_view text);
 
+/// A dim line that opens and closes what follows it, and is a landmark. Returns whether it is open.
+bool dim_fold(const char* label);
+
 /// For the last item, even if it is disabled.
 void tooltip(std::string_view text);
 

@@ -106,6 +106,7 @@ TEST(Screenshot, RefusesBadOptionsBeforeTheRun) {
         {{"--screenshot", file, "--size", "640"}, "WIDTHxHEIGHT"},
         {{"--screenshot", file, "--size", "0x10"}, "--size"},
         {{"--screenshot", file, "--size", "10x99999"}, "--size"},
+        {{"--screenshot", file, "--size", "8192X4097"}, "--size: a picture has at most 33554432"},
         {{"--screenshot", file, "--camera", "nobody"}, "nobody"},
         {{"--screenshot", folder / "gone/a.png"}, "gone/a.png"},
         {{"--screenshot", file, "--lines", "contacts,colider"},
