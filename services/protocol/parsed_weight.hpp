@@ -19,8 +19,7 @@ inline constexpr int deepest_message = 200;
 /// each number of a packed list. That is at least what they take once parsed.
 ///
 /// None if they are malformed or nested too deep. Once the sum is above `limit`, it stops there.
-std::optional<std::size_t> parsed_weight(std::string_view bytes,
-                                         const google::protobuf::Descriptor& type,
-                                         std::size_t limit);
+std::optional<std::size_t>
+parsed_weight(std::string_view bytes, const google::protobuf::Descriptor& type, std::size_t limit);
 
 } // namespace orrery

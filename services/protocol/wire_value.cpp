@@ -31,6 +31,16 @@ std::size_t character_size(std::string_view text) {
                                                                                           : 0;
 }
 
+v1::Value& add_named(WireMembers& members, std::string_view name, Fidelity fidelity) {
+    v1::Member& member = *members.Add();
+    if (std::string text = as_utf8(name); fidelity == Fidelity::readable || text == name) {
+        member.set_name(std::move(text));
+    } else {
+        member.set_raw_name(std::string(name));
+    }
+    return *member.mutable_value();
+}
+
 struct WireWriter {
     v1::Value* wire;
     Fidelity fidelity;
@@ -42,10 +52,10 @@ struct WireWriter {
     void operator()(std::uint64_t value) const { wire->set_natural(value); }
     void operator()(float value) const { wire->set_single(value); }
     void operator()(double value) const { wire->set_number(value); }
-    
+
     void operator()(const std::string& value) const {
         std::string text = as_utf8(value);
-        if (fidelity == Fidelity::exact && text.size() != value.size()) {
+        if (fidelity == Fidelity::exact && text != value) {
             wire->set_raw_text(value);
         } else {
             wire->set_text(std::move(text));
@@ -70,9 +80,8 @@ struct WireWriter {
         }
         WireMembers& members = *wire->mutable_table()->mutable_members();
         for (const auto& [name, item] : table) {
-            v1::Member& member = *members.Add();
-            member.set_name(as_utf8(name));
-            std::visit(WireWriter{member.mutable_value(), fidelity, level + 1}, item.data());
+            std::visit(WireWriter{&add_named(members, name, fidelity), fidelity, level + 1},
+                       item.data());
         }
     }
 };
@@ -96,10 +105,9 @@ void to_wire(const Value& value, v1::Value& wire, Fidelity fidelity) {
     std::visit(WireWriter{&wire, fidelity}, value.data());
 }
 
-void add_member(WireMembers& members, std::string_view name, const Value& value, Fidelity fidelity) {
-    v1::Member& member = *members.Add();
-    member.set_name(as_utf8(name));
-    to_wire(value, *member.mutable_value(), fidelity);
+void add_member(WireMembers& members, std::string_view name, const Value& value,
+                Fidelity fidelity) {
+    to_wire(value, add_named(members, name, fidelity), fidelity);
 }
 
 Value from_wire(const v1::Value& wire) {
@@ -135,7 +143,8 @@ Value from_wire(const v1::Value& wire) {
 Value::Table from_wire(const WireMembers& members) {
     Value::Table table;
     for (const v1::Member& member : members) {
-        table.emplace_back(member.name(), from_wire(member.value()));
+        table.emplace_back(member.raw_name().empty() ? member.name() : member.raw_name(),
+                           from_wire(member.value()));
     }
     return table;
 }

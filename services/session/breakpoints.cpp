@@ -21,7 +21,8 @@ bool is_met(const Expression& expression, const Engine& engine) {
 
 void Breakpoints::add(const Engine& engine, const std::string& expression) {
     if (breakpoints_.size() == most_breakpoints) {
-        throw Error(fmt::format("a host keeps at most {} breakpoints; delete one", most_breakpoints));
+        throw Error(
+            fmt::format("a host keeps at most {} breakpoints; delete one", most_breakpoints));
     }
     Breakpoint breakpoint{newest_id_ + 1, Expression(expression)};
     breakpoint.expression.check(engine.reader());

@@ -17,6 +17,9 @@ using WallClock = std::chrono::steady_clock;
 /// How long one call of `advance` goes on making ticks.
 constexpr auto slice = std::chrono::milliseconds(30);
 
+/// One outlives a client that gave up on it.
+constexpr std::size_t most_step_requests = 1024;
+
 /// How long input from a peer may lie unread.
 constexpr Clock::Duration longest_online_sleep = std::chrono::milliseconds(4);
 
@@ -71,6 +74,10 @@ void Session::resume() {
 
 void Session::request_steps(std::uint64_t ticks, Done done) {
     engine_->check_unreserved("step");
+    if (requests_.size() == most_step_requests) {
+        throw Error(
+            fmt::format("at most {} steps wait their turn; pause to end them", most_step_requests));
+    }
     clock_.set_paused(true);
     requests_.push_back({ticks, std::move(done)});
 }

@@ -1,13 +1,13 @@
 #include "manifest.hpp"
 
 #include "engine/linked_files.hpp"
-#include "kernel/files.hpp"
 
 #include <fmt/core.h>
 #include <xxhash.h>
 
 #include <algorithm>
 #include <fstream>
+#include <memory>
 #include <set>
 
 namespace orrery {
@@ -21,6 +21,7 @@ constexpr int most_listed_modules = 1024;
 constexpr int most_listed_roots = 1024;
 constexpr int most_listed_assets = 100'000;
 constexpr int most_listed_actions = 4096;
+constexpr int most_listed_bindings = 65'536;
 
 void check_listed(std::string_view what, int count, int limit) {
     if (count > limit) {
@@ -38,9 +39,22 @@ template <class List> void check_listed_once(std::string_view what, const List& 
     }
 }
 
+/// Zero unless it is a file that can be read. A save may name one of any size, so it is never held
+/// whole.
 std::uint64_t content_hash(const fs::path& file) {
-    const std::string content = read_file(file);
-    return XXH3_64bits(content.data(), content.size());
+    std::error_code ignored;
+    if (!fs::is_regular_file(file, ignored)) {
+        return 0;
+    }
+    const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(),
+                                                                         XXH3_freeState);
+    XXH3_64bits_reset(state.get());
+    std::ifstream stream(file, std::ios::binary);
+    for (std::string piece(std::size_t{64} << 10U, '\0'); stream.good();) {
+        stream.read(piece.data(), std::ssize(piece));
+        XXH3_64bits_update(state.get(), piece.data(), static_cast<std::size_t>(stream.gcount()));
+    }
+    return stream.eof() ? XXH3_64bits_digest(state.get()) : 0;
 }
 
 /// Zero if it is missing.
@@ -78,8 +92,7 @@ void list_roots(const Engine& engine, const fs::path& folder, stored::Manifest& 
 std::uint64_t module_hash(const Module& module) {
     std::uint64_t hash = 0;
     for (const auto& [file, stamp] : module.library().sources()) {
-        std::error_code ignored;
-        hash = hash * 31 + (fs::is_regular_file(file, ignored) ? content_hash(file) : 0);
+        hash = hash * 31 + content_hash(file);
     }
     return hash;
 }
@@ -165,6 +178,11 @@ void check_manifest(const stored::Manifest& manifest) {
     check_listed("asset folders", manifest.asset_roots_size(), most_listed_roots);
     check_listed("assets", manifest.assets_size(), most_listed_assets);
     check_listed("actions", manifest.actions_size(), most_listed_actions);
+    int bindings = 0;
+    for (const stored::Manifest::Action& action : manifest.actions()) {
+        bindings += action.bindings_size();
+    }
+    check_listed("bindings", bindings, most_listed_bindings);
     check_listed_once("module", manifest.modules());
     check_listed_once("asset", manifest.assets());
 }

@@ -23,7 +23,9 @@ constexpr std::array<std::string_view, 3> magics{"ORRSAVE\n", "ORRRECD\n", "ORRM
 constexpr std::array<std::string_view, 3> nouns{"save", "recording", "mismatch report"};
 constexpr std::size_t file_header_bytes = 16;
 constexpr std::size_t block_header_bytes = 20;
-constexpr std::size_t largest_block = std::size_t{1} << 20U;
+
+/// A record that holds a world starts with this: the field's number, and that a size follows.
+constexpr char world_tag = stored::Record::kWorldFieldNumber << 3U | 2;
 
 /// No block unpacks to more than this many times its size in the file.
 constexpr std::size_t best_compression = largest_block / block_header_bytes;
@@ -72,6 +74,10 @@ void parse_record(std::string_view bytes, stored::Record& record) {
     }
 }
 
+Error damaged_block(std::uint64_t number) {
+    return Error(fmt::format("it is damaged: block {} fails its checksum", number));
+}
+
 } // namespace
 
 std::optional<FileKind> kind_of(std::string_view bytes) {
@@ -104,8 +110,7 @@ std::string read_stored_file(const std::filesystem::path& file) {
 
 void RecordRoom::check(std::size_t weight) const {
     if (weight > left()) {
-        throw Error(
-            fmt::format("unpacked, it takes more than the limit of {} MiB", limit_ >> 20U));
+        throw Error(fmt::format("unpacked, it takes more than the limit of {} MiB", limit_ >> 20U));
     }
 }
 
@@ -205,6 +210,30 @@ bool RecordReader::next(stored::Record& record, RecordRoom& room) {
     return true;
 }
 
+std::optional<std::size_t> RecordReader::skip_world() {
+    if (!has_bytes(4) || number_at<std::uint32_t>(records_, position_) == 0 || !has_bytes(5) ||
+        records_[position_ + 4] != world_tag) {
+        return std::nullopt;
+    }
+    const std::size_t size = number_at<std::uint32_t>(records_, position_);
+    std::size_t left = 4 + size;
+    while (left > records_.size() - position_) {
+        left -= records_.size() - std::exchange(position_, 0);
+        records_.clear();
+        const std::optional<Block> block = take_block();
+        if (!block) {
+            return std::nullopt;
+        }
+        if (block->raw_size <= left) {
+            left -= block->raw_size;
+        } else {
+            unpack(*block);
+        }
+    }
+    position_ += left;
+    return size;
+}
+
 /// A block is read only once it is needed, so what is left over is all of the last one.
 RecordReader::Mark RecordReader::mark() const {
     const std::size_t unread = records_.size() - position_;
@@ -225,41 +254,44 @@ void RecordReader::go_to(Mark mark) {
 bool RecordReader::has_bytes(std::size_t count) {
     while (records_.size() - position_ < count) {
         records_.erase(0, std::exchange(position_, 0));
-        if (!read_block()) {
+        const std::optional<Block> block = take_block();
+        if (!block) {
             return false;
         }
+        unpack(*block);
     }
     return true;
 }
 
-bool RecordReader::read_block() {
+std::optional<RecordReader::Block> RecordReader::take_block() {
     const std::string_view rest = bytes_.substr(offset_);
     if (rest.size() < block_header_bytes) {
-        return false;
+        return std::nullopt;
     }
-    const auto damaged = [this] {
-        return Error(fmt::format("it is damaged: block {} fails its checksum", blocks_));
-    };
     const std::size_t packed_size = number_at<std::uint32_t>(rest, 0);
-    const std::size_t raw_size = number_at<std::uint32_t>(rest, 4);
-    if (!is_sealed(rest.substr(0, block_header_bytes), blocks_) || raw_size > largest_block) {
-        throw damaged();
+    const Block block{rest.substr(block_header_bytes, packed_size),
+                      number_at<std::uint32_t>(rest, 4)};
+    if (!is_sealed(rest.substr(0, block_header_bytes), blocks_) || block.raw_size > largest_block) {
+        throw damaged_block(blocks_);
     }
-    const std::string_view packed = rest.substr(block_header_bytes, packed_size);
-    if (packed.size() < packed_size) {
-        return false;
+    if (block.packed.size() < packed_size) {
+        return std::nullopt;
     }
-
-    const std::size_t end = records_.size();
-    records_.resize(end + raw_size);
-    if (checksum(packed, blocks_) != number_at<std::uint64_t>(rest, 8) ||
-        ZSTD_decompressDCtx(decompressor_.get(), &records_[end], raw_size, packed.data(), packed.size()) != raw_size) {
-        throw damaged();
+    if (checksum(block.packed, blocks_) != number_at<std::uint64_t>(rest, 8)) {
+        throw damaged_block(blocks_);
     }
-    last_block_ = {offset_, blocks_, raw_size};
+    last_block_ = {offset_, blocks_++, block.raw_size};
     offset_ += block_header_bytes + packed_size;
-    ++blocks_;
-    return true;
+    return block;
+}
+
+void RecordReader::unpack(Block block) {
+    const std::size_t end = records_.size();
+    records_.resize(end + block.raw_size);
+    if (ZSTD_decompressDCtx(decompressor_.get(), &records_[end], block.raw_size,
+                            block.packed.data(), block.packed.size()) != block.raw_size) {
+        throw damaged_block(last_block_.block);
+    }
 }
 
 } // namespace orrery

@@ -27,6 +27,9 @@ inline constexpr std::size_t most_stored_bytes = std::size_t{most_stored_mebibyt
 
 inline constexpr std::size_t most_stored_tables = 4096;
 
+/// Once it is unpacked.
+inline constexpr std::size_t largest_block = std::size_t{1} << 20U;
+
 enum class FileKind : std::uint8_t { save, recording, mismatch };
 
 /// What the first bytes say the file is; none if it is none of these.
@@ -91,6 +94,10 @@ public:
     /// record does not fit the room, which it finds out before it unpacks or parses that much.
     bool next(stored::Record& record, RecordRoom& room);
 
+    /// If the next record is a whole world, passes over it and returns its size. Its checksums are
+    /// checked, but a block that holds nothing else is not unpacked.
+    std::optional<std::size_t> skip_world();
+
     /// Once `next` has returned false: whether part of a block or of a record was left.
     [[nodiscard]] bool was_cut() const {
         return offset_ < bytes_.size() || position_ < records_.size();
@@ -101,8 +108,16 @@ public:
     void go_to(Mark mark);
 
 private:
+    struct Block {
+        std::string_view packed;
+        std::size_t raw_size = 0;
+    };
+
     bool has_bytes(std::size_t count);
-    bool read_block();
+
+    /// None if it is cut.
+    std::optional<Block> take_block();
+    void unpack(Block block);
 
     std::shared_ptr<ZSTD_DCtx_s> decompressor_;
     std::string_view bytes_;

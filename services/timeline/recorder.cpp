@@ -7,7 +7,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -27,9 +26,9 @@ Recorder::Recorder(const Engine& engine, std::filesystem::path file,
       first_tick_(engine.tick()), last_tick_(first_tick_) {
     stored::World world = capture_world(engine);
     const auto folder = home.empty() ? std::filesystem::absolute(file_).parent_path() : home;
-    RecordRoom room;
+    RecordRoom room = size_.room();
     write_start({make_manifest(engine, folder), std::move(world)}, writer_, room);
-    size_ = RecordingSize(room.used());
+    size_.count_start(room);
 
     stream_.reset(std::fopen(file_.c_str(), "wbe"));
     if (stream_ == nullptr) {
@@ -95,9 +94,8 @@ void Recorder::after_tick(Engine& engine) {
         return;
     }
     add_hashes(engine);
-    keyframes_fit_ =
-        keyframes_fit_ && bytes_written_ < most_stored_bytes / 2 && !size_.has_many_keyframes();
-    if (last_tick_ % keyframe_interval == 0 && keyframes_fit_) {
+    if (last_tick_ % keyframe_interval == 0 && keyframes_fit_ &&
+        bytes_written_ < most_stored_bytes / 2) {
         add_keyframe(engine);
     }
     write(engine);
@@ -142,9 +140,9 @@ void Recorder::world_replaced(Engine& engine) {
 
 void Recorder::add(const stored::Record& record) {
     try {
-        RecordRoom room;
+        RecordRoom room = size_.room();
         writer_.add(record, room);
-        size_.count(record, room.used());
+        size_.count(record, room);
     } catch (const Error& error) {
         overflow_ = error.what();
     }
@@ -186,17 +184,16 @@ void Recorder::add_hashes(const Engine& engine) {
 
 /// A replay does not need keyframes, so one that does not fit is left out.
 void Recorder::add_keyframe(const Engine& engine) {
-    stored::Record record;
-    *record.mutable_world() = capture_world(engine);
-    RecordRoom room(std::min(size_.room_for_keyframes(), most_stored_bytes - bytes_written_));
     try {
+        stored::Record record;
+        *record.mutable_world() = capture_world(engine);
+        size_.count_keyframe(record.ByteSizeLong());
+        RecordRoom room(most_stored_bytes - bytes_written_);
         writer_.add(record, room);
+        last_keyframe_ = last_tick_;
     } catch (const Error&) {
         keyframes_fit_ = false;
-        return;
     }
-    size_.count(record, room.used());
-    last_keyframe_ = last_tick_;
 }
 
 void Recorder::write(Engine& engine) {
@@ -226,6 +223,7 @@ void Recorder::write_or_throw() {
         throw write_failure(file_);
     }
     bytes_written_ += bytes.size();
+    size_.set_file_bytes(bytes_written_);
 }
 
 } // namespace orrery

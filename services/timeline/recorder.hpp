@@ -19,7 +19,8 @@ namespace orrery {
 /// Each command reaches the operating system before the tick that it feeds, and each tick's hashes
 /// as it ends. So a crash, a hang or a kill loses nothing, and needs no handler or timer here.
 ///
-/// Half way to the limits of a file it leaves keyframes out, and at them it ends as on a full disk.
+/// From half of the largest size of a file on it leaves keyframes out, and at a limit it ends as on
+/// a full disk.
 class Recorder final : public EngineListener {
 public:
     static constexpr std::uint64_t keyframe_interval = 500;
@@ -57,7 +58,7 @@ private:
     std::filesystem::path file_;
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_{nullptr, &std::fclose};
     RecordWriter writer_{FileKind::recording};
-    RecordingSize size_{0};
+    RecordingSize size_;
     std::size_t bytes_written_ = 0;
     bool keyframes_fit_ = true;
     std::string overflow_; ///< Why a record was left out, which ends the recording.

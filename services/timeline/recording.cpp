@@ -1,6 +1,9 @@
 #include "recording.hpp"
 
+#include "recording_size.hpp"
 #include "stored_command.hpp"
+
+#include <algorithm>
 
 namespace orrery {
 namespace {
@@ -29,18 +32,26 @@ TableHashes table_hashes_of(const Engine& engine) {
 Recording::Recording(std::string bytes)
     : bytes_(std::make_shared<const std::string>(std::move(bytes))) {
     RecordReader reader(*bytes_, FileKind::recording);
-    RecordRoom start_room;
-    start_ = std::make_shared<const Save>(read_start(reader, start_room));
-    RecordingSize size(start_room.used());
+    RecordingSize size;
+    size.set_file_bytes(bytes_->size());
+    RecordRoom room = size.room();
+    start_ = std::make_shared<const Save>(read_start(reader, room));
+    size.count_start(room);
+
     for (stored::Record record;;) {
+        const bool had_ended = whole_;
         const RecordReader::Mark mark = reader.mark();
-        RecordRoom room;
-        if (!reader.next(record, room)) {
-            break;
+        room = size.room();
+        if (const std::optional<std::size_t> skipped = reader.skip_world()) {
+            size.count_keyframe(*skipped);
+            keyframes_[last_tick()] = mark;
+        } else if (reader.next(record, room)) {
+            size.count(record, room);
+            add(record, mark);
+        } else {
+            return;
         }
-        expect(!whole_, "there is more after its end");
-        size.count(record, room.used());
-        add(record, mark);
+        expect(!had_ended, "there is more after its end");
     }
 }
 
@@ -59,16 +70,14 @@ void Recording::add(const stored::Record& record, RecordReader::Mark mark) {
         ticks_.push_back({record.tick().hash(), table_hashes_.add(record.tick())});
         break;
     case stored::Record::kWorld:
-        expect(record.world().tick() == last_tick() &&
-                   record.world().hash() == hash_at(last_tick()),
-               "a keyframe is not of the last tick");
         keyframes_[last_tick()] = mark;
         break;
     case stored::Record::kDroppedFuture:
         drop_future(record.dropped_future());
         break;
     case stored::Record::kReload:
-        if (const stored::Reload& reload = record.reload(); reload.changes_results() && reloads_.size() < most_reloads_listed) {
+        if (const stored::Reload& reload = record.reload();
+            reload.changes_results() && reloads_.size() < most_reloads_listed) {
             reloads_.push_back(
                 {reload.tick(), {reload.names().begin(), reload.names().end()}, true});
         }
@@ -132,6 +141,8 @@ std::shared_ptr<const stored::World> Recording::keyframe_at(std::uint64_t tick) 
     reader.go_to(found->second);
     RecordRoom room;
     stored::Record record = read_record(stored::Record::kWorld, reader, room);
+    expect(record.world().tick() == tick && record.world().hash() == hash_at(tick),
+           "a keyframe is not of its tick");
     return std::make_shared<const stored::World>(std::move(*record.mutable_world()));
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "recording_size.hpp"
 #include "save.hpp"
 #include "table_hash_log.hpp"
 
@@ -38,7 +37,7 @@ public:
     [[nodiscard]] std::uint64_t hash_at(std::uint64_t tick) const;
     [[nodiscard]] TableHashes table_hashes_at(std::uint64_t tick) const;
 
-    /// The whole world at that tick; null if only its hashes were kept.
+    /// The whole world at that tick; null if only its hashes were kept. Throws if it is damaged.
     [[nodiscard]] std::shared_ptr<const stored::World> keyframe_at(std::uint64_t tick) const;
     [[nodiscard]] std::size_t keyframe_count() const { return keyframes_.size(); }
 

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace orrery {
 namespace {
 
@@ -14,6 +16,9 @@ constexpr std::size_t bytes_a_table_hash = 12;
 constexpr std::size_t bytes_an_input = 160;
 constexpr std::size_t bytes_a_keyframe = 128;
 
+/// A run's hashes do not pack, so its records weigh about ten times its file.
+constexpr std::uint64_t most_work_a_byte = 128;
+
 std::size_t bytes_kept_of(const stored::Record& record, std::size_t weight) {
     if (record.has_tick() && record.tick().new_tables().empty()) {
         return bytes_a_tick +
@@ -22,30 +27,49 @@ std::size_t bytes_kept_of(const stored::Record& record, std::size_t weight) {
     if (record.entry().has_input()) {
         return bytes_an_input + 2 * record.entry().input().action().size();
     }
-    return record.has_world() ? bytes_a_keyframe : 2 * weight;
-}
-
-/// A keyframe's, and whatever else is far heavier than what is kept of it, such as unknown fields.
-std::size_t bytes_passed_over(std::size_t weight, std::size_t kept) {
-    return weight > 16 * kept ? weight : 0;
+    return 2 * weight;
 }
 
 } // namespace
 
-void RecordingSize::count(const stored::Record& record, std::size_t weight) {
-    const std::size_t kept = bytes_kept_of(record, weight);
+RecordRoom RecordingSize::room() const {
+    RecordRoom left;
+    left.take(kept_);
+    return left;
+}
+
+void RecordingSize::count_start(const RecordRoom& room) {
+    add(room.used(), room.used());
+}
+
+void RecordingSize::count(const stored::Record& record, const RecordRoom& room) {
+    const std::size_t tables = tables_ + static_cast<std::size_t>(record.tick().new_tables_size());
+    if (tables > most_stored_tables) {
+        throw Error(
+            fmt::format("it has {} tables, and the limit is {}", tables, most_stored_tables));
+    }
+    const std::size_t weight = room.used() - kept_;
+    add(bytes_kept_of(record, weight), weight);
+    tables_ = tables;
+}
+
+/// Only the blocks at its ends are unpacked.
+void RecordingSize::count_keyframe(std::size_t bytes) {
+    add(bytes_a_keyframe, bytes_a_keyframe + std::min(bytes, largest_block));
+}
+
+void RecordingSize::add(std::size_t kept, std::size_t work) {
     if (kept_ + kept > most_stored_bytes) {
         throw Error(fmt::format("its start, ticks and commands take more than the limit of {} MiB",
                                 most_stored_mebibytes));
     }
-    const bool is_keyframe = record.has_world();
-    const std::size_t passed_over = is_keyframe ? weight : bytes_passed_over(weight, kept);
-    if (passed_over > room_for_keyframes()) {
-        throw Error(fmt::format("unpacked, its keyframes take more than the limit of {} GiB",
-                                most_keyframe_bytes >> 30U));
+    if (work_ + work > most_stored_bytes + most_work_a_byte * file_bytes_) {
+        throw Error(
+            fmt::format("unpacked, it takes more than the limit of {} MiB and {} times its size",
+                        most_stored_mebibytes, most_work_a_byte));
     }
     kept_ += kept;
-    keyframes_ += passed_over;
+    work_ += work;
 }
 
 } // namespace orrery

@@ -7,27 +7,30 @@
 
 namespace orrery {
 
-/// What it costs to read a recording: the memory that is kept for its start, ticks and commands,
-/// and the work of unpacking its keyframes. Its writer and its reader both count with this, so
-/// that whatever was written can be read.
+/// What it costs to open a recording: the memory that is kept for its start, ticks and commands,
+/// and the work of unpacking them. Its writer and its reader both count with this, so that whatever
+/// was written can be read.
 class RecordingSize {
 public:
-    static constexpr std::uint64_t most_keyframe_bytes = std::uint64_t{4} << 30U;
+    /// For the next record that is not a keyframe.
+    [[nodiscard]] RecordRoom room() const;
 
-    /// From the weight of the manifest and the first world.
-    explicit RecordingSize(std::size_t start_weight) : kept_(start_weight) {}
+    /// A larger file may take more work. Its writer gives what it has written so far.
+    void set_file_bytes(std::size_t bytes) { file_bytes_ = bytes; }
 
-    /// Throws past a limit. `weight` is what the record took of its room.
-    void count(const stored::Record& record, std::size_t weight);
-
-    [[nodiscard]] std::uint64_t room_for_keyframes() const {
-        return most_keyframe_bytes - keyframes_;
-    }
-    [[nodiscard]] bool has_many_keyframes() const { return keyframes_ > most_keyframe_bytes / 2; }
+    /// `room` is the one from `room`, once the records have taken their weight from it. Past a
+    /// limit these throw, and count nothing.
+    void count_start(const RecordRoom& room);
+    void count(const stored::Record& record, const RecordRoom& room);
+    void count_keyframe(std::size_t bytes);
 
 private:
-    std::uint64_t kept_;
-    std::uint64_t keyframes_ = 0;
+    void add(std::size_t kept, std::size_t work);
+
+    std::size_t kept_ = 0;
+    std::uint64_t work_ = 0;
+    std::size_t tables_ = 0;
+    std::uint64_t file_bytes_ = 0;
 };
 
 } // namespace orrery

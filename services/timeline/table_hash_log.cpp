@@ -5,8 +5,7 @@
 namespace orrery {
 
 std::size_t TableHashLog::add(const stored::Tick& tick) {
-    if (names_.size() + static_cast<std::size_t>(tick.new_tables_size()) > most_stored_tables ||
-        tick.tables_size() != tick.table_hashes_size()) {
+    if (tick.tables_size() != tick.table_hashes_size()) {
         throw Error("it is damaged: a tick's tables do not add up");
     }
     names_.insert(names_.end(), tick.new_tables().begin(), tick.new_tables().end());

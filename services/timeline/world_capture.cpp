@@ -1,6 +1,7 @@
 #include "world_capture.hpp"
 
 #include "stored_schema.hpp"
+#include "world_limits.hpp"
 
 #include <algorithm>
 #include <span>
@@ -91,7 +92,9 @@ private:
 
 stored::World capture_world(const Engine& engine) {
     engine.check_between_ticks("save");
-    return Capture(engine).run();
+    stored::World world = Capture(engine).run();
+    about("the world", [&] { check_limits(world); });
+    return world;
 }
 
 } // namespace orrery

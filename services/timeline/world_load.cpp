@@ -1,21 +1,20 @@
 #include "world_load.hpp"
 
 #include "stored_schema.hpp"
+#include "world_limits.hpp"
 
 #include "engine/table_filler.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 namespace orrery {
 namespace {
 
-/// Scattered rows each take a page, a tag's take no bytes in a file, and a migrated one may grow. So
-/// a small file could ask for any amount of memory and time, but for these.
+/// Scattered rows each take a page, and a migrated one may grow. So a small file could ask for any
+/// amount of memory, but for this.
 constexpr std::uint64_t most_added_bytes = std::uint64_t{512} << 20U;
-constexpr std::uint64_t most_rows_of_no_bytes = std::uint64_t{1} << 24U;
 
 /// The memory is looked at after each slice of a table, which so has few enough pages.
 constexpr std::size_t runs_a_slice = 256;
@@ -23,27 +22,6 @@ constexpr std::uint32_t rows_a_slice = 16384;
 
 /// About what a table's directory takes for rows that are absent, which statistics leave out.
 constexpr std::uint32_t absent_rows_a_byte = 256;
-
-void check_tables(const stored::World& world) {
-    if (std::cmp_greater(world.tables_size(), most_stored_tables)) {
-        throw Error(fmt::format("it has {} tables, and the limit is {}", world.tables_size(),
-                                most_stored_tables));
-    }
-    std::set<std::string_view> names;
-    std::uint64_t rows_of_no_bytes = 0;
-    for (const stored::World::Table& table : world.tables()) {
-        if (!names.insert(table.schema().name()).second) {
-            throw Error(fmt::format("it has the table {:.200} twice", table.schema().name()));
-        }
-        for (int i = 1; table.schema().layout().size() == 0 && i < table.runs_size(); i += 2) {
-            rows_of_no_bytes += table.runs(i);
-        }
-    }
-    if (rows_of_no_bytes > most_rows_of_no_bytes) {
-        throw Error(fmt::format("it has {} rows without fields, and the limit is {}",
-                                rows_of_no_bytes, most_rows_of_no_bytes));
-    }
-}
 
 /// Takes a slice off the front of `runs`, of which the first may be left in part.
 std::vector<orr_run> take_slice(std::span<orr_run>& runs) {
@@ -67,7 +45,7 @@ std::vector<orr_run> runs_of(const stored::World::Table& table, std::uint64_t li
     std::uint64_t count = 0;
     for (int i = 0; i + 1 < table.runs_size(); i += 2) {
         const orr_run run{table.runs(i), table.runs(i + 1)};
-        if (run.first < end || std::uint64_t{run.first} + run.count > limit) {
+        if (run.first < end || run.count == 0 || std::uint64_t{run.first} + run.count > limit) {
             throw Error(fmt::format("row {} is out of range or out of order", run.first));
         }
         end = std::uint64_t{run.first} + run.count;
@@ -207,7 +185,7 @@ void add_stored_tables(const orr_state& state, const stored::World& world) {
 } // namespace
 
 void load_world(Engine& engine, const stored::World& world) {
-    check_tables(world);
+    check_limits(world);
     Loader loader(engine, world);
     try {
         engine.control().in_scope(ORR_SCOPE_LOAD, [&] { loader.fill(); });
@@ -219,7 +197,7 @@ void load_world(Engine& engine, const stored::World& world) {
 }
 
 std::unique_ptr<Engine> open_as_data(const stored::World& world) {
-    check_tables(world);
+    check_limits(world);
     return std::make_unique<Engine>(
         EngineOptions{.scene = {.folder = module_folder()},
                       .saved_modules = std::vector<ModuleRole>{{"state", "state"}},

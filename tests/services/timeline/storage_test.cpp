@@ -1,4 +1,6 @@
 // Saves and recordings that are damaged, cut or impossible.
+#include "container.hpp"
+
 #include "support/files.hpp"
 #include "support/test_engine.hpp"
 #include "timeline/recorder.hpp"
@@ -78,6 +80,19 @@ TEST_F(Storage, ANewerFormatIsNamed) {
     std::memcpy(&bytes[12], &check, sizeof check);
     EXPECT_THAT(error_of([&] { decode_save(bytes); }),
                 HasSubstr("format version 9, and this Orrery reads up to version 1"));
+}
+
+TEST_F(Storage, FieldsAndRecordsOfALaterOrreryArePassedOver) {
+    const std::string unknown_field = "\xf8\x07\x01";
+    Save save = make_save(engine);
+    ASSERT_TRUE(save.world.MergeFromString(unknown_field));
+    std::string records = unsealed(encode_save(save));
+    stored::Record end;
+    end.mutable_end();
+    records.insert(records.size() - framed(end).size(), framed(unknown_field));
+    EXPECT_EQ(open_as_data(decode_save(sealed(FileKind::save, records)).world)->hash(),
+              engine.hash());
+    EXPECT_TRUE(Recording(sealed(FileKind::recording, records)).is_whole());
 }
 
 TEST_F(Storage, ImpossibleContentIsRefusedAndTheRunningWorldIsAsItWas) {
