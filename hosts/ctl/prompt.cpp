@@ -6,6 +6,8 @@
 #include "replies.hpp"
 #include "words.hpp"
 
+#include <orrery/text_file.hpp>
+
 #include <fmt/core.h>
 
 #include <cstdio>
@@ -28,27 +30,36 @@ fs::path history_file() {
 
 constexpr std::size_t longest_script_line = std::size_t{1} << 20U;
 
-/// A script is run as it arrives, so it is not decoded as a whole.
-bool read_script_line(std::string& line) {
-    line.clear();
-    for (int letter = std::getchar(); letter != EOF; letter = std::getchar()) {
-        if (line.size() == longest_script_line) {
-            throw Error(fmt::format("it is over the limit of {} MiB", longest_script_line >> 20U));
+/// Standard input, a line at a time. A script is run as it arrives, so it is not decoded whole.
+class ScriptReader {
+public:
+    /// A line ends with LF, CRLF or CR. None at the end of input.
+    std::optional<std::string> next() {
+        int letter = std::getchar();
+        if (last_ending_ == '\r' && letter == '\n') {
+            letter = std::getchar();
         }
-        line += static_cast<char>(letter);
-        if (letter == '\n') {
-            break;
+        if (letter == EOF) {
+            return std::nullopt;
         }
+        std::string line;
+        for (; letter != EOF && letter != '\n' && letter != '\r'; letter = std::getchar()) {
+            if (letter == 0) {
+                throw Error("it is UTF-16, or not text; save the script as UTF-8");
+            }
+            if (line.size() == longest_script_line) {
+                throw Error(
+                    fmt::format("it is over the limit of {} MiB", longest_script_line >> 20U));
+            }
+            line += static_cast<char>(letter);
+        }
+        last_ending_ = letter;
+        return decode_text(line);
     }
-    if (line.find('\0') != std::string::npos) {
-        throw Error("it is UTF-16, or not text; save the script as UTF-8");
-    }
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    line.erase(0, line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-    const bool is_line = !line.empty();
-    line.erase(line.find_last_not_of("\r\n") + 1);
-    return is_line;
-}
+
+private:
+    int last_ending_ = 0;
+};
 
 /// Returns whether more lines are wanted.
 bool run_line(const Console& console, std::string_view line) {
@@ -94,7 +105,8 @@ void run_script(const Console& console) {
         return fmt::format("line {}: {}", number, error.what());
     };
     try {
-        for (std::string line; read_script_line(line) && run_line(console, line);) {
+        ScriptReader script;
+        for (auto line = script.next(); line && run_line(console, *line); line = script.next()) {
             ++number;
         }
     } catch (const Client::Cancelled&) {

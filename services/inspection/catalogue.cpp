@@ -45,7 +45,7 @@ void describe_fields(World world, const orr_layout& layout, Fields& fields) {
 void describe_command(World world, const OfferedCommand& command,
                       api::ModulesReply::Command& entry) {
     entry.set_name(command.name);
-    entry.set_help(command.help);
+    entry.set_help(as_utf8(command.help));
     entry.set_journalled(writes_world(command, world));
     if (command.abi.arguments != nullptr) {
         describe_fields(world, *command.abi.arguments, *entry.mutable_arguments());
@@ -89,7 +89,7 @@ api::ModulesReply describe_modules(const Engine& engine) {
         const orr_module& descriptor = running->descriptor();
         api::ModulesReply::Module& module = *reply.add_modules();
         module.set_name(std::string(running->name()));
-        module.set_version(std::string(view(descriptor.version)));
+        module.set_version(as_utf8(view(descriptor.version)));
         module.set_behaviour(descriptor.behaviour);
         module.set_kind(kinds.at(descriptor.kind));
         for (const orr_str id : names_in(descriptor.provides)) {
@@ -117,7 +117,7 @@ api::ProfileReply describe_profile(const Profile& profile, const api::GetProfile
     api::ProfileReply reply;
     for (const Profile::Total& total : profile.totals()) {
         api::ProfileReply::Zone& zone = *reply.add_zones();
-        zone.set_name(total.name);
+        zone.set_name(as_utf8(total.name));
         zone.set_calls(total.calls);
         zone.set_nanoseconds(static_cast<std::uint64_t>(total.time.count()));
         zone.set_longest_nanoseconds(static_cast<std::uint64_t>(total.longest.count()));

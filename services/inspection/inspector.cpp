@@ -1,9 +1,9 @@
 #include "inspector.hpp"
 
-#include "requests.hpp"
 #include "catalogue.hpp"
 #include "physics_queries.hpp"
 #include "query.hpp"
+#include "requests.hpp"
 
 #include "engine/command_log.hpp"
 #include "protocol/wire_value.hpp"

@@ -70,6 +70,7 @@ std::string loadable_name(const Engine& engine, std::string_view typed) {
 
 /// Its direction and distance are left for the caller.
 Probe probe_of(const Engine& engine, const api::ShapeQuery& query) {
+    check_count("fields in a shape", query.fields_size());
     Probe probe{.filter = filter_of(engine, query.filter())};
     const ResourceNamer namer = [&](std::string_view typed) {
         return loadable_name(engine, typed);
@@ -157,7 +158,9 @@ api::HitsReply answer_each(const Engine& engine, const Queries& queries, std::ui
                 numbering_errors(i, queries.size(), [&] { return ask(physics, queries[i]); });
             bytes += add_result(engine.world(), hits, limit, reply);
             if (bytes > most_hit_bytes) {
-                throw Error("there are too many hits for one reply; set a limit, or ask for less");
+                throw Error(fmt::format("there are too many hits for one reply of {} MiB; set a "
+                                        "limit, or ask for less",
+                                        most_hit_bytes >> 20U));
             }
         }
     });

@@ -2,7 +2,7 @@
 
 #include "service.hpp"
 
-#include "kernel/files.hpp"
+#include "remote/credentials.hpp"
 
 #include <fmt/core.h>
 #include <grpc/health/v1/health.pb.h>
@@ -34,21 +34,13 @@ void check_usable(const Address& address, const ServerOptions& options) {
     }
 }
 
-std::string read_pem(const std::string& file, std::string_view mark) {
-    std::string content = read_file(file);
-    if (content.find(mark) == std::string::npos) {
-        throw Error(fmt::format("{} is not in PEM form: it lacks \"{}\"", file, mark));
-    }
-    return content;
-}
-
 std::shared_ptr<grpc::ServerCredentials> credentials_for(const ServerOptions& options) {
     if (options.certificate_file.empty()) {
         return grpc::InsecureServerCredentials();
     }
     grpc::SslServerCredentialsOptions tls;
-    tls.pem_key_cert_pairs.push_back({read_pem(options.key_file, "PRIVATE KEY"),
-                                      read_pem(options.certificate_file, "CERTIFICATE")});
+    tls.pem_key_cert_pairs.push_back(
+        {read_private_key(options.key_file), read_certificates(options.certificate_file)});
     return grpc::SslServerCredentials(tls);
 }
 
@@ -73,7 +65,7 @@ std::unique_ptr<grpc::Server> listen(Address& address, const ServerOptions& opti
     int port = 0;
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
     builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(most_threads));
-    builder.AddListeningPort(address.text(), credentials_for(options), &port);
+    builder.AddListeningPort(address.target(), credentials_for(options), &port);
     builder.RegisterService(&service);
     std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
     if (server == nullptr) {

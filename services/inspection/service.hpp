@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <future>
+#include <mutex>
 #include <utility>
 
 namespace orrery {
@@ -94,6 +95,7 @@ public:
                 api::Status* reply) override {
         return guarded(*context, Intent::steers, [&] {
             const std::string bytes = receive_file(*reader);
+            const std::scoped_lock one_at_a_time(loading_);
             const auto save = about("the save", [&] {
                 return std::make_shared<const orrery::Save>(decode_save(bytes));
             });
@@ -238,6 +240,9 @@ private:
     Mailbox* mailbox_;
     std::string token_;
     bool read_only_;
+
+    /// Even a small save may unpack to a good share of the memory.
+    std::mutex loading_;
 };
 
 } // namespace orrery

@@ -9,6 +9,9 @@ namespace {
 
 constexpr int most_paths = 256;
 
+/// They are all read again after each tick.
+constexpr std::uint64_t most_watched_bytes = std::uint64_t{16} << 20U;
+
 /// Of updates as they are sent. Past this, the oldest are dropped.
 constexpr std::size_t most_queued_bytes = std::size_t{256} << 10U;
 
@@ -18,8 +21,14 @@ Watch::Watch(const WorldReader& reader, const api::WatchRequest& request) {
     if (request.paths().empty() || request.paths_size() > most_paths) {
         throw Error(fmt::format("a watch has from 1 to {} paths", most_paths));
     }
+    std::uint64_t bytes = 0;
     for (const std::string& text : request.paths()) {
         reader.check(paths_.emplace_back(parse_path(text)));
+        bytes += bytes_of(reader.find(paths_.back()));
+        if (bytes > most_watched_bytes) {
+            throw Error(fmt::format("the values take more than a watch's limit of {} MiB",
+                                    most_watched_bytes >> 20U));
+        }
     }
 }
 

@@ -4,6 +4,6 @@ orrery_add_protocol(inspector_messages GRPC
     LINKS orrery_value_messages)
 
 orrery_add_library(remote
-    SOURCES address.cpp client.cpp
+    SOURCES address.cpp client.cpp credentials.cpp
     PUBLIC orrery_protocol orrery_inspector_messages
     PRIVATE orrery_kernel)

@@ -66,6 +66,16 @@ std::string Address::text() const {
     return socket.empty() ? fmt::format("{}:{}", host, port) : "unix:" + socket;
 }
 
+std::string Address::target() const {
+    std::string uri;
+    for (const char letter : text()) {
+        const bool is_special = letter == '%' || letter == '?' || letter == '#';
+        uri += is_special && !socket.empty() ? fmt::format("%{:02X}", int{letter})
+                                             : std::string(1, letter);
+    }
+    return uri;
+}
+
 bool Address::is_local() const {
     in_addr number{};
     return !socket.empty() || host == "[::1]" ||

@@ -19,6 +19,9 @@ struct Address {
 
     [[nodiscard]] std::string text() const;
 
+    /// For gRPC, which reads a socket's path as part of a URI.
+    [[nodiscard]] std::string target() const;
+
     /// Whether only this machine can reach it.
     [[nodiscard]] bool is_local() const;
 

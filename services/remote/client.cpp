@@ -1,6 +1,7 @@
 #include "client.hpp"
 
-#include "kernel/files.hpp"
+#include "credentials.hpp"
+
 #include "reflection/outcome.hpp"
 
 #include <fmt/core.h>
@@ -9,12 +10,8 @@
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
 
-#include <algorithm>
 #include <atomic>
-#include <cerrno>
 #include <cstdlib>
-#include <fstream>
-#include <system_error>
 #include <thread>
 
 namespace orrery {
@@ -23,16 +20,15 @@ namespace {
 using namespace std::chrono_literals;
 using Message = Client::Message;
 
-constexpr std::size_t longest_token_file = 4096;
-constexpr std::uint32_t most_certificate_mebibytes = 16;
-
 bool uses_tls(const Address& address, const ClientOptions& options) {
     return !address.is_local() || !options.trusted.empty();
 }
 
 /// The likely mend for what gRPC says of a connection that failed.
 std::string advice_for(const std::string& detail, const Address& address, bool tls) {
-    const auto says = [&](std::string_view words) { return detail.find(words) != std::string::npos; };
+    const auto says = [&](std::string_view words) {
+        return detail.find(words) != std::string::npos;
+    };
     if (says("not in peer certificate")) {
         return fmt::format("its certificate does not name {}; connect by a name that it has",
                            address.name);
@@ -66,7 +62,7 @@ std::shared_ptr<grpc::Channel> connect(const Address& address, const ClientOptio
         arguments.SetSslTargetNameOverride(address.name);
     }
     return grpc::CreateCustomChannel(
-        address.text(),
+        address.target(),
         plain ? grpc::InsecureChannelCredentials()
               : grpc::SslCredentials({.pem_root_certs = options.trusted}),
         arguments);
@@ -110,12 +106,11 @@ public:
             return;
         case grpc::StatusCode::UNAVAILABLE:
         case grpc::StatusCode::CANCELLED:
-            throw Failure(
-                Outcome::unreachable,
-                fmt::format("cannot reach a host at {}; {} ({})", address_->text(),
-                            advice_for(status.error_message(), *address_,
-                                       uses_tls(*address_, *options_)),
-                            status.error_message()));
+            throw Failure(Outcome::unreachable,
+                          fmt::format("cannot reach a host at {}; {} ({})", address_->text(),
+                                      advice_for(status.error_message(), *address_,
+                                                 uses_tls(*address_, *options_)),
+                                      status.error_message()));
         case grpc::StatusCode::ABORTED:
             throw Failure(Outcome::game_faulted, status.error_message());
         default:
@@ -226,36 +221,9 @@ ClientOptions ClientOptions::from_files(std::string token_file, std::string trus
         options.token = read_token(token_file);
     }
     if (or_environment(trusted_file, "ORRERY_TLS_CA")) {
-        options.trusted = read_file(trusted_file, most_certificate_mebibytes);
-        if (options.trusted.find("-----BEGIN CERTIFICATE-----") == std::string::npos) {
-            throw Error("--tls-ca: " + trusted_file + " holds no PEM certificate");
-        }
+        options.trusted = read_certificates(trusted_file);
     }
     return options;
-}
-
-std::string read_token(const std::string& file) {
-    std::ifstream stream(file, std::ios::binary);
-    std::string token(longest_token_file + 1, '\0');
-    stream.read(token.data(), static_cast<std::streamsize>(token.size()));
-    if (!stream.is_open() || stream.bad()) {
-        throw Error(
-            fmt::format("cannot read {}: {}", file, std::generic_category().message(errno)));
-    }
-    token.resize(static_cast<std::size_t>(stream.gcount()));
-    if (token.size() > longest_token_file) {
-        throw Error(fmt::format("{} is too long for a token; the limit is {} bytes", file,
-                                longest_token_file));
-    }
-    token = DECODE(token);
-    token.erase(token.find_last_not_of(" \t\r\n") + 1);
-    token.erase(0, token.find_first_not_of(" \t\r\n"));
-    if (token.empty() || std::ranges::any_of(token, [](char c) { return c <= ' ' || c > '~'; })) {
-        throw Error(fmt::format(
-            "{} must hold one word of printable ASCII, such as the output of: openssl rand -hex 32",
-            file));
-    }
-    return token;
 }
 
 } // namespace orrery

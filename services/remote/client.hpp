@@ -73,7 +73,4 @@ private:
 /// Makes the settings of gRPC that belong to the process. Clients and servers call it first.
 void prepare_grpc_library();
 
-/// The token in a file or a pipe, without the white space around it. Throws if there is none.
-std::string read_token(const std::string& file);
-
 } // namespace orrery

@@ -280,7 +280,8 @@ class Client:
             return b"".join(chunk.data for chunk in chunks)
 
 
-def read_token(file: File) -> str:
+def read_text(file: File) -> str:
+    """As an editor may have saved it."""
     content = Path(file).read_bytes()
     is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return content.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
@@ -289,7 +290,9 @@ def read_token(file: File) -> str:
 def open_connection(
     address: str, token: str | None, tls_ca: File | None, timeout: float | None
 ) -> Connection:
-    trusted = None if tls_ca is None else Path(tls_ca).read_bytes()
+    trusted = None if tls_ca is None else read_text(tls_ca).encode()
+    if trusted is not None and b"CERTIFICATE-----" not in trusted:
+        raise ValueError(f"{tls_ca} holds no PEM certificate")
     return Connection(address, token, trusted, timeout)
 
 
@@ -297,6 +300,7 @@ def connect(
     address: str | None = None,
     *,
     token: str | None = None,
+    token_file: File | None = None,
     tls_ca: File | None = None,
     timeout: float | None = None,
 ) -> Client:
@@ -306,8 +310,8 @@ def connect(
     `tls_ca` is a PEM file of certificates to trust, and turns TLS on; for another machine it is
     always on. `timeout` is the most seconds that any one call may take.
     """
-    if token is None and (token_file := os.environ.get("ORRERY_TOKEN_FILE")):
-        token = read_token(token_file)
+    if token is None and (token_file := token_file or os.environ.get("ORRERY_TOKEN_FILE")):
+        token = read_text(token_file)
     address = address or os.environ.get("ORRERY_ADDR") or "127.0.0.1:7450"
     tls_ca = tls_ca or os.environ.get("ORRERY_TLS_CA") or None
     return Client(open_connection(address, token, tls_ca, timeout))

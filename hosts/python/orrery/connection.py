@@ -3,6 +3,7 @@
 import contextlib
 import ipaddress
 import re
+import urllib.parse
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -56,6 +57,8 @@ def is_local(address: str) -> bool:
 def open_channel(address: str, trusted: bytes | None) -> Any:
     """Another machine is only ever reached with TLS, so a token never travels in the clear."""
     name, address = address.rpartition(":")[0], with_host(address)
+    if address.startswith("unix:"):
+        address = urllib.parse.quote(address, safe=":/")
     options: list[tuple[str, object]] = [
         ("grpc.enable_http_proxy", int(not is_local(address))),
         ("grpc.use_local_subchannel_pool", 1),

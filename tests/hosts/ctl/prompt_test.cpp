@@ -45,6 +45,19 @@ TEST_F(Script, StopsAtTheFirstFailureAndNamesItsLine) {
     EXPECT_EQ(run_lines("status\n").status, 4);
 }
 
+TEST_F(Script, TakesAnyLineEndingAndAByteOrderMarkAndNamesWhatElseItCannot) {
+    for (const std::string_view lines :
+         {"\xef\xbb\xbf# One.\r\n\tget tick\r\n\r\nstpe\r\n", "# One.\rget tick\r\rstpe"}) {
+        const Finished ran = run_lines(lines);
+        EXPECT_EQ(ran.output, "tick = 0\n");
+        EXPECT_THAT(ran.errors, HasSubstr("line 4: there is no verb"));
+    }
+    using namespace std::string_view_literals;
+    EXPECT_THAT(run_lines("\xff\xfe#\0\n\0"sv).errors, HasSubstr("line 1: it is UTF-16"));
+    EXPECT_THAT(run_lines("get caf\xe9/name").errors, HasSubstr("is not UTF-8"));
+    EXPECT_THAT(run_lines(std::string((1U << 20U) + 1, '#')).errors, HasSubstr("limit of 1 MiB"));
+}
+
 TEST_F(Script, TakesTomlValuesAsTheyAreAndQuotedNames) {
     const Finished ran = run_lines(R"(
         spawn name="a \"red\" # ball" transform={ position = [1, 2, 3] }

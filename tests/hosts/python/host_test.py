@@ -118,3 +118,18 @@ def test_a_guarded_host_wants_its_token_and_its_certificate_trusted(start_host, 
         with orrery.connect(host.address, token="another", tls_ca=certificate) as stranger:
             stranger.step()
     assert host.step().tick == 1
+
+    token_file.write_text(token + "\r\n", encoding="utf-16")
+    certificate.write_text(certificate.read_text(), encoding="utf-16")
+    with orrery.connect(host.address, token_file=token_file, tls_ca=certificate) as client:
+        assert client.tick == 1
+    with pytest.raises(ValueError, match="holds no PEM certificate"):
+        orrery.connect(host.address, tls_ca=key)
+    with pytest.raises(ValueError, match="^a token is one word of printable ASCII$"):
+        orrery.connect(host.address, token="two\nlines", tls_ca=certificate)
+
+
+def test_a_socket_may_have_any_name(start_host, drop, tmp_path):
+    socket = tmp_path / "50%25 née #1?"
+    assert start_host(drop, listen=f"unix:{socket}").tick == 0
+    assert socket.is_socket()
