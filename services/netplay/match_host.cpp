@@ -51,7 +51,9 @@ private:
             if (guests_.size() < most_guests) {
                 guests_[event.peer] = {.heard_at = now()};
             } else {
-                link().send_farewell(event.peer, wire::Farewell::REFUSAL, "the match is full");
+                link().send_farewell(
+                    event.peer, wire::Farewell::REFUSAL,
+                    fmt::format("the match is full, with its {} guests", most_guests));
             }
         } else if (!guests_.contains(event.peer)) {
             return;

@@ -39,8 +39,13 @@ bool is_sound_stream(const wire::Update::Stream& stream) {
 }
 
 bool is_sound(const wire::Update& update) {
-    const auto numbers = {update.tick(), update.sent(),   update.echo(),
-                          update.held(), update.agreed(), update.confirmed(), update.seat().first_tick()};
+    const auto numbers = {update.tick(),
+                          update.sent(),
+                          update.echo(),
+                          update.held(),
+                          update.agreed(),
+                          update.confirmed(),
+                          update.seat().first_tick()};
     return std::ranges::all_of(numbers, is_modest) &&
            size_of(update.streams()) <= NetSettings::most_players &&
            size_of(update.known()) <= NetSettings::most_players &&

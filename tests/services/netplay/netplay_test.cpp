@@ -271,7 +271,50 @@ TEST_F(Match, WhenTheHostLeavesItsGuestsGoOfflineOnItsTicks) {
         EXPECT_THAT(guest->end->message, HasSubstr("the host has left"));
         EXPECT_EQ(guest->hashes.at(first.engine.tick()), first.engine.hash());
         EXPECT_EQ(guest->hashes.rbegin()->second, guest->engine.hash());
+        EXPECT_EQ(guest->engine.tick(), first.engine.tick());
     }
+}
+
+TEST_F(Match, AGuestWhoHasInputBeforeTheHostConfirmsNoTickThatTheHostHasNot) {
+    settings.sim = {};
+    settings.input_delay = 20;
+    Peer& slow = host();
+    const Peer& guest = join();
+    run_for(1s);
+    slow.speed = 0;
+    run_for(1s);
+    ASSERT_GT(guest.engine.tick(), slow.engine.tick() + 10);
+    slow.netplay.leave();
+    run_to_the_end();
+    EXPECT_EQ(guest.hashes, slow.hashes);
+    EXPECT_EQ(guest.engine.hash(), slow.engine.hash());
+}
+
+TEST_F(Match, ForgettingTheConfirmedCommandsKeepsTheJournalShortAndChangesNoTick) {
+    scene += restless_players(2, 500);
+    last_tick = 500;
+    Peer& first = host();
+    join();
+    for (int turn = 0; turn < 800; ++turn) {
+        run_for(frame);
+        first.netplay.forget_commands();
+        ASSERT_LT(first.engine.journal().entries().size(), 40U);
+    }
+    EXPECT_GT(first.engine.journal().size(), 100U);
+    EXPECT_GT(first.netplay.counts().rollbacks, 20U);
+    expect_local_hashes(first);
+}
+
+TEST_F(Match, TheSeventeenthGuestIsToldThatItIsFull) {
+    settings.sim = {};
+    host();
+    for (orr_endpoint stranger = 100; stranger < 116; ++stranger) {
+        network.deliver(stranger, the_host, "", ORR_PEER_CONNECTED);
+    }
+    const Peer& late = join();
+    run_for(100ms);
+    ASSERT_TRUE(late.end);
+    EXPECT_EQ(late.end->message, "the match is full, with its 16 guests");
 }
 
 TEST_F(Match, APeerWithAFastClockSlowsDownAndNeverStalls) {
@@ -487,11 +530,17 @@ TEST_F(Match, GivesUpOnAHostThatNeverAnswers) {
 TEST_F(Match, AGuestUnpacksNoBombAndLoadsNoLibraryThatAHostNames) {
     Engine engine(options_for(""));
     Save bomb = make_save(engine);
-    bomb.world.add_blobs(std::string(netplay::largest_file, 'x'));
+    bomb.world.add_blobs(std::string(netplay::heaviest_file, 'x'));
     const std::string packed = encode_save(bomb);
     ASSERT_LT(packed.size(), 100'000U);
     EXPECT_THAT(error_of([&] { netplay::adopt_world(engine, packed); }),
-                HasSubstr("unpacks to more than is allowed"));
+                HasSubstr("unpacked, it takes more than the limit of 64 MiB"));
+    EXPECT_THAT(error_of([&] { netplay::encode_for_peer(bomb); }), HasSubstr("limit of 64 MiB"));
+
+    wire::Chunk chunk;
+    chunk.set_data("x");
+    std::string file(netplay::largest_file, 'x');
+    EXPECT_THAT(error_of([&] { netplay::add_chunk(chunk, file); }), HasSubstr("over 32 MiB"));
 
     Save lure = make_save(engine);
     lure.manifest.add_modules()->set_name(test_module("tug"));
