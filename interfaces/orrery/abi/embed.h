@@ -5,8 +5,9 @@
 /// nothing, so each may run on a thread of its own. No function here may be called from a system,
 /// a command or the log's callback.
 ///
-/// Each call that can fail runs in the default floating-point mode and puts the caller's back, so a
-/// program that rounds otherwise or flushes to zero gets the same hashes. Its `error` may be null.
+/// Each call that can fail runs in the default floating-point mode and the "C" locale, and puts the
+/// caller's back. So a program that rounds otherwise, flushes to zero or writes a decimal comma
+/// gets the same hashes. Its `error` may be null.
 #ifndef ORRERY_ABI_EMBED_H
 #define ORRERY_ABI_EMBED_H
 

@@ -9,6 +9,7 @@
 #include <gmock/gmock.h>
 
 #include <cfenv>
+#include <clocale>
 #include <future>
 #include <sstream>
 
@@ -292,6 +293,23 @@ TEST(Embed, KeepsItsHashesInAProgramThatRoundsUpwards) {
     const std::uint64_t hash = hash_after(Engine({.scene = "pyramid", .threads = 2}), 5);
     EXPECT_EQ(std::fegetround(), FE_UPWARD);
     std::fesetround(FE_TONEAREST);
+    EXPECT_EQ(hash_text(hash), expected);
+}
+
+TEST(Embed, KeepsItsHashesInAProgramThatWritesADecimalComma) {
+    const TemporaryFolder folder;
+    folder.write("half.lua", "return { tick = function(self) self.vars.text = 'x' .. 0.5 end }");
+    const std::string scene = folder.write("half.toml", "entity = [{ script.file = 'half.lua' }]");
+    const std::string expected = hash_of_run({scene, "--ticks", "2"});
+    const Finished made = run({"localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder / "german"});
+    setenv("LOCPATH", folder.path().c_str(), 1);
+    const bool is_german = std::setlocale(LC_NUMERIC, "german") != nullptr;
+    unsetenv("LOCPATH");
+    ASSERT_TRUE(is_german) << made;
+
+    const std::uint64_t hash = hash_after(Engine({.scene = scene}), 2);
+    EXPECT_EQ(std::to_string(0.5), "0,500000");
+    std::setlocale(LC_NUMERIC, "C");
     EXPECT_EQ(hash_text(hash), expected);
 }
 
