@@ -34,6 +34,8 @@ target_link_libraries(orrery-bench PRIVATE orrery_netplay)
 target_sources(orrery-bench PRIVATE scaling_benchmark.cpp)
 target_link_libraries(orrery-bench PRIVATE orrery_inspection)
 
+target_sources(orrery-bench PRIVATE history_benchmark.cpp recording_benchmark.cpp)
+
 target_sources(orrery-bench PRIVATE studio_benchmark.cpp)
 add_dependencies(orrery-bench orrery-ctl orrery-studio)
 

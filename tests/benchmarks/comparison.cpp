@@ -1,5 +1,8 @@
 #include "comparison.hpp"
 
+#include <orrery/error.hpp>
+
+#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -75,6 +78,23 @@ std::size_t resident_bytes() {
     std::size_t resident = 0;
     std::ifstream("/proc/self/statm") >> mapped >> resident;
     return resident * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
+
+void reset_peak_memory() {
+    malloc_trim(0);
+    if (!(std::ofstream("/proc/self/clear_refs") << '5' << std::flush)) {
+        throw Error("this system cannot reset the peak of a process's memory");
+    }
+}
+
+double peak_resident_mebibytes() {
+    std::ifstream status("/proc/self/status");
+    for (std::string word; status >> word;) {
+        if (double kibibytes = 0; word == "VmHWM:" && status >> kibibytes) {
+            return kibibytes / 1024;
+        }
+    }
+    throw Error("this system does not tell the peak of a process's memory");
 }
 
 } // namespace orrery::bench

@@ -52,6 +52,10 @@ Row compare(Row row, const Contender& ours, const Contender& theirs, std::size_t
 
 std::size_t resident_bytes();
 
+/// Gives free memory back to the system, and has the peak start again from what is left.
+void reset_peak_memory();
+double peak_resident_mebibytes();
+
 /// Keeps the compiler from dropping work whose result nothing reads.
 template <class T> void keep(const T& value) {
     asm volatile("" : : "r"(&value) : "memory");
@@ -63,8 +67,10 @@ std::vector<Row> timeline_benchmark(const Choice& choice);
 std::vector<Row> physics_benchmark(const Choice& choice);
 std::vector<Row> animation_benchmark(const Choice& choice);
 std::vector<Row> audio_benchmark(const Choice& choice);
+std::vector<Row> history_benchmark(const Choice& choice);
 std::vector<Row> life_benchmark(const Choice& choice);
 std::vector<Row> swarm_benchmark(const Choice& choice);
+std::vector<Row> recording_benchmark(const Choice& choice);
 std::vector<Row> reload_benchmark(const Choice& choice);
 std::vector<Row> render_benchmark(const Choice& choice);
 std::vector<Row> rollback_benchmark(const Choice& choice);

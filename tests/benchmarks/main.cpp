@@ -25,6 +25,7 @@ constexpr std::array benchmarks{
     Benchmark{"render", render_benchmark},   Benchmark{"life", life_benchmark},
     Benchmark{"swarm", swarm_benchmark},     Benchmark{"script", script_benchmark},
     Benchmark{"studio", studio_benchmark},   Benchmark{"rollback", rollback_benchmark},
+    Benchmark{"history", history_benchmark}, Benchmark{"recording", recording_benchmark},
     Benchmark{"scaling", scaling_benchmark}, Benchmark{"sweep", sweep_benchmark}};
 
 std::string figure(double value, const std::string& unit) {

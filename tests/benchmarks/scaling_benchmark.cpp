@@ -9,7 +9,6 @@
 #include <malloc.h>
 
 #include <array>
-#include <fstream>
 
 namespace orrery::bench {
 namespace {
@@ -114,16 +113,6 @@ constexpr std::array jobs{
     Job{"loading a scene", load_plain}, Job{"loading a scene of prefabs", load_instances},
     Job{"saving", save_world}, Job{"loading a save", load_world}, Job{"querying", query_world}};
 
-double peak_resident_mebibytes() {
-    std::ifstream status("/proc/self/status");
-    std::string word;
-    while (status >> word && word != "VmHWM:") {
-    }
-    double kibibytes = 0;
-    status >> kibibytes;
-    return kibibytes / 1024;
-}
-
 /// Free memory first goes back to the system, so that both sizes pay for the pages that they use.
 double seconds_of(const Job& job, const Workload& work) {
     malloc_trim(0);
@@ -131,10 +120,7 @@ double seconds_of(const Job& job, const Workload& work) {
 }
 
 double mebibytes_of(const Job& job, const Workload& work) {
-    malloc_trim(0);
-    if (!(std::ofstream("/proc/self/clear_refs") << '5' << std::flush)) {
-        throw Error("this system cannot reset the peak of a process's memory");
-    }
+    reset_peak_memory();
     const double before = peak_resident_mebibytes();
     job.run(work);
     return peak_resident_mebibytes() - before;
