@@ -8,6 +8,8 @@ from pages import BIN, PAGES, SOURCE, Page
 from stand_ins import furnish
 
 LISTINGS = [(page, block) for page in PAGES for block in page.blocks_to_run("toml", "lua")]
+AS_PLUGIN = 'plugins = ["listing.lua"]\n'
+ON_ENTITY = '[[entity]]\nscript = { file = "listing.lua" }\n'
 
 
 def orrery(*arguments):
@@ -19,7 +21,7 @@ def scene_of(block):
     """A block that does not begin with a section or a scene's key holds an entity's components."""
     bases = block.noted("adds to")
     if not bases:
-        return block.text
+        return block.text + "[[entity]]\n"  # A scene with none draws a warning.
     is_entity = not re.match(r"(#.*\n)*\[", block.text)
     instance = f'[[entity]]\nprefab = "{bases[0]}"\n' if is_entity else ""
     return f'include = ["{bases[0]}"]\n{instance}{block.text}'
@@ -40,7 +42,8 @@ def test_a_listing_loads(page, block, tmp_path):
     scene = tmp_path / "listing.toml"
     if block.language == "lua":
         (tmp_path / "listing.lua").write_text(script_of(block))
-        scene.write_text('[[entity]]\nscript = { file = "listing.lua" }\n')
+        is_plugin = re.search(r"^M\.(components|systems) =", block.text, re.MULTILINE)
+        scene.write_text(AS_PLUGIN if is_plugin else ON_ENTITY)
         orrery("run", scene, "--ticks", "0")
         return
 

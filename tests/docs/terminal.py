@@ -93,13 +93,15 @@ class Terminal(contextlib.ExitStack):
                 stdin=subprocess.DEVNULL, stdout=output, stderr=output,
                 cwd=self.folder, env=self._environment,
             )
-        self.callback(self._stop, host)
-        self._hosts[port] = host
+        self.callback(host.wait)
+        self.callback(host.kill)
 
         deadline = time.monotonic() + SECONDS
         while not (ready := READY.search(log.read_text())):
             assert host.poll() is None and time.monotonic() < deadline, command + log.read_text()
             time.sleep(0.02)
+        self.callback(self._stop, host)
+        self._hosts[port] = host
         self._ports[port] = ready[1]
         if port == DEFAULT_PORT:
             self._environment["ORRERY_ADDR"] = f"127.0.0.1:{ready[1]}"
