@@ -1,14 +1,13 @@
 // The checks that need no engine.
 #include "checks.hpp"
 
+#include "kernel/elf_symbols.hpp"
+#include "kernel/float_mode.hpp"
 #include "kernel/library_file.hpp"
 
 #include <orrery/name_list.hpp>
 
-#include "kernel/elf_symbols.hpp"
-#include "kernel/float_mode.hpp"
 #include <dlfcn.h>
-
 #include <fmt/format.h>
 
 #include <algorithm>
