@@ -1,30 +1,44 @@
 #include "weave.hpp"
 
+#include <orrery/text_file.hpp>
+
 #include <array>
+#include <locale>
 #include <map>
 #include <sstream>
 #include <string>
 #include <vector>
 
 namespace cloth {
+namespace {
 
-const Weave* load_weave(const orrery::Load& load) {
+constexpr std::size_t largest_file = std::size_t{1} << 20U;
+
+struct Loom {
     std::map<char, orrery::Color> yarns;
     std::vector<orrery::Color> cells;
     std::size_t width = 0;
 
-    const auto read_line = [&](std::istringstream words) {
+    void read_line(const std::string& line) {
+        std::istringstream words(line);
+        words.imbue(std::locale::classic());
         std::string letters;
         if (!(words >> letters) || letters[0] == '#') {
             return;
         }
-        if (char sign = 0; words >> sign) {
-            orrery::Color& yarn = yarns[letters[0]];
-            if (letters.size() > 1 || sign != '=' || !(words >> yarn.r >> yarn.g >> yarn.b)) {
-                throw orrery::Error("a yarn is written as \"r = 0.8 0.1 0.1\"");
-            }
+        char sign = 0;
+        if (!(words >> sign)) {
+            add_row(letters);
             return;
         }
+        orrery::Color& yarn = yarns[letters[0]];
+        if (letters.size() > 1 || sign != '=' || !(words >> yarn.r >> yarn.g >> yarn.b) ||
+            (words >> sign && sign != '#')) {
+            throw orrery::Error("a yarn is written as \"r = 0.8 0.1 0.1\"");
+        }
+    }
+
+    void add_row(const std::string& letters) {
         if (width != 0 && letters.size() != width) {
             throw orrery::Error("a row must be as long as the first, " + std::to_string(width));
         }
@@ -35,21 +49,30 @@ const Weave* load_weave(const orrery::Load& load) {
             }
             cells.push_back(yarns[letter]);
         }
-    };
+    }
+};
 
-    std::istringstream text(std::string(load.parameters()));
+} // namespace
+
+const Weave* load_weave(const orrery::Load& load) {
+    if (load.text().size() > largest_file) {
+        throw orrery::Error("a weave may take 1 MiB at most");
+    }
+    Loom loom;
+    std::istringstream text(orrery::decode_text(load.text()));
     std::string line;
     for (int number = 1; std::getline(text, line); ++number) {
         try {
-            read_line(std::istringstream(line));
+            loom.read_line(line);
         } catch (const orrery::Error& error) {
             throw orrery::Error("line " + std::to_string(number) + ": " + error.what());
         }
     }
-    if (width == 0) {
+    if (loom.width == 0) {
         throw orrery::Error("it has no row of cells");
     }
-    return load.keep(std::array{Weave{width, cells.size() / width, load.keep(cells)}});
+    return load.keep(
+        std::array{Weave{loom.width, loom.cells.size() / loom.width, load.keep(loom.cells)}});
 }
 
 } // namespace cloth

@@ -4,6 +4,8 @@
 #include "tables.hpp"
 #include "text.hpp"
 
+#include <orrery/text_file.hpp>
+
 #include <array>
 #include <charconv>
 #include <limits>
@@ -20,20 +22,8 @@ using orrery::Error;
 /// Far beyond any grid, and small enough that the difference of two fits 32 bits.
 constexpr std::int64_t farthest = 1'000'000'000;
 
-/// Takes off a byte order mark. The formats are ASCII, so of UTF-16 only that range is kept.
-std::string decoded(std::string_view bytes) {
-    const bool little_endian = take(bytes, "\xff\xfe");
-    if (!little_endian && !take(bytes, "\xfe\xff")) {
-        take(bytes, "\xef\xbb\xbf");
-        return std::string(bytes);
-    }
-    std::string text;
-    const std::size_t low = little_endian ? 0 : 1;
-    for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-        text += bytes[i + 1 - low] == 0 ? bytes[i + low] : '?';
-    }
-    return text;
-}
+/// A soup of 8,192 cells a side fits, as RLE.
+constexpr std::size_t most_mebibytes = 64;
 
 /// Takes the first line off `text`. It ends with LF, CR and LF, or CR alone.
 std::string_view take_line(std::string_view& text) {
@@ -51,16 +41,20 @@ struct Draft {
     std::uint32_t rule_line = 0;
     std::uint32_t line = 0; ///< The one being read.
     bool has_content = false;
+    bool has_two_states = true;
 
     void add(std::int64_t x, std::int64_t y, std::int64_t length) {
         check_reach(std::max({x + length, -x, y, -y}));
-        runs.push_back({static_cast<std::int32_t>(x), static_cast<std::int32_t>(y),
-                        static_cast<std::int32_t>(length)});
+        if (runs.empty() || runs.back().y != y || runs.back().x + runs.back().length != x) {
+            runs.push_back({static_cast<std::int32_t>(x), static_cast<std::int32_t>(y)});
+        }
+        runs.back().length += static_cast<std::int32_t>(length);
     }
 
     void set_rule(std::string_view text) {
         rule = trimmed(text);
         rule_line = line;
+        has_two_states = rule.empty() || parse_rule(rule);
     }
 
     static void check_reach(std::int64_t distance) {
@@ -166,26 +160,22 @@ private:
         if (count == 0) {
             throw Error("a count must be 1 or more");
         }
-        if (tag == 'o' || tag == 'A' || (tag == 'O' && has_two_states())) {
+        if (tag == 'o' || tag == 'A' || (tag == 'O' && draft_->has_two_states)) {
             draft_->add(x_, y_, count);
             x_ += count;
-        } else if (tag == 'b' || tag == '.' || (tag == 'B' && has_two_states())) {
+        } else if (tag == 'b' || tag == '.' || (tag == 'B' && draft_->has_two_states)) {
             x_ += count;
         } else if (tag == '$') {
             x_ = 0;
             y_ += count;
         } else if (tag == '!') {
             ended_ = true;
-        } else if (has_two_states()) {
+        } else if (draft_->has_two_states) {
             throw Error(in_quotes({&tag, 1}) + R"( is none of "b", "o", "$" and "!")");
         } else {
             draft_->line = draft_->rule_line;
             throw Error(why_unsupported(draft_->rule));
         }
-    }
-
-    [[nodiscard]] bool has_two_states() const {
-        return draft_->rule.empty() || parse_rule(draft_->rule);
     }
 
     Draft* draft_;
@@ -325,7 +315,10 @@ Draft read_draft(std::string_view text, std::string_view name) {
 } // namespace
 
 const Pattern* load_pattern(const orrery::Load& load) {
-    const std::string text = decoded(load.parameters());
+    if (load.text().size() > most_mebibytes << 20U) {
+        throw Error("a pattern may take " + std::to_string(most_mebibytes) + " MiB at most");
+    }
+    const std::string text = orrery::decode_text(load.text());
     Draft draft = read_draft(std::string_view(text).substr(0, text.find('\x1a')), load.name());
 
     std::int32_t left = std::numeric_limits<std::int32_t>::max();

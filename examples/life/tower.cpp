@@ -50,7 +50,6 @@ Color color_at(Vec3 place, std::uint64_t generation) {
 }
 
 Layer cut_layer(const Life& life, const Read<Cells>& cells) {
-
     Layer layer{.generation = life.generation, .side = side_of(life)};
     const std::uint32_t corner = (life.size - layer.side) / 2;
     const Grid grid(cells, life.size, corner);

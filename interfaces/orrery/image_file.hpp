@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -78,16 +80,20 @@ template <class Visit> void each_png_chunk(std::string_view file, const Visit& v
     }
 }
 
-/// `file` starts with `png_signature`. Checksums are left to the caller.
+/// Checksums are left to the caller.
 inline ImageOutline screen_png(std::string_view file, std::uint32_t longest_side, Inflate inflate) {
     constexpr std::uint64_t best_packing = 1032;
-    constexpr std::size_t harmless_size = std::size_t{1} << 19U;
 
+    if (!file.starts_with(png_signature)) {
+        throw Error("it is not a PNG image");
+    }
     std::string_view header;
     std::string packed;
     each_png_chunk(file, [&](std::string_view chunk, std::uint32_t /*checksum*/) {
         header = header.empty() ? chunk : header;
-        packed += chunk.starts_with("IDAT") ? chunk.substr(4) : "";
+        if (chunk.starts_with("IDAT")) {
+            packed += chunk.substr(4);
+        }
     });
     if (detail::take_bytes(header, 4) != "IHDR") {
         throw Error("it is corrupt: it does not start with a header");
@@ -102,12 +108,16 @@ inline ImageOutline screen_png(std::string_view file, std::uint32_t longest_side
 
     // Each row of each pass has a byte or two more, and some encoders leave bytes over.
     const std::uint64_t room = size + std::uint64_t{4} * outline.height + 65536;
-    if (packed.size() > harmless_size && room < INT32_MAX && packed.size() < INT32_MAX) {
-        std::string unpacked(room, '\0');
-        if (inflate(unpacked.data(), static_cast<int>(room), packed.data(),
-                    static_cast<int>(packed.size())) < 0) {
-            throw Error("it is corrupt, or unpacks to more than its pixels need");
-        }
+    if (std::max<std::uint64_t>(room, packed.size()) > INT32_MAX) {
+        throw Error("its pixels take more than 2 GiB");
+    }
+    const std::unique_ptr<void, void (*)(void*)> unpacked(std::malloc(room), std::free);
+    if (!unpacked) {
+        throw Error("there is not enough memory");
+    }
+    if (inflate(static_cast<char*>(unpacked.get()), static_cast<int>(room), packed.data(),
+                static_cast<int>(packed.size())) < 0) {
+        throw Error("it is corrupt, or unpacks to more than its pixels need");
     }
     return outline;
 }

@@ -13,7 +13,8 @@ namespace orrery {
 /// Its message starts with the line.
 class BrokenText : public Error {
 public:
-    static constexpr std::string_view cause = "this is not valid UTF-16; save the file as UTF-8";
+    static constexpr std::string_view cause =
+        "this is not valid UTF-16, or lacks its byte order mark; save the file as UTF-8";
 
     explicit BrokenText(int at) : Error(("line " + std::to_string(at) + ": ") += cause), line(at) {}
 
@@ -38,6 +39,12 @@ inline void append_utf8(std::string& text, char32_t code) {
 
 /// Takes off a byte order mark, and converts to UTF-8 if that marks UTF-16. Throws `BrokenText`.
 inline std::string decode_text(std::string_view bytes) {
+    using namespace std::string_view_literals;
+    // The first is UTF-16 or UTF-32 that starts with ASCII, and the second the mark of UTF-32.
+    if (bytes.substr(0, 2).find('\0') != std::string_view::npos ||
+        bytes.starts_with("\xff\xfe\0\0"sv)) {
+        throw BrokenText(1);
+    }
     const bool big_endian = bytes.starts_with("\xfe\xff");
     if (!big_endian && !bytes.starts_with("\xff\xfe")) {
         return std::string(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));

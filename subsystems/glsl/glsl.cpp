@@ -2,21 +2,23 @@
 // scene that names one also runs without OpenGL.
 #include <orrery/glsl.hpp>
 #include <orrery/plugin.hpp>
+#include <orrery/text_file.hpp>
 
 #include <array>
-#include <string_view>
+#include <string>
 
 namespace orrery::glsl {
 namespace {
 
+constexpr std::size_t most_mebibytes = 1;
+
 const orr_glsl* load_glsl(const Load& load) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    std::string_view text = load.text();
-    if (text.find('\0') != std::string_view::npos) {
-        throw Error("it is not text in UTF-8");
+    if (load.text().size() > most_mebibytes << 20U) {
+        throw Error("a shader may take " + std::to_string(most_mebibytes) + " MiB at most");
     }
-    if (text.starts_with(byte_order_mark)) {
-        text.remove_prefix(byte_order_mark.size());
+    const std::string text = decode_text(load.text());
+    if (text.find('\0') != std::string::npos) {
+        throw Error("it is not text: it has a zero byte");
     }
 
     orr_glsl& file = load.allocate<orr_glsl>(1).front();

@@ -24,7 +24,7 @@ constexpr std::uint32_t longest_field_side = 8193;
 /// `decoder` is one of stb_image's. The result has `channels` values for each pixel of `outline`.
 template <class Value>
 auto decode(Value* (*decoder)(const stbi_uc*, int, int*, int*, int*, int), std::string_view file,
-            Outline outline, int channels) {
+            ImageOutline outline, int channels) {
     int width = 0;
     int height = 0;
     std::unique_ptr<Value, decltype(&stbi_image_free)> values(
@@ -41,14 +41,14 @@ auto decode(Value* (*decoder)(const stbi_uc*, int, int*, int*, int*, int), std::
 
 /// A colour becomes its brightness, as stored: no gamma is applied.
 const orr_heightfield* load_heightfield(const Load& load) {
-    const Outline outline = check_png(load.text(), longest_field_side);
+    const ImageOutline outline = check_png(load.text(), longest_field_side);
     const auto levels = decode(stbi_load_16_from_memory, load.text(), outline, 1);
     if (std::min(outline.width, outline.height) < 2) {
         throw Error("it has " + std::to_string(outline.width) + "x" +
                     std::to_string(outline.height) + " pixels, and a height field needs 2x2");
     }
 
-    const std::span heights = load.allocate<float>(std::size_t{outline.width} * outline.height);
+    const std::span heights = load.allocate<float>(outline.pixels());
     std::transform(levels.get(), levels.get() + heights.size(), heights.begin(),
                    [](std::uint16_t level) { return static_cast<float>(level) / UINT16_MAX; });
 
@@ -61,7 +61,7 @@ const orr_heightfield* load_heightfield(const Load& load) {
 }
 
 const orr_rgba_image* load_image(const Load& load) {
-    const Outline outline = check_png_or_jpeg(load.text(), ORR_MAX_IMAGE_SIDE);
+    const ImageOutline outline = check_png_or_jpeg(load.text(), ORR_MAX_IMAGE_SIDE);
     const auto values = decode(stbi_load_from_memory, load.text(), outline, 4);
 
     const NewImage image(load, outline.width, outline.height);

@@ -49,7 +49,7 @@ struct Source {
 };
 constexpr stbi_io_callbacks callbacks{Source::read, Source::skip, Source::at_end};
 
-Outline check_hdr(std::string_view file) {
+ImageOutline check_hdr(std::string_view file) {
     Source source{file};
     int width = 0;
     int height = 0;
@@ -59,21 +59,15 @@ Outline check_hdr(std::string_view file) {
         throw Error("it is not a Radiance image");
     }
 
-    const Outline outline{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
-    const std::string claim =
-        "it claims " + std::to_string(width) + "x" + std::to_string(height) + " pixels";
-    if (std::max(outline.width, outline.height) > longest_side) {
-        throw Error(claim + ", and a side may have " + std::to_string(longest_side));
-    }
-    if (std::size_t{outline.width} * outline.height / most_pixels_per_byte > file.size()) {
-        throw Error(claim + ", which " + std::to_string(file.size()) + " bytes cannot hold");
-    }
+    const ImageOutline outline{static_cast<std::uint32_t>(width),
+                               static_cast<std::uint32_t>(height)};
+    outline.check(longest_side, file.size(), outline.pixels() / most_pixels_per_byte);
     return outline;
 }
 
 /// `decoder` is one of stb_image's, and `to_light` converts each of its values.
 template <class Value, class Convert>
-const orr_panorama* decode(const Load& load, Outline outline,
+const orr_panorama* decode(const Load& load, ImageOutline outline,
                            Value* (*decoder)(const stbi_io_callbacks*, void*, int*, int*, int*,
                                              int),
                            const Convert& to_light) {
@@ -90,7 +84,7 @@ const orr_panorama* decode(const Load& load, Outline outline,
         throw Error("it is corrupt: its pixels cannot be decoded");
     }
 
-    const std::span pixels = load.allocate<float>(std::size_t{3} * outline.width * outline.height);
+    const std::span pixels = load.allocate<float>(3 * outline.pixels());
     std::transform(values.get(), values.get() + pixels.size(), pixels.begin(), to_light);
     orr_panorama& panorama = load.allocate<orr_panorama>(1).front();
     panorama = {.struct_size = sizeof panorama,

@@ -243,6 +243,7 @@ TEST_F(LifeFiles, AMalformedPatternIsRefusedWithItsLine) {
         {"a.rle", "", "line 1: the file ends before any cell"},
         {"a.rle", "[M2] (golly 3.3)\n", "line 1: the macrocell format"},
         {"a.rle", "\x89PNG\r\n", R"(line 1: "\x89" is none of)"},
+        {"a.rle", std::string("o\0!\0", 4), "line 1: this is not valid UTF-16, or lacks its byte"},
         {"a.cells", "!a\n.O\n.#.\n", "line 3: \"#\" is neither"},
         {"a.cells", " O\n  O\nOOO\n", "line 2: its indent differs"},
         {"a.lif", "#Life 1.06\n0 0\n1\n", "line 3: a place is two whole numbers"},
@@ -269,6 +270,7 @@ TEST_F(LifeFiles, WhatIsTooLargeIsRefusedWithTheLimitAndItsSetting) {
     EXPECT_THAT(refusal("a.rle", "129o!"),
                 HasSubstr("129 by 1 cells, and life.size is 128; raise life.size to 129"));
     EXPECT_THAT(refusal("a.lif", "-999999999 0\n999999999 0"), HasSubstr("at most 16384"));
+    EXPECT_THAT(refusal("a.rle", std::string(64 << 20, ' ') + "o!"), HasSubstr("64 MiB at most"));
     EXPECT_THAT(error_of([] { const Engine engine(life_with({"size=16385"})); }),
                 AllOf(HasSubstr("life.size"), HasSubstr("16384")));
 }

@@ -1,6 +1,7 @@
 #include "tests/subsystems/renderer/stage.hpp"
 
 #include "engine/module_search.hpp"
+#include "support/saved_text.hpp"
 #include "timeline/save.hpp"
 
 #include <fmt/core.h>
@@ -220,6 +221,9 @@ TEST(Cloth, FindsItsOwnAssetAndDrawsItsThreadsOnRequest) {
 TEST(Cloth, ABadWeaveNamesItsLine) {
     for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
              {"r = 1 0\n", "line 1: a yarn is written as"},
+             {"r = 1 0 0,5\n", "line 1: a yarn is written as"},
+             {as_utf16("# Red.\nr = 1 0 0 # Pure.\nrx\n"), "line 3: there is no yarn \"x\""},
+             {std::string(1 << 21, '#'), "1 MiB at most"},
              {"r = 1 0 0\nrr\nr\n", "line 3: a row must be as long as the first, 2"},
              {"r = 1 0 0\nrx\n", "line 2: there is no yarn \"x\""},
              {"# Nothing.\n", "it has no row of cells"}}) {

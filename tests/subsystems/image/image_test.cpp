@@ -1,4 +1,5 @@
 #include "support/files.hpp"
+#include "support/saved_text.hpp"
 #include "support/test_engine.hpp"
 
 #include <orrery/heightfield.hpp>
@@ -145,15 +146,25 @@ std::vector<int> load_image(const std::string& name, const std::string& file) {
     return numbers;
 }
 
+void append_to(void* text, void* bytes, int size) {
+    static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), size);
+}
+
 /// Two pixels of one orange.
 std::string orange_jpeg() {
     constexpr std::array<std::uint8_t, 6> pixels{240, 120, 20, 240, 120, 20};
     std::string file;
-    const auto append = [](void* text, void* bytes, int size) {
-        static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), size);
-    };
-    stbi_write_jpg_to_func(append, &file, 2, 1, 3, pixels.data(), 100);
+    stbi_write_jpg_to_func(append_to, &file, 2, 1, 3, pixels.data(), 100);
     return file;
+}
+
+/// It claims one pixel, and holds a million.
+std::string png_with_pixels_to_spare() {
+    const std::vector<std::uint8_t> pixels(1'000'000);
+    std::string file;
+    stbi_write_png_to_func(append_to, &file, 1000, 1000, 1, pixels.data(), 0);
+    constexpr std::size_t through_header = 33;
+    return file.replace(0, through_header, png(1, 1, 8, {}), 0, through_header);
 }
 
 TEST(Image, HasFourBytesAPixelTopRowFirst) {
@@ -180,7 +191,9 @@ TEST(Image, RefusesABadFileByNameAndCause) {
         {jpeg.substr(0, jpeg.size() - 3), "cut short"},
         {claiming("\xFF\xFF\xFF\xFF"), "65535x65535 pixels, and a side may have 8192"},
         {claiming("\x1F\x40\x1F\x40"), "8000x8000 pixels, which"},
-        {claiming("\0\0\0\0"s), "cannot be decoded"}};
+        {claiming("\0\0\0\0"s), "cannot be decoded"},
+        {std::string(jpeg).insert(2, repeated("\xFF\xDA\0\2"s, 100)), "more than 100 scans"},
+        {png_with_pixels_to_spare(), "unpacks to more than its pixels need"}};
 
     for (const auto& bad : cases) {
         EXPECT_THAT(error_of([&] { load_image("art.jpeg", bad.first); }),

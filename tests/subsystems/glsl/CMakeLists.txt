@@ -1,0 +1,1 @@
+orrery_add_test(glsl SOURCES glsl_test.cpp)
