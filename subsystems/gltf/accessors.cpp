@@ -116,9 +116,13 @@ std::vector<Out> read_accessor(const Document& document, int index, std::size_t 
     if (tinygltf::GetNumComponentsInType(accessor.type) != static_cast<int>(width)) {
         throw Error(owner + " should have " + std::to_string(width) + " components an element");
     }
-    if (accessor.count == 0 ||
-        (accessor.bufferView < 0 && accessor.count > max_unbacked_numbers / width)) {
-        throw Error(owner + " claims " + std::to_string(accessor.count) + " elements");
+    if (accessor.count == 0) {
+        throw Error(owner + " claims 0 elements");
+    }
+    if (accessor.bufferView < 0 && accessor.count > max_unbacked_numbers / width) {
+        throw Error(owner + " claims " + std::to_string(accessor.count) +
+                    " elements, and without a buffer view it may have " +
+                    std::to_string(max_unbacked_numbers / width));
     }
 
     const Layout layout{.view = accessor.bufferView,

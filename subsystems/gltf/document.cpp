@@ -2,11 +2,14 @@
 
 #include "screening.hpp"
 
+#include <orrery/text_file.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <numeric>
 #include <string_view>
 
 namespace orrery::gltf {
@@ -57,20 +60,38 @@ std::string with_json(std::string_view file, std::string json) {
     return result;
 }
 
+void check_linked_size(std::size_t bytes) {
+    constexpr std::size_t most_mebibytes = 1024;
+    if (bytes > most_mebibytes << 20U) {
+        throw Error("the files that it links to take more than " + std::to_string(most_mebibytes) +
+                    " MiB in all");
+    }
+}
+
 /// tinygltf reads the buffers first, and refuses a file that is longer than its buffer, which glTF
 /// allows.
 struct FileSource {
     LinkedFiles* files;
     std::span<const std::size_t> buffer_lengths;
+    std::size_t bytes_given = 0;
 
-    std::span<const std::byte> read(const std::string& path) {
-        const auto bytes = files->read(path);
-        if (buffer_lengths.empty()) {
-            return bytes;
+    /// Returns false, with the cause, if the file cannot be read. Throws past the limit.
+    bool read(const std::string& path, std::vector<unsigned char>& out, std::string& cause) {
+        std::span<const std::byte> bytes;
+        try {
+            bytes = files->read(path);
+        } catch (const Error& error) {
+            cause = error.what();
+            return false;
         }
-        const std::size_t length = std::min(buffer_lengths.front(), bytes.size());
-        buffer_lengths = buffer_lengths.subspan(1);
-        return bytes.first(length);
+        if (!buffer_lengths.empty()) {
+            bytes = bytes.first(std::min(buffer_lengths.front(), bytes.size()));
+            buffer_lengths = buffer_lengths.subspan(1);
+        }
+        check_linked_size(bytes_given += bytes.size());
+        const auto* first = reinterpret_cast<const unsigned char*>(bytes.data());
+        out.assign(first, first + bytes.size());
+        return true;
     }
 };
 
@@ -79,17 +100,7 @@ tinygltf::FsCallbacks callbacks_for(FileSource& files) {
             .ExpandFilePath = [](const std::string& path, void*) { return path; },
             .ReadWholeFile =
                 [](std::vector<unsigned char>* out, std::string* cause, const std::string& path,
-                   void* user) {
-                    try {
-                        const auto bytes = static_cast<FileSource*>(user)->read(path);
-                        const auto* first = reinterpret_cast<const unsigned char*>(bytes.data());
-                        out->assign(first, first + bytes.size());
-                        return true;
-                    } catch (const Error& error) {
-                        *cause = error.what();
-                        return false;
-                    }
-                },
+                   void* user) { return static_cast<FileSource*>(user)->read(path, *out, *cause); },
             .WriteWholeFile = nullptr,
             .user_data = &files};
 }
@@ -138,9 +149,10 @@ Document run_parser(std::string_view file, bool binary, FileSource files) {
 
 std::span<const std::byte> LinkedFiles::read(const std::string& path) {
     const auto read_and_note = [this](const std::string& spelling) {
-        const auto bytes = load.read_file(spelling);
-        paths.insert(spelling);
-        return bytes;
+        const auto known = found.find(spelling);
+        return known != found.end()
+                   ? known->second
+                   : found.emplace(spelling, load.read_file(spelling)).first->second;
     };
     try {
         return read_and_note(path);
@@ -163,14 +175,14 @@ std::span<const std::byte> LinkedFiles::read(const std::string& path) {
 }
 
 Document parse_document(LinkedFiles& files) {
-    const Load& load = files.load;
-    const std::string_view file(reinterpret_cast<const char*>(load.content().data()),
-                                load.content().size());
-    if (file.size() > std::numeric_limits<std::int32_t>::max()) {
+    if (files.load.text().size() > std::numeric_limits<std::int32_t>::max()) {
         throw Error("the file is larger than 2 GiB");
     }
-    const bool binary = file.starts_with("glTF");
+    const bool binary = files.load.text().starts_with("glTF");
+    const std::string typed = binary ? "" : decode_text(files.load.text());
+    const std::string_view file = binary ? files.load.text() : typed;
     const Screened screened = screen(binary ? json_chunk(file) : file);
+    check_linked_size(std::reduce(screened.linked_lengths.begin(), screened.linked_lengths.end()));
     const FileSource source{&files, screened.linked_lengths};
     if (!screened.json) {
         return run_parser(file, binary, source);

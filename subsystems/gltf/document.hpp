@@ -7,7 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <set>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,10 +16,10 @@ namespace orrery::gltf {
 
 using Document = tinygltf::Model;
 
-/// Reads the files that a document names, and notes those that it found.
+/// Reads the files that a document names, each once.
 struct LinkedFiles {
     Load load;
-    std::set<std::string> paths;
+    std::map<std::string, std::span<const std::byte>> found;
 
     std::span<const std::byte> read(const std::string& path);
 };

@@ -1,7 +1,11 @@
 #include "draco.hpp"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
+#include <algorithm>
 #include <cstring>
 #include <map>
 #include <memory>
@@ -9,6 +13,29 @@
 
 namespace orrery::gltf {
 namespace {
+
+constexpr std::uint32_t max_draco_count = 1U << 24U;
+
+/// The larger of a stream's numbers of faces and of vertices, for which the decoder allocates
+/// before it finds whether the data is there. Zero unless the bitstream is 2.2, the one that glTF
+/// asks for.
+std::uint32_t claimed_count(draco::DecoderBuffer buffer) {
+    draco::DracoHeader header{};
+    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() ||
+        header.version_major != 2 || header.version_minor != 2) {
+        return 0;
+    }
+    draco::GeometryMetadata metadata;
+    std::uint8_t traversal = 0;
+    std::uint32_t first = 0;
+    std::uint32_t second = 0;
+    const bool is_whole =
+        ((header.flags & METADATA_FLAG_MASK) == 0 ||
+         draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) &&
+        (header.encoder_method != draco::MESH_EDGEBREAKER_ENCODING || buffer.Decode(&traversal)) &&
+        draco::DecodeVarint(&first, &buffer) && draco::DecodeVarint(&second, &buffer);
+    return is_whole ? std::max(first, second) : 0;
+}
 
 int component_type_of(draco::DataType type, const std::string& owner) {
     switch (type) {
@@ -52,6 +79,10 @@ public:
         const auto bytes = view_bytes(document, view);
         draco::DecoderBuffer buffer;
         buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+        if (const std::uint32_t count = claimed_count(buffer); count > max_draco_count) {
+            throw Error(owner_ + " claims " + std::to_string(count) +
+                        " faces or vertices, and may have " + std::to_string(max_draco_count));
+        }
         try {
             auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
             if (!decoded.ok()) {

@@ -1,5 +1,7 @@
 #include "import.hpp"
 
+#include <orrery/image_file.hpp>
+
 #include <stb_image.h>
 
 #include <algorithm>
@@ -11,11 +13,7 @@ namespace orrery::gltf {
 namespace {
 
 /// The largest texture that every OpenGL 4.5 driver takes.
-constexpr int max_image_side = 16384;
-
-/// The decoder allocates what the header claims before it finds that the data is not there. No
-/// real PNG or JPEG has as many pixels a byte as this.
-constexpr std::size_t max_pixels_per_byte = 16384;
+constexpr std::uint32_t max_image_side = 16384;
 
 /// Of all the images of a model: 4 GiB.
 constexpr std::size_t max_pixels = std::size_t{1} << 30U;
@@ -31,23 +29,13 @@ struct Encoded {
 };
 
 std::size_t claimed_pixels(const Encoded& image) {
-    const auto& [file, owner] = image;
-    const bool png = file.size() > 2 && file[0] == 0x89 && file[1] == 'P';
-    const bool jpeg = file.size() > 2 && file[0] == 0xFF && file[1] == 0xD8;
-    int width = 0;
-    int height = 0;
-    int channels = 0;
-    if (!(png || jpeg) ||
-        stbi_info_from_memory(file.data(), image.size(), &width, &height, &channels) == 0) {
-        throw Error(owner + " is not a PNG or JPEG image of a usable size");
+    const std::string_view file(reinterpret_cast<const char*>(image.file.data()),
+                                image.file.size());
+    try {
+        return screen_image(file, max_image_side, stbi_zlib_decode_buffer).pixels();
+    } catch (const Error& error) {
+        throw Error(image.owner + ": " + error.what());
     }
-    const std::size_t count = static_cast<std::size_t>(width) * static_cast<std::size_t>(height);
-    if (std::max(width, height) > max_image_side || count / max_pixels_per_byte > file.size()) {
-        throw Error(owner + " claims " + std::to_string(width) + "x" + std::to_string(height) +
-                    " pixels in " + std::to_string(file.size()) + " bytes; a side may have " +
-                    std::to_string(max_image_side));
-    }
-    return count;
 }
 
 orr_image decode(const Encoded& image, const Load& load) {
@@ -105,10 +93,10 @@ void import_images(Import& import) {
             files[index] = find_image(import, index);
             pixels += files[index].file.empty() ? 0 : claimed_pixels(files[index]);
         }
-    }
-    if (pixels > max_pixels) {
-        throw Error("its images claim " + std::to_string(pixels) +
-                    " pixels in all; they may have " + std::to_string(max_pixels));
+        if (pixels > max_pixels) {
+            throw Error("its images claim more than " + std::to_string(max_pixels) +
+                        " pixels in all");
+        }
     }
 
     std::vector<orr_image> images;

@@ -1,6 +1,7 @@
 #include "import.hpp"
 
 #include "accessors.hpp"
+#include "draco.hpp"
 
 namespace orrery::gltf {
 namespace {
@@ -59,6 +60,24 @@ void Import::spend(std::size_t count, std::size_t size) {
                     " MiB, out of all proportion to its size");
     }
     spent_ += count * size;
+}
+
+const orr_model* import_model(const Load& load) {
+    LinkedFiles files{load};
+    Document document = parse_document(files);
+    decompress_meshes(document);
+
+    Import import(document, load);
+    import_images(import);
+    import_materials(import);
+    const std::vector<std::uint32_t> joints_needed = import_meshes(import);
+    const std::vector<std::uint32_t> scene = import_nodes(import);
+    import_skins(import);
+    import_placements(import, scene, joints_needed);
+    import_cameras(import, scene);
+    import_lights(import, scene);
+    import_clips(import);
+    return import.finish();
 }
 
 } // namespace orrery::gltf

@@ -63,6 +63,9 @@ private:
     std::size_t warning_count_ = 0;
 };
 
+/// Takes all the steps below.
+const orr_model* import_model(const Load& load);
+
 void import_images(Import& import);
 
 /// The last material is glTF's default.

@@ -43,7 +43,7 @@ void normalise(std::span<float> weights) {
 
 InfluenceSets influence_sets(const tinygltf::Primitive& primitive, const std::string& owner) {
     InfluenceSets sets;
-    while (sets.size() < most_sets) {
+    for (;;) {
         const std::string number = std::to_string(sets.size());
         const auto joints = primitive.attributes.find("JOINTS_" + number);
         const auto weights = primitive.attributes.find("WEIGHTS_" + number);
@@ -52,11 +52,13 @@ InfluenceSets influence_sets(const tinygltf::Primitive& primitive, const std::st
             throw Error(owner + " has only one of JOINTS_" + number + " and WEIGHTS_" += number);
         }
         if (joints == none) {
-            break;
+            return sets;
+        }
+        if (sets.size() == most_sets) {
+            throw Error(owner + " has more than " + std::to_string(most_sets) + " sets of joints");
         }
         sets.emplace_back(joints->second, weights->second);
     }
-    return sets;
 }
 
 Influences import_influences(Import& import, const InfluenceSets& sets, const std::string& owner) {
@@ -68,6 +70,8 @@ Influences import_influences(Import& import, const InfluenceSets& sets, const st
         if (joints.empty()) {
             joints = import.allocate<std::uint16_t>(more_joints.size());
             weights = import.allocate<float>(more_joints.size());
+        } else {
+            import.spend(more_joints.size(), sizeof(std::uint16_t) + sizeof(float));
         }
         if (more_joints.size() != joints.size() || more_weights.size() != joints.size()) {
             throw Error(owner + " has not as many of WEIGHTS as of JOINTS");

@@ -103,7 +103,7 @@ public:
             .index_count = static_cast<std::uint32_t>(indices.size()),
             .topology = topology,
             .material = material_of(source),
-            .bounds = bounds_of(positions),
+            .bounds = shared_bounds_of(positions),
             .tangents = attribute(attributes, "TANGENT", 4),
             .joints = influences.joints.data(),
             .weights = influences.weights.data(),
@@ -115,6 +115,14 @@ private:
         if (elements != vertices_) {
             throw Error(owner_ + " has not as many of " + name + " as of POSITION");
         }
+    }
+
+    orr_bounds shared_bounds_of(std::span<const float> positions) {
+        const auto [entry, is_new] = bounds_.try_emplace(positions.data());
+        if (is_new) {
+            entry->second = bounds_of(positions);
+        }
+        return entry->second;
     }
 
     const float* attribute(const Attributes& attributes, const std::string& name, std::size_t width,
@@ -208,6 +216,7 @@ private:
     Import* import_;
     std::string owner_;
     std::size_t vertices_ = 0;
+    std::map<const float*, orr_bounds> bounds_;
     std::map<int, std::span<float>> opaque_colors_;
     std::map<std::tuple<int, int, std::size_t>, std::span<const std::uint32_t>> indices_;
     std::map<InfluenceSets, Influences> influences_;

@@ -64,27 +64,32 @@ void put_on_skeleton(const orr_model& model, const orr_skin& skin, orr_placement
     }
 }
 
-/// Every showing of a skinned or morphed mesh is deformed by itself, to bound it and to draw it.
-void check_work(const orr_model& model) {
-    constexpr double most_deformed = 1 << 28U;
-    constexpr double most_parts = 1 << 22U;
-    double deformed = 0;
-    double parts = 0;
-    for (const orr_placement& placement : placements(model)) {
+/// What it takes to bound and to draw the placements. Every showing of a skinned or morphed mesh is
+/// deformed by itself.
+class Work {
+public:
+    void add(const orr_model& model, const orr_placement& placement) {
         const orr_mesh& mesh = model.meshes[placement.mesh];
         const double passes =
             mesh.target_count + (skin_of(model, placement) != nullptr ? 1.0 : 0.0);
-        parts += mesh.primitive_count;
+        parts_ += mesh.primitive_count;
         for (const orr_primitive& part : primitives(model, placement.mesh)) {
-            deformed += passes * part.vertex_count;
+            vertices_ += part.vertex_count;
+            deformed_ += passes * part.vertex_count;
         }
-        if (deformed > most_deformed || parts > most_parts) {
+        if (parts_ > 0x1p22 || vertices_ > 0x1p32 || deformed_ > 0x1p28) {
             throw Error(
                 "its scene shows its meshes too often to be drawn; the limits are 4 million "
-                "primitives, and 268 million vertices over all skins and morph targets");
+                "primitives, 4 billion vertices, and 268 million vertices over all skins "
+                "and morph targets");
         }
     }
-}
+
+private:
+    double parts_ = 0;
+    double vertices_ = 0;
+    double deformed_ = 0;
+};
 
 } // namespace
 
@@ -111,6 +116,7 @@ void import_placements(Import& import, std::span<const std::uint32_t> scene,
                        std::span<const std::uint32_t> joints_needed) {
     orr_model& model = import.model();
     std::vector<orr_placement> placed;
+    Work work;
     for (const std::uint32_t node : scene) {
         const int mesh = import.document().nodes[node].mesh;
         if (mesh == -1) {
@@ -124,11 +130,11 @@ void import_placements(Import& import, std::span<const std::uint32_t> scene,
         } else {
             std::ranges::copy(model.nodes[node].to_model, placement.to_model);
         }
+        work.add(model, placement);
         placed.push_back(placement);
     }
     import.keep(placed, model.placements, model.placement_count);
 
-    check_work(model);
     model.bounds = drawn_bounds(model);
     for (int axis = 0; axis < 3; ++axis) {
         if (!std::isfinite(model.bounds.min[axis]) || !std::isfinite(model.bounds.max[axis])) {

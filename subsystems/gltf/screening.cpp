@@ -44,14 +44,28 @@ constexpr std::array object_lists{"accessors"sv, "animations"sv, "bufferViews"sv
                                   "scenes"sv,    "skins"sv,      "targets"sv,     "textures"sv};
 
 constexpr int max_json_depth = 128;
+constexpr std::size_t max_json_containers = 2'000'000;
+constexpr std::size_t max_json_values = 10'000'000;
+
+/// tinygltf takes two kilobytes for each.
+constexpr std::size_t max_materials = 65536;
 
 bool is_among(std::string_view name, std::span<const std::string_view> names) {
     return std::ranges::find(names, name) != names.end();
 }
 
-/// JSON values are copied and written by recursion, which must not run out of stack.
-void check_depth(std::string_view json) {
+void check_at_most(std::size_t count, std::size_t most, const char* things) {
+    if (count > most) {
+        throw Error("it has more than " + std::to_string(most) + ' ' + things);
+    }
+}
+
+/// JSON values are copied and written by recursion, which must not run out of stack, and each takes
+/// many times its text in memory.
+void check_extent(std::string_view json) {
     int depth = 0;
+    std::size_t containers = 0;
+    std::size_t commas = 0;
     bool in_string = false;
     for (std::size_t i = 0; i < json.size(); ++i) {
         const char letter = json[i];
@@ -60,10 +74,16 @@ void check_depth(std::string_view json) {
             i += letter == '\\' ? 1 : 0;
         } else if (letter == '"') {
             in_string = true;
+        } else if (letter == ',') {
+            check_at_most(++commas + 1, max_json_values, "values in its JSON");
         } else if (letter == ']' || letter == '}') {
             --depth;
-        } else if ((letter == '[' || letter == '{') && ++depth > max_json_depth) {
-            throw Error("its JSON is nested more than " + std::to_string(max_json_depth) + " deep");
+        } else if (letter == '[' || letter == '{') {
+            check_at_most(++containers, max_json_containers, "objects and lists in its JSON");
+            if (++depth > max_json_depth) {
+                throw Error("its JSON is nested more than " + std::to_string(max_json_depth) +
+                            " deep");
+            }
         }
     }
 }
@@ -72,10 +92,7 @@ Json parse(std::string_view text) {
     if (text.empty()) {
         throw Error("it is empty");
     }
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-        throw Error("it is not valid glTF: it is UTF-16; save it as UTF-8");
-    }
-    check_depth(text);
+    check_extent(text);
     try {
         // Some exporters pad a binary file's JSON with zeros.
         return Json::parse(text.substr(0, text.find_last_not_of('\0') + 1));
@@ -125,19 +142,22 @@ public:
     /// Whether it has respelled an integer: glTF allows 1.0 for 1, and tinygltf does not.
     [[nodiscard]] bool changed() const { return changed_; }
 
-    // NOLINTNEXTLINE(misc-no-recursion): check_depth has bounded it.
+    // NOLINTNEXTLINE(misc-no-recursion): check_extent has bounded it.
     void object(Json& value, const std::string& path, std::string_view own_name) {
         expect(value.is_object(), path, "an object");
         for (auto& [name, inner] : value.get_ref<Json::object_t&>()) {
             const bool foreign =
                 name == "extras" || (own_name == "extensions" && !is_among(name, known_extensions));
             if (!foreign && !inner.is_null()) {
-                check_member(inner, path.empty() ? name : path + '.' += name, name, own_name);
+                const std::string step = name.substr(0, longest_step);
+                check_member(inner, path.empty() ? step : path + '.' += step, name, own_name);
             }
         }
     }
 
 private:
+    static constexpr std::size_t longest_step = 64;
+
     // NOLINTNEXTLINE(misc-no-recursion)
     void check_member(Json& value, const std::string& path, std::string_view name,
                       std::string_view parent) {
@@ -222,7 +242,7 @@ std::vector<std::size_t> lengths_of_linked_buffers(Json& root) {
         const Json* length = member(buffer, "byteLength");
         if (uri != nullptr && uri->is_string() && length != nullptr && length->is_number() &&
             !uri->get_ref<const std::string&>().starts_with("data:")) {
-            lengths.push_back(length->get<std::size_t>());
+            lengths.push_back(std::max(length->get<std::int32_t>(), 0));
         }
     }
     return lengths;
@@ -233,6 +253,7 @@ std::vector<std::size_t> lengths_of_linked_buffers(Json& root) {
 Screened screen(std::string_view json) {
     Json root = parse(json);
     check_version_and_extensions(root);
+    check_at_most(list(root, "materials").size(), max_materials, "materials");
     TypeCheck types;
     types.object(root, "", "");
 

@@ -21,8 +21,8 @@ struct Screened {
     std::vector<std::size_t> linked_lengths;
 };
 
-/// Throws unless this is glTF 2.0 that requires only known extensions, in which every index and
-/// number has the right type.
+/// Throws unless this is glTF 2.0 that requires only known extensions, within our limits, in which
+/// every index and number has the right type.
 Screened screen(std::string_view json);
 
 } // namespace orrery::gltf

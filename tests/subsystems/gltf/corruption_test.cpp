@@ -1,9 +1,9 @@
 // Damages the public samples at random. Each must be refused, or keep the promises of model.h.
 #include "gltf_files.hpp"
+#include "model_promises.hpp"
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstring>
 #include <random>
 
@@ -12,50 +12,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool are_finite(const float* numbers, std::size_t count) {
-    return numbers == nullptr ||
-           std::all_of(numbers, numbers + count, [](float value) { return std::isfinite(value); });
-}
-
-template <class T> bool are_below(const T* indices, std::size_t count, std::size_t limit) {
-    return std::all_of(indices, indices + count, [&](T index) { return index < limit; });
-}
-
-void check_placement(const orr_model& model, const orr_placement& placement) {
-    const orr_skin* skin = skin_of(model, placement);
-    ASSERT_LT(placement.mesh, model.mesh_count);
-    EXPECT_TRUE(skin == nullptr || are_below(skin->joints, skin->joint_count, model.node_count));
-    for (const orr_primitive& part : primitives(model, placement.mesh)) {
-        const std::size_t count = part.vertex_count;
-        EXPECT_LT(part.material, model.material_count);
-        EXPECT_TRUE(are_below(part.indices, part.index_count, count));
-        EXPECT_TRUE(skin == nullptr || are_below(part.joints, 4 * count, skin->joint_count));
-        EXPECT_TRUE(are_finite(part.positions, 3 * count) && are_finite(part.normals, 3 * count) &&
-                    are_finite(part.weights, 4 * count) && are_finite(part.uvs[0], 2 * count));
-    }
-}
-
-void check_channel(const orr_model& model, const orr_channel& channel) {
-    const std::span times(channel.times, channel.key_count);
-    const std::size_t per_key = channel.interpolation == ORR_KEYS_CUBIC ? 3 : 1;
-    EXPECT_LT(channel.node, model.node_count);
-    EXPECT_TRUE(std::ranges::adjacent_find(times, std::greater_equal()) == times.end());
-    EXPECT_TRUE(are_finite(channel.values, per_key * channel.width * channel.key_count));
-}
-
 void check_promises(const orr_model& model) {
-    for (const orr_node& node : std::span(model.nodes, model.node_count)) {
-        EXPECT_TRUE(are_finite(node.to_model, 16) && are_finite(node.rotation, 4));
-        EXPECT_LE(node.first_weight + node.weight_count, model.morph_weight_count);
-    }
-    for (const orr_placement& placement : placements(model)) {
-        check_placement(model, placement);
-    }
-    for (const orr_model_clip& clip : clips(model)) {
-        for (const orr_channel& channel : channels(clip)) {
-            check_channel(model, channel);
-        }
-    }
+    ModelPromises(model, [](bool kept, std::string_view promise) {
+        EXPECT_TRUE(kept) << promise;
+    }).check();
 }
 
 /// Replaces one number of the JSON. A binary file's lengths are kept true.

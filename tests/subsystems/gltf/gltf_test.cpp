@@ -1,5 +1,7 @@
 #include "gltf_files.hpp"
 
+#include "support/saved_text.hpp"
+
 #include <orrery/model_bounds.hpp>
 
 #include <cmath>
@@ -328,7 +330,47 @@ TEST_F(Gltf, RefusesAnImageThatIsAbsurdOrCorrupt) {
     EXPECT_THAT(refusal(square_with(R"("images": [{"uri": "cut.png"}])")),
                 HasSubstr("\"cut.png\" is corrupt"));
     EXPECT_THAT(refusal(square_with(R"("images": [{"bufferView": 0}])")),
-                HasSubstr("image 0 is not a PNG"));
+                HasSubstr("image 0: it is neither a PNG nor a JPEG"));
+}
+
+TEST_F(Gltf, ReadsJsonWithAByteOrderMarkOrInUtf16) {
+    for (const std::string& saved : {"\xef\xbb\xbf" + std::string(square), as_utf16(square)}) {
+        EXPECT_EQ(triangle_count(*load(saved)), 2);
+    }
+    EXPECT_THAT(refusal(as_utf16(square).substr(2)), HasSubstr("lacks its byte order mark"));
+}
+
+TEST_F(Gltf, RefusesWhatIsPastALimitAndNamesThat) {
+    const auto list = [](std::string_view name, std::string_view item, std::size_t count) {
+        return fmt::format(R"("{}": [{}{}])", name, repeated(std::string(item) + ',', count), item);
+    };
+    folder.write("models/many.bin", std::string("DRACO\2\2\1\1\0\0\0\xFF\xFF\xFF\x7F\3", 17));
+    std::string sets;
+    for (int set = 0; set <= 64; ++set) {
+        sets += fmt::format(R"("JOINTS_{0}": 0, "WEIGHTS_{0}": 0, )", set);
+    }
+
+    expect_refusals(
+        square,
+        {{"\"mesh\": 0", list("extras", "0", 10'000'000), "more than 10000000 values"},
+         {"\"mesh\": 0", list("extras", "{}", 2'000'000), "more than 2000000 objects and lists"},
+         {"\"scenes\"", list("materials", "{}", 65536) + ", \"scenes\"", "than 65536 materials"},
+         {"\"byteLength\": 60", "\"byteLength\": 2000000000", "more than 1024 MiB in all"},
+         {"\"POSITION\"", sets + "\"POSITION\"", "more than 64 sets of joints"}});
+    EXPECT_THAT(refusal(R"({"asset": {"version": "2.0"},
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0},
+                                    "extensions": {"KHR_draco_mesh_compression": {"bufferView": 0}}}]}],
+        "accessors": [{"componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 17}],
+        "buffers": [{"uri": "many.bin", "byteLength": 17}]})"),
+                HasSubstr("claims 268435455 faces or vertices, and may have 16777216"));
+
+    const std::string crowd =
+        replaced(replaced(square, R"("scenes": [{"nodes": [0]}],)", ""),
+                 R"("nodes": [{"mesh": 0}])", list("nodes", R"({"mesh": 0})", 5000));
+    EXPECT_THAT(refusal(replaced(crowd, R"("bufferView": 0, "componentType": 5126, "count": 4)",
+                                 R"("componentType": 5126, "count": 1000000)")),
+                HasSubstr("4 billion vertices"));
 }
 
 } // namespace
