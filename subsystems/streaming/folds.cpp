@@ -12,6 +12,15 @@ namespace {
 /// A file that holds its own fold would otherwise multiply until the memory ends.
 constexpr std::uint64_t most_parts = 1'000'000;
 
+void check_parts(World world, Entity whole, std::uint64_t parts) {
+    if (parts > most_parts) {
+        throw Error("entity \"" + world.label(whole) + "\": with it, the open folds have over " +
+                    std::to_string(most_parts) +
+                    " parts; lower a fold's count or distance, or see whether its file holds the "
+                    "same fold again");
+    }
+}
+
 } // namespace
 
 void Folds::fold() const {
@@ -56,16 +65,8 @@ void Folds::unfold(std::uint64_t seed) const {
         if (is_open(whole) || !is_watched(whole, viewpoints, fold.distance)) {
             return;
         }
-        parts += fold.count;
-        if (parts > most_parts) {
-            throw Error("entity \"" + world_.label(whole) +
-                        "\": with it, the open folds have over " + std::to_string(most_parts) +
-                        " parts; lower a fold's count or distance, or see whether its file holds "
-                        "the same fold again");
-        }
-        if (fold.file) {
-            make_parts(whole, fold, seed);
-        }
+        check_parts(world_, whole, parts + fold.count);
+        parts = fold.file ? make_parts(whole, fold, seed, parts) : parts + fold.count;
         unfolded_.attach(whole);
         events_.emit({.whole = whole, .unfolded = true});
     });
@@ -83,7 +84,8 @@ bool Folds::is_watched(Entity whole, std::span<const Viewpoint> viewpoints, doub
     });
 }
 
-void Folds::make_parts(Entity whole, const Fold& fold, std::uint64_t seed) const {
+std::uint64_t Folds::make_parts(Entity whole, const Fold& fold, std::uint64_t seed,
+                                std::uint64_t parts) const {
     const DVec3 centre = world_.world_transform(whole).position;
     for (const double part : {centre.x, centre.y, centre.z}) {
         seed = orr_splitmix64(seed, std::bit_cast<std::uint64_t>(part));
@@ -97,8 +99,10 @@ void Folds::make_parts(Entity whole, const Fold& fold, std::uint64_t seed) const
         for (const Entity entity : files_.instantiate(world_.text(fold.file.name), placement)) {
             parts_.attach(entity, {.whole = whole, .counts = is_first});
             is_first = false;
+            check_parts(world_, whole, ++parts);
         }
     }
+    return parts;
 }
 
 } // namespace orrery::streaming

@@ -24,7 +24,10 @@ private:
     [[nodiscard]] bool is_open(Entity whole) const;
     [[nodiscard]] bool is_watched(Entity whole, std::span<const Viewpoint> viewpoints,
                                   double distance) const;
-    void make_parts(Entity whole, const Fold& fold, std::uint64_t seed) const;
+
+    /// Takes and returns the number of entities in all the open folds.
+    [[nodiscard]] std::uint64_t make_parts(Entity whole, const Fold& fold, std::uint64_t seed,
+                                           std::uint64_t parts) const;
 
     Entities world_;
     SceneFiles files_;

@@ -3,6 +3,7 @@
 #include <orrery/components/streaming.hpp>
 #include <orrery/table.hpp>
 
+#include <string>
 #include <vector>
 
 namespace orrery::streaming {
@@ -18,6 +19,9 @@ struct Viewpoint {
 
 class Observers {
 public:
+    /// Each chunk, fold and falling body is held against each observer.
+    static constexpr std::uint32_t most = 4096;
+
     explicit Observers(World world)
         : world_(world), observers_(world), parents_(world), transforms_(world),
           velocities_(world) {}
@@ -27,8 +31,12 @@ public:
                             {observers_.table(), transforms_.table(), velocities_.table()});
     }
 
-    /// In order of slot.
+    /// In order of slot. Throws if there are too many.
     [[nodiscard]] std::vector<Viewpoint> all() const {
+        if (observers_.size() > most) {
+            throw Error("the world has " + std::to_string(observers_.size()) +
+                        " observers, and may have " + std::to_string(most));
+        }
         std::vector<Viewpoint> all;
         observers_.each([&](std::uint32_t slot, const Observer& observer) {
             const Entity entity = world_.entity_at(slot);

@@ -32,9 +32,8 @@ public:
 
     explicit Streaming(Setup& setup)
         : host_(setup), resources_(setup.resources()), files_(setup), tables_(setup.world()),
-          folds_(setup.world(), files_) {
+          folds_(setup.world(), files_), build_level_(add_tile_levels(setup)) {
         add_generators(resources_);
-        add_tile_levels(setup);
 
         // This phase comes after game logic, which may move an observer, and before physics.
         setup.system("fold", Phase::animate, [this] { folds_.fold(); }, after(""));
@@ -61,6 +60,7 @@ private:
             last = std::move(name);
         };
         add("make_chunks", [this] { make_chunks(tables_, files_, resources_); });
+        add("build_chunk_levels", [this] { build_chunk_levels(tables_, build_level_); });
         add("restore_entities", [this] { restore_entities(tables_); });
         add("restore_values", [this] { restore_values(tables_, host_); });
         add("unfold", [this] { folds_.unfold(tables_.clock.get().seed); });
@@ -88,6 +88,7 @@ private:
     SceneFiles files_;
     Tables tables_;
     Folds folds_;
+    BuildLevel build_level_;
     Prefetcher<orr_heightfield> heights_;
     Prefetcher<orr_model> models_;
 };

@@ -1,5 +1,6 @@
 #include "field_values.hpp"
 
+#include <orrery/name_list.hpp>
 #include <orrery/tagged_table.hpp>
 
 #include <cstring>
@@ -20,16 +21,6 @@ template <class T> void put(std::byte* bytes, const T& value) {
 
 std::string indexed(const std::string& path, std::size_t index) {
     return path + '[' + std::to_string(index) + ']';
-}
-
-std::vector<std::string_view> names_in(std::string_view list) {
-    std::vector<std::string_view> names;
-    for (std::size_t at = list.find_first_not_of(", "); at != std::string_view::npos;) {
-        const std::size_t end = list.find_first_of(", ", at);
-        names.push_back(list.substr(at, end - at));
-        at = list.find_first_not_of(", ", end);
-    }
-    return names;
 }
 
 /// The names of the floats of a type that no tagged value holds whole; else empty.
@@ -70,7 +61,7 @@ Tagged value_of(World world, const orr_field& field, const std::byte* bytes) {
     case ORR_TYPE_DVEC3:
         return Tagged(load<DVec3>(bytes));
     case ORR_TYPE_ENUM: {
-        const std::vector names = names_in(view(field.enumerators));
+        const std::vector names = split_names(view(field.enumerators));
         const auto index = load<std::uint32_t>(bytes);
         return index < names.size() ? Tagged(world.store(names[index])) : Tagged();
     }
@@ -102,7 +93,7 @@ bool put_integer(const orr_field& field, std::byte* bytes, std::int64_t value) {
 }
 
 bool put_enumerator(const orr_field& field, std::byte* bytes, std::string_view name) {
-    const std::vector names = names_in(view(field.enumerators));
+    const std::vector names = split_names(view(field.enumerators));
     const auto found = std::ranges::find(names, name);
     if (found != names.end()) {
         put(bytes, static_cast<std::uint32_t>(found - names.begin()));
@@ -283,7 +274,7 @@ void ValueWriter::list_unused(std::set<std::string>& paths) const {
 
 void ValueWriter::fill_struct(const orr_layout& layout, const Place& place) {
     for (const orr_field& field : fields_of(layout)) {
-        std::vector names = names_in(view(field.former_names));
+        std::vector names = split_names(view(field.former_names));
         names.insert(names.begin(), view(field.name));
         const auto kept = std::ranges::find_if(
             names, [&](std::string_view name) { return has_any_under(joined(place.path, name)); });

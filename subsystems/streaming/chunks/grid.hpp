@@ -20,6 +20,9 @@ struct Square {
 
 /// Square (x, z) reaches from (x, z) * size to (x + 1, z + 1) * size.
 struct Grid {
+    /// The number of the last square in each direction.
+    static constexpr double farthest = 1e8;
+
     double size;
 
     [[nodiscard]] Square square_at(DVec3 place) const { return {line(place.x), line(place.z)}; }
@@ -50,7 +53,6 @@ struct Grid {
 
 private:
     [[nodiscard]] std::int32_t line(double metres) const {
-        constexpr double farthest = 1e8;
         const double lines = metres / size;
         return static_cast<std::int32_t>(
             lattice_below(lines > -farthest ? std::min(lines, farthest) : -farthest));

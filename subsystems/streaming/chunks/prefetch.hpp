@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arrival.hpp"
+#include "limits.hpp"
 
 #include <set>
 
@@ -27,7 +28,7 @@ public:
         // The nearest come first, and a leap in speed asks for no more than a few rows of chunks.
         constexpr int most_steps = 4;
         for (const Viewpoint& view : tables.observers.all()) {
-            check_reach(tables, view);
+            check_observer(tables, view);
             const DVec3 way = widen(view.velocity * Vec3{1, 0, 1}) * view.observer.look_ahead;
             for (int step = 0; step < most_steps && step * grid.size < length(way); ++step) {
                 const double distance = std::min((step + 1) * grid.size, length(way));

@@ -7,16 +7,6 @@ namespace {
 /// The rows of the chunks that are arriving.
 using Arriving = std::map<Square, std::uint32_t>;
 
-Arriving arriving_chunks(const Tables& tables) {
-    Arriving arriving;
-    tables.chunks.each([&](std::uint32_t row, const Chunk& chunk) {
-        if (chunk.arriving) {
-            arriving.emplace(Square{chunk.x, chunk.z}, row);
-        }
-    });
-    return arriving;
-}
-
 std::vector<std::uint32_t> rows_kept_for(const Tables& tables, const Arriving& arriving) {
     std::vector<std::uint32_t> rows;
     tables.kept.each([&](std::uint32_t row, const Kept& kept) {
@@ -81,7 +71,7 @@ void rebuild_hierarchy(const Tables& tables, const ReflectedEntities& reflected,
 } // namespace
 
 void restore_entities(const Tables& tables) {
-    const Arriving arriving = arriving_chunks(tables);
+    const Arriving arriving = tables.arriving();
     if (arriving.empty()) {
         return;
     }
@@ -106,7 +96,7 @@ void restore_entities(const Tables& tables) {
 }
 
 void restore_values(const Tables& tables, Host host) {
-    const Arriving arriving = arriving_chunks(tables);
+    const Arriving arriving = tables.arriving();
     if (arriving.empty()) {
         return;
     }

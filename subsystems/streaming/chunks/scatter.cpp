@@ -20,11 +20,13 @@ bool is_in_patch(const Scatter& rule, std::uint64_t seed, DVec3 place, double ch
 std::vector<Prop> Scatterer::scatter(const Scatter& rule, std::uint64_t seed) {
     const std::uint64_t own_seed = lattice_hash(seed, square_.x, square_.z);
     const double count = rule.count > 0 ? std::min(rule.count, 10000.0F) : 0;
+    const bool roams = rule.site == ScatterSite::anywhere;
+    const Spot extreme = roams ? Spot{} : extreme_spot(rule.site);
     std::vector<Prop> props;
     for (std::uint32_t number = 0; number < count; ++number) {
         Random random(own_seed, "scatter", 0, number);
         const bool is_tried = random.unit() < count - number;
-        const auto [position, slope] = choose_spot(rule.site, random);
+        const auto [position, slope] = roams ? random_spot(random) : extreme;
         const float chance = random.unit();
         const float heading = random.between(-pi, pi);
         const float scale = random.between(rule.min_scale, rule.max_scale);
@@ -34,7 +36,8 @@ std::vector<Prop> Scatterer::scatter(const Scatter& rule, std::uint64_t seed) {
             orrery::atan(slope) <= rule.steepest_slope &&
             is_in_patch(rule, seed, position, chance) && has_room(position, room)) {
             if (room > 0) {
-                taken_.push_back({position, room});
+                taken_.emplace(position.x, Taken{position, room});
+                widest_room_ = std::max(widest_room_, room);
             }
             props.push_back({{position + DVec3{0, rule.lift, 0},
                               Quat::around(up, heading),
@@ -45,15 +48,15 @@ std::vector<Prop> Scatterer::scatter(const Scatter& rule, std::uint64_t seed) {
     return props;
 }
 
-Scatterer::Spot Scatterer::choose_spot(ScatterSite site, Random& random) const {
-    const std::uint32_t columns = ground_->columns;
-    if (site == ScatterSite::anywhere) {
-        const double across = double{random.unit()} * (columns - 1);
-        const double down = double{random.unit()} * (ground_->rows - 1);
-        return spot_at(across, down);
-    }
+Scatterer::Spot Scatterer::random_spot(Random& random) const {
+    const double across = double{random.unit()} * (ground_->columns - 1);
+    const double down = double{random.unit()} * (ground_->rows - 1);
+    return spot_at(across, down);
+}
 
+Scatterer::Spot Scatterer::extreme_spot(ScatterSite site) const {
     // The last column and row are the next chunks'.
+    const std::uint32_t columns = ground_->columns;
     const float sign = site == ScatterSite::lowest ? 1 : -1;
     const std::span heights(ground_->heights, std::size_t{columns} * (ground_->rows - 1));
     std::size_t best = 0;
@@ -85,10 +88,13 @@ Scatterer::Spot Scatterer::spot_at(double across, double down) const {
 }
 
 bool Scatterer::has_room(DVec3 position, double room) const {
-    return room <= 0 || std::ranges::none_of(taken_, [&](const Taken& other) {
-               const DVec3 apart = (position - other.position) * DVec3{1, 0, 1};
-               return length(apart) < room + other.room;
-           });
+    const double reach = room + widest_room_;
+    const auto crowds = [&](const auto& entry) {
+        const DVec3 apart = (position - entry.second.position) * DVec3{1, 0, 1};
+        return length(apart) < room + entry.second.room;
+    };
+    return room <= 0 || std::none_of(taken_.lower_bound(position.x - reach),
+                                     taken_.upper_bound(position.x + reach), crowds);
 }
 
 } // namespace orrery::streaming

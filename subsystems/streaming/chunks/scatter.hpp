@@ -9,6 +9,7 @@
 #include <orrery/heightfield.hpp>
 #include <orrery/random.hpp>
 
+#include <map>
 #include <vector>
 
 namespace orrery::streaming {
@@ -38,13 +39,15 @@ private:
 
     /// `across` and `down` are in cells.
     [[nodiscard]] Spot spot_at(double across, double down) const;
-    [[nodiscard]] Spot choose_spot(ScatterSite site, Random& random) const;
+    [[nodiscard]] Spot random_spot(Random& random) const;
+    [[nodiscard]] Spot extreme_spot(ScatterSite site) const;
     [[nodiscard]] bool has_room(DVec3 position, double room) const;
 
     Grid grid_;
     Square square_;
     const orr_heightfield* ground_;
-    std::vector<Taken> taken_;
+    std::multimap<double, Taken> taken_; ///< By x.
+    double widest_room_ = 0;
 };
 
 } // namespace orrery::streaming

@@ -6,13 +6,24 @@
 
 #include <orrery/components/physics.hpp>
 #include <orrery/components/rendering.hpp>
+#include <orrery/components/tile_level.hpp>
 
+#include <array>
+#include <charconv>
+#include <map>
+#include <string>
 #include <vector>
 
 namespace orrery::streaming {
 
 /// The `ChunkMember::key` of a chunk's ground.
 inline constexpr std::uint64_t ground_key = 1;
+
+/// The fewest that bring the number back, in any locale.
+template <class Real> std::string digits(Real number) {
+    std::array<char, 32> text{};
+    return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
+}
 
 /// A chunk that is in the world.
 struct Chunk {
@@ -53,8 +64,8 @@ ORRERY_ROWS(Kept, "chunk_change", x, z, key, was, now, fields, fate, padding);
 struct Tables {
     explicit Tables(World in)
         : world(in), observers(in), clock(in), settings(in), scatters(in), scenes(in), parts(in),
-          bodies(in), parents(in), transforms(in), colliders(in), models(in), members(in),
-          chunks(in), kept(in), kept_fields(kept.owned(&Kept::fields)) {}
+          levels(in), bodies(in), parents(in), transforms(in), colliders(in), models(in),
+          members(in), chunks(in), kept(in), kept_fields(kept.owned(&Kept::fields)) {}
 
     /// Chunks are off in a world that says nothing of what they hold.
     [[nodiscard]] bool has_chunks() const { return settings.get().ground || scenes.size() != 0; }
@@ -72,6 +83,17 @@ struct Tables {
         return squares;
     }
 
+    /// The rows of those that are arriving.
+    [[nodiscard]] std::map<Square, std::uint32_t> arriving() const {
+        std::map<Square, std::uint32_t> rows;
+        chunks.each([&](std::uint32_t row, const Chunk& chunk) {
+            if (chunk.arriving) {
+                rows.emplace(Square{chunk.x, chunk.z}, row);
+            }
+        });
+        return rows;
+    }
+
     Entities world;
     Observers observers;
     Read<WorldClock> clock;
@@ -79,6 +101,7 @@ struct Tables {
     Read<Scatter> scatters;
     Read<ChunkScene> scenes;
     Read<FoldPart> parts;
+    Read<TileLevel> levels;
     Read<Body> bodies;
     Write<Parent> parents;
     Write<Transform> transforms;

@@ -2,7 +2,6 @@
 
 #include <orrery/components/physics.hpp>
 #include <orrery/components/rendering.hpp>
-#include <orrery/components/tile_level.hpp>
 
 #include <string>
 #include <vector>
@@ -152,6 +151,34 @@ public:
         });
     }
 
+    /// Returns the boxes.
+    std::vector<Entity> build(Entity entity, const TileLevel& level, std::uint64_t seed,
+                              std::uint32_t builds) const {
+        const std::string name = with_seed(entities_.text(level.map.name), seed, level.variant);
+        const TileMap map = read_map(entity, name);
+        const std::vector<Patch> patches = Plan(map).take_patches();
+
+        TileLevelState state = survey(level, map);
+        state.map = {entities_.store(name)};
+        state.boxes = static_cast<std::uint32_t>(patches.size());
+        state.builds = builds;
+        states_.attach(entity, state);
+
+        clear(entity);
+        std::vector<Entity> boxes = entities_.spawn(state.boxes);
+        parents_.attach(boxes, {entity});
+        for (std::size_t index = 0; index < boxes.size(); ++index) {
+            shape(boxes[index], level, patches[index]);
+        }
+        if (const Material* material = materials_.find(entity)) {
+            materials_.attach(boxes, *material);
+        }
+        if (const SurfaceShader* shader = shaders_.find(entity)) {
+            shaders_.attach(boxes, *shader);
+        }
+        return boxes;
+    }
+
 private:
     void clear(Entity level) const {
         for (const Entity child : entities_.children(level)) {
@@ -167,32 +194,6 @@ private:
         } catch (const Error& error) {
             throw Error("entity \"" + entities_.label(entity) +
                         "\": tile_level.map: " + error.what());
-        }
-    }
-
-    void build(Entity entity, const TileLevel& level, std::uint64_t seed,
-               std::uint32_t builds) const {
-        const std::string name = with_seed(entities_.text(level.map.name), seed, level.variant);
-        const TileMap map = read_map(entity, name);
-        const std::vector<Patch> patches = Plan(map).take_patches();
-
-        TileLevelState state = survey(level, map);
-        state.map = {entities_.store(name)};
-        state.boxes = static_cast<std::uint32_t>(patches.size());
-        state.builds = builds;
-        states_.attach(entity, state);
-
-        clear(entity);
-        const std::vector<Entity> boxes = entities_.spawn(state.boxes);
-        parents_.attach(boxes, {entity});
-        for (std::size_t index = 0; index < boxes.size(); ++index) {
-            shape(boxes[index], level, patches[index]);
-        }
-        if (const Material* material = materials_.find(entity)) {
-            materials_.attach(boxes, *material);
-        }
-        if (const SurfaceShader* shader = shaders_.find(entity)) {
-            shaders_.attach(boxes, *shader);
         }
     }
 
@@ -225,10 +226,13 @@ private:
 
 } // namespace
 
-void add_tile_levels(Setup& setup) {
+BuildLevel add_tile_levels(Setup& setup) {
     const Builder builder(setup);
     setup.system("build_levels", Phase::startup, builder, {.access = builder.access()});
     setup.system("renew_levels", Phase::logic, builder, {.access = builder.access()});
+    return [builder](Entity entity, const TileLevel& level, std::uint64_t seed) {
+        return builder.build(entity, level, seed, 1);
+    };
 }
 
 } // namespace orrery::streaming

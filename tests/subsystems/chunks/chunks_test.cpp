@@ -323,6 +323,30 @@ TEST(Folds, LetAGameMakeItsOwnParts) {
     EXPECT_EQ(number_at(country.engine, "pond/fold.count"), 40);
 }
 
+TEST(Chunks, BuildATileLevelAsTheyArriveAndKeepOnlyWhatIsChangedInIt) {
+    Country country(bare_hills + "[[entity]]\nchunk_scene.file = 'crypt.toml'");
+    const std::uint32_t boxes = country.rows("tile_box");
+    const std::multiset<std::string> built = country.contents();
+    ASSERT_GT(boxes, 4);
+    country.go(500);
+    EXPECT_EQ(country.rows("chunk_change") + country.rows("tile_box"), 0);
+    country.go(8);
+    EXPECT_EQ(country.contents(), built);
+
+    country.engine.submit(DespawnEntity{to_string(country.at_home(Shape::box).front())});
+    country.go(500);
+    EXPECT_EQ(country.rows("chunk_change"), 1);
+    country.go(8);
+    EXPECT_EQ(country.rows("tile_box"), boxes - 1);
+
+    set(country.engine, "crypt/tile_level.variant=1");
+    country.engine.step();
+    country.leave_and_return();
+    country.engine.step();
+    EXPECT_EQ(number_at(country.engine, "crypt/tile_level_state.builds"), 2);
+    EXPECT_EQ(country.rows("tile_box"), number_at(country.engine, "crypt/tile_level_state.boxes"));
+}
+
 TEST(Folds, InAChunkCostNothingUntilAPartIsTaken) {
     Country country(bare_hills + "[[entity]]\nchunk_scene = { file = 'pond.toml', ground = true }");
     ASSERT_EQ(fish_of(country).size(), 7);

@@ -72,6 +72,11 @@ struct Country {
             name = "sign"
             transform.position = [9, 1, 0]
         )");
+        folder.write("crypt.toml", R"(
+            [[entity]]
+            name = "crypt"
+            tile_level = { map = "recipe:rooms?columns=12&rows=12", cell_size = 0.5 }
+        )");
         EngineOptions options = options_for(scene);
         options.scene.folder = folder.path();
         options.modules = modules;
