@@ -21,20 +21,22 @@ Character& character_of(World world, Entity entity) {
 } // namespace
 
 void add_controls(Setup& setup) {
-    setup.system("controls", Phase::logic,
-                 [input = setup.find<orr_input>()](World world, const Flow& flow, Entity entity,
+    const auto steer = [input = setup.find<orr_input>(),
+                        scene = SceneFiles(setup)](World world, const Flow& flow, Entity entity,
                                                    const WalkControls& controls) {
-                     const auto action = [&](Text name) {
-                         const bool is_heard = input != nullptr && flow.phase == FlowPhase::playing;
-                         return is_heard ? Input(*input).action(world.text(name), controls.player)
-                                         : Action{};
-                     };
-                     const DVec3 wish{action(controls.x).value, 0, action(controls.z).value};
-                     Character& character = character_of(world, entity);
-                     character.walk = narrow(wish * (controls.speed / std::max(length(wish), 1.0)));
-                     character.jump = character.jump || action(controls.jump).pressed();
-                 },
-                 {.access = {.flags = ORR_ACCESS_WRITES_ALL}});
+        const auto action = [&](Text name) {
+            if (name == Text{} || input == nullptr || flow.phase != FlowPhase::playing) {
+                return Action{};
+            }
+            check_action(scene, world.text(name), "walk_controls");
+            return Input(*input).action(world.text(name), controls.player);
+        };
+        const DVec3 wish{action(controls.x).value, 0, action(controls.z).value};
+        Character& character = character_of(world, entity);
+        character.walk = narrow(wish * (controls.speed / std::max(length(wish), 1.0)));
+        character.jump = character.jump || action(controls.jump).pressed();
+    };
+    setup.system("controls", Phase::logic, steer, {.access = {.flags = ORR_ACCESS_WRITES_ALL}});
 }
 
 } // namespace orrery::gameplay

@@ -1,7 +1,5 @@
 #include "systems.hpp"
 
-#include <orrery/scene.hpp>
-
 #include <array>
 #include <optional>
 #include <string>
@@ -142,6 +140,9 @@ private:
         if (flow.levels.count != 0 && next.level >= flow.levels.count) {
             throw Error("flow.level is " + std::to_string(next.level) + ", and flow.levels has " +
                         std::to_string(flow.levels.count) + "; levels count from 0");
+        }
+        if (flow.action != Text{}) {
+            check_action(files_, world_.text(flow.action), "flow.action");
         }
         flow.entered = flow.phase = next.phase;
         flow.entered_level = flow.level = next.level;

@@ -1,8 +1,6 @@
 // Triggers, timers, objectives and the flow of a game, all as data.
 #include "systems.hpp"
 
-#include <orrery/scene.hpp>
-
 namespace orrery::gameplay {
 namespace {
 
@@ -32,4 +30,4 @@ struct Module {
 } // namespace
 } // namespace orrery::gameplay
 
-ORRERY_PLUGIN(orrery::gameplay::Module, "gameplay", "0.1.0");
+ORRERY_PLUGIN(orrery::gameplay::Module, "gameplay", "1.0.0");

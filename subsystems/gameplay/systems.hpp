@@ -4,6 +4,9 @@
 
 #include <orrery/components/gameplay.hpp>
 #include <orrery/plugin.hpp>
+#include <orrery/scene.hpp>
+
+#include <string>
 
 namespace orrery::gameplay {
 
@@ -14,6 +17,15 @@ void add_flow(Setup& setup);
 void add_huds(Setup& setup);
 
 void add_controls(Setup& setup);
+
+/// A misspelt action would read as zero for ever. `user` is the table or the field that names it.
+inline void check_action(const SceneFiles& scene, std::string_view action, std::string_view user) {
+    try {
+        scene.check_action(action);
+    } catch (const Error& error) {
+        throw Error(std::string(user) + ": " + error.what());
+    }
+}
 
 /// Opens the row only if it differs, so that what is at rest dirties no page.
 template <class T> void update(const Write<T>& table, std::uint32_t row, const T& value) {

@@ -3,7 +3,8 @@
 
 #include <orrery/components/physics.hpp>
 
-#include <algorithm>
+#include <map>
+#include <utility>
 #include <vector>
 
 namespace orrery::gameplay {
@@ -26,36 +27,56 @@ void admit(Changes<Trigger> changes, Write<Trigger> triggers, Read<Collider> col
     });
 }
 
-/// Returns the body if it has come in with its first collider, or gone out with its last.
-Entity note_visit(World world, Trigger& trigger, const ContactEvent& contact) {
-    const std::span before = world.elements(trigger.visitors);
-    std::vector visitors(before.begin(), before.end());
-    const auto known = std::ranges::find(visitors, contact.b, &TriggerVisitor::collider);
-    const bool enters = contact.kind == ContactKind::begin;
-    if (enters == (known != visitors.end())) {
-        return {};
+/// A trigger's visitors while the contacts of one tick change them, so that a crowd costs one list.
+class Visitors {
+public:
+    explicit Visitors(std::span<const TriggerVisitor> before) {
+        for (const TriggerVisitor& visitor : before) {
+            enter(visitor);
+        }
     }
 
-    const Entity body = enters ? contact.body_b : known->body;
-    if (enters) {
-        visitors.push_back({contact.b, body});
-    } else {
-        visitors.erase(known);
+    /// Each returns the body if it has come in with its first collider, or gone out with its last.
+    Entity enter(const TriggerVisitor& visitor) {
+        if (!places_.emplace(visitor.collider, in_order_.size()).second) {
+            return {};
+        }
+        in_order_.push_back(visitor);
+        return ++colliders_of_[visitor.body] == 1 ? visitor.body : Entity{};
     }
-    trigger.visitors = world.store(std::span<const TriggerVisitor>(visitors));
-    const bool crosses =
-        std::ranges::count(visitors, body, &TriggerVisitor::body) == (enters ? 1 : 0);
-    return crosses ? body : Entity{};
-}
 
-void react_to(const ContactEvent& contact, Trigger& trigger, Entities world,
+    Entity leave(Entity collider) {
+        const auto place = places_.extract(collider);
+        if (!place) {
+            return {};
+        }
+        const Entity body = std::exchange(in_order_[place.mapped()], {}).body;
+        return --colliders_of_[body] == 0 ? body : Entity{};
+    }
+
+    [[nodiscard]] Array<TriggerVisitor> store(World world) const {
+        std::vector<TriggerVisitor> present = in_order_;
+        std::erase_if(present, [](const TriggerVisitor& visitor) { return !visitor.collider; });
+        return world.store(std::span<const TriggerVisitor>(present));
+    }
+
+private:
+    std::vector<TriggerVisitor> in_order_; ///< One that has left leaves a gap.
+    std::map<Entity, std::size_t> places_;
+    std::map<Entity, std::uint32_t> colliders_of_;
+};
+
+void react_to(const ContactEvent& contact, Trigger& trigger, Visitors& visitors, Entities world,
               const Signals& signals) {
-    const bool is_taken = trigger.despawn && trigger.entries != 0;
-    const Entity body = is_taken ? Entity{} : note_visit(world, trigger, contact);
-    if (!body) {
+    if (trigger.despawn && trigger.entries != 0) {
         return;
     }
     const bool enters = contact.kind == ContactKind::begin;
+    const Entity body =
+        enters ? visitors.enter({contact.b, contact.body_b}) : visitors.leave(contact.b);
+    if (!body) {
+        return;
+    }
     std::uint32_t& crossings = enters ? trigger.entries : trigger.exits;
     trigger.inside = enters ? trigger.inside + 1 : trigger.inside - 1;
     if (++crossings == 1 || !trigger.once) {
@@ -67,6 +88,21 @@ void react_to(const ContactEvent& contact, Trigger& trigger, Entities world,
     }
 }
 
+void run_triggers(Entities world, Write<Trigger> triggers, Read<ContactEvent> contacts,
+                  const Signals& signals) {
+    std::map<Entity, Visitors> touched;
+    contacts.each([&](std::uint32_t, const ContactEvent& contact) {
+        if (Trigger* trigger = contact.sensor ? triggers.edit(contact.a) : nullptr) {
+            Visitors& visitors =
+                touched.try_emplace(contact.a, world.elements(trigger->visitors)).first->second;
+            react_to(contact, *trigger, visitors, world, signals);
+        }
+    });
+    for (const auto& [entity, visitors] : touched) {
+        triggers.edit(entity)->visitors = visitors.store(world);
+    }
+}
+
 } // namespace
 
 void add_triggers(Setup& setup) {
@@ -74,12 +110,7 @@ void add_triggers(Setup& setup) {
                  [](Entities world, Changes<Trigger> changes, Write<Trigger> triggers,
                     Read<Collider> colliders, Read<ContactEvent> contacts, Write<Signal> signals) {
                      admit(changes, triggers, colliders);
-                     contacts.each([&](std::uint32_t, const ContactEvent& contact) {
-                         if (Trigger* trigger =
-                                 contact.sensor ? triggers.edit(contact.a) : nullptr) {
-                             react_to(contact, *trigger, world, Signals(signals));
-                         }
-                     });
+                     run_triggers(world, triggers, contacts, Signals(signals));
                  });
 }
 

@@ -277,6 +277,9 @@ TEST(Gameplay, NamesTheCauseOfAMistake) {
     for (const auto& [scene, cause] : std::initializer_list<std::pair<std::string, std::string>>{
              {"entity = [{ name = 'a', trigger = {}, collider = {} }]", "\"a\": a trigger needs"},
              {"entity = [{ name = 'a', walk_controls = {} }]", "\"a\": walk_controls needs"},
+             {"actions.jump = []\nentity = [{ character = {}, walk_controls.jump = 'jumb' }]",
+              "walk_controls: the scene has no action \"jumb\"; did you mean \"jump\"?"},
+             {"settings.flow.action = 'go'", "flow.action: the scene has no action \"go\""},
              {"entity = [{ timer.seconds = -1 }]", "timer.seconds must be at least 0"},
              {"entity = [{ shown_in = ['wan'] }]", "did you mean \"won\""},
              {"settings.flow = { level = 1, levels = ['one.toml'] }", "flow.level is 1"},
