@@ -18,6 +18,8 @@ using Order = std::array<std::uint8_t, ORR_MAX_SOUND_CHANNELS>;
 constexpr std::array<Order, 4> vorbis_places{
     {{0, 2, 1, 3, 4}, {0, 2, 1, 5, 3, 4}, {0, 2, 1, 6, 5, 3, 4}, {0, 2, 1, 7, 5, 6, 3, 4}}};
 
+constexpr std::uint32_t highest_rate = 768000;
+
 /// A program that writes WAV to a pipe cannot know the length, and claims about this much.
 constexpr std::uint32_t unknown_length = 0x7f000000;
 
@@ -58,6 +60,10 @@ Decoder::Decoder(std::span<const std::byte> file) : memory_{file} {
     if (channels() > ORR_MAX_SOUND_CHANNELS) {
         throw Error("it has " + std::to_string(channels()) + " channels, and a sound may have " +
                     std::to_string(ORR_MAX_SOUND_CHANNELS));
+    }
+    if (rate() > highest_rate) {
+        throw Error("it has a rate of " + std::to_string(rate()) + " Hz, and a sound may have " +
+                    std::to_string(highest_rate));
     }
     check_length();
     if (frames() == 0) {

@@ -116,6 +116,8 @@ TEST(SoundFiles, ThatAreEmptyOrNoSoundAreNamed) {
     SoundFile{9, 8000, std::vector<float>(9)}.write(folder / "wide.wav",
                                                     SF_FORMAT_WAV | SF_FORMAT_PCM_16);
     expect_refused(folder / "wide.wav", "it has 9 channels");
+    SoundFile{1, 768001, {0}}.write(folder / "fast.wav", SF_FORMAT_WAV | SF_FORMAT_PCM_16);
+    expect_refused(folder / "fast.wav", "a rate of 768001 Hz, and a sound may have 768000");
 }
 
 TEST(SoundFiles, ThatLackOnlyTheirLastSamplesOrPageAreNamed) {

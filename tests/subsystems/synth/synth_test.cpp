@@ -1,3 +1,4 @@
+#include "support/saved_text.hpp"
 #include "support/signal.hpp"
 #include "support/test_engine.hpp"
 
@@ -89,6 +90,7 @@ TEST(Synth, NamesTheMistakeInARecipe) {
         const std::string recipe = parameters;
         EXPECT_THAT(error_of([&] { made(recipe); }), HasSubstr(cause));
     }
+    EXPECT_THAT(error_of([] { made(repeated("wave=saw&", 65)); }), HasSubstr("than 64 layers"));
 }
 
 } // namespace
