@@ -6,9 +6,10 @@ configure_file(prelude.hpp.in generated/prelude.hpp @ONLY)
 
 orrery_add_plugin(script
     SOURCES catalogue.cpp declarations.cpp each_loop.cpp entity_api.cpp entity_scripts.cpp
-            event_api.cpp field_reading.cpp field_writing.cpp library.cpp lua_plugin.cpp module_table.cpp
-            physics_api.cpp            player_api.cpp plugin_file.cpp references.cpp rows.cpp runtime.cpp runtime_values.cpp script.cpp
-            services.cpp sources.cpp stack.cpp tagged_values.cpp timers.cpp variables.cpp world_api.cpp
+            event_api.cpp field_reading.cpp field_writing.cpp library.cpp lua_plugin.cpp
+            module_table.cpp physics_api.cpp player_api.cpp plugin_file.cpp references.cpp rows.cpp
+            runtime.cpp runtime_values.cpp script.cpp services.cpp sources.cpp stack.cpp
+            tagged_values.cpp timers.cpp variables.cpp world_api.cpp
     LINKS orrery_script_sandbox)
 target_include_directories(script_module PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 # A script's every field access is several calls into Lua's library.

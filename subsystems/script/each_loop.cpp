@@ -74,8 +74,8 @@ void EachLoop::add_mirrors(std::uint32_t term, const std::set<std::string>& fiel
     };
     for (const Place::Member& member : terms_[term].table->row->members) {
         const Place& place = *member.place;
-        if (!field_names.contains(std::string(member.name)) ||
-            !has_mirror(place) || numbers_.size() + 4 > most_numbers) {
+        if (!field_names.contains(std::string(member.name)) || !has_mirror(place) ||
+            numbers_.size() + 4 > most_numbers) {
             continue;
         }
         mirrors_.push_back({term, &member});

@@ -62,7 +62,8 @@ public:
 
     /// As in a scene, a rotation may be given in degrees.
     void write_member(const Place& place, Destination to, int key, int value, bool is_in_struct) {
-        const auto rotation = std::ranges::find(place.members, rotation_field, &Place::Member::name);
+        const auto rotation =
+            std::ranges::find(place.members, rotation_field, &Place::Member::name);
         if (rotation != place.members.end() && rotation->place->is(ORR_TYPE_QUAT) &&
             lua_type(lua_, key) == LUA_TSTRING && text_at(lua_, key) == degrees_field) {
             const Quat turn = from_degrees(runtime_->need_vector(value, degrees_field));
@@ -217,8 +218,9 @@ private:
         std::uint32_t length = 0;
         runtime_->each_entry(value, [&](int key, int /*element*/) {
             if (lua_isinteger(lua_, key) == 0 || lua_tointeger(lua_, key) != ++length) {
-                throw Error(fmt::format("{} must be a list from 1 without holes, and has the key {}",
-                                        array.label, describe(lua_, key)));
+                throw Error(
+                    fmt::format("{} must be a list from 1 without holes, and has the key {}",
+                                array.label, describe(lua_, key)));
             }
         });
         return length;

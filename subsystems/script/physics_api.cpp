@@ -96,8 +96,7 @@ int cast_shape(lua_State* lua) {
     Runtime& runtime = Runtime::in_call(lua);
     const Probe probe{from_argument<Collider>(runtime, 1, "collider"),
                       need_placement(runtime, 2, "the origin"),
-                      narrow(runtime.need_vector(3, "the direction")),
-                      need_distance(lua, 4),
+                      narrow(runtime.need_vector(3, "the direction")), need_distance(lua, 4),
                       need_filter(runtime, 5)};
     push_hit(runtime, need_physics(runtime).cast(probe));
     return 1;

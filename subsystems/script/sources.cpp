@@ -40,7 +40,9 @@ bool could_be_resource(std::string_view literal) {
     const std::size_t dot = literal.rfind('.');
     const bool has_ending = dot != std::string_view::npos && dot != 0 && dot + 1 < literal.size() &&
                             literal.size() - dot <= longest_ending &&
-                            std::ranges::all_of(literal.substr(dot + 1), [](unsigned char c) { return c < 0x80 && std::isalnum(c) != 0; });
+                            std::ranges::all_of(literal.substr(dot + 1), [](unsigned char c) {
+                                return c < 0x80 && std::isalnum(c) != 0;
+                            });
     return (has_ending || literal.starts_with("recipe:")) &&
            std::ranges::none_of(literal, [](unsigned char c) { return c < ' '; });
 }

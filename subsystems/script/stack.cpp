@@ -73,8 +73,10 @@ std::string_view need_text(lua_State* lua, int index, std::string_view what) {
     }
     const std::string_view text = text_at(lua, index);
     if (!is_utf8(text)) {
-        throw Error(fmt::format("{} must be text in UTF-8; was a character cut in two, or the script saved in "
-"another encoding?", what));
+        throw Error(fmt::format(
+            "{} must be text in UTF-8; was a character cut in two, or the script saved in "
+            "another encoding?",
+            what));
     }
     return text;
 }

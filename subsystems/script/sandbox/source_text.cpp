@@ -25,17 +25,14 @@ std::string with_plain_line_ends(std::string_view text) {
 
 std::string source_text(std::string_view content, const std::string& file) {
     if (content.size() > largest_source) {
-        throw error_at(file, 1,
-                       fmt::format("a script's file may take {} MiB at most", largest_source >> 20U));
+        throw error_at(
+            file, 1, fmt::format("a script's file may take {} MiB at most", largest_source >> 20U));
     }
     std::string text;
     try {
         text = with_plain_line_ends(decode_text(content));
     } catch (const BrokenText& broken) {
         throw error_at(file, broken.line, BrokenText::cause);
-    }
-    if (text.find('\0') < 2) {
-        throw error_at(file, 1, "this is UTF-16 without a byte order mark, or no text; save it as UTF-8");
     }
     if (text.starts_with('\x1b')) {
         throw error_at(file, 1, "this is bytecode, and a script must be source text");

@@ -1,2 +1,3 @@
-orrery_add_test(script SOURCES entity_scripts_test.cpp plugins_test.cpp NEEDS orrery)
+orrery_add_test(script SOURCES entity_scripts_test.cpp limits_test.cpp plugins_test.cpp
+                NEEDS orrery)
 target_compile_definitions(script_test PRIVATE ORRERY_SCRIPT_DOCS="${PROJECT_SOURCE_DIR}/docs/guides/scripts.md")

@@ -197,6 +197,29 @@ TEST_F(Script, SignalsArriveOnceInTheNextTickAndTimersOnTime) {
     EXPECT_EQ(text("hero/script.vars.log"), R"(["hello3", "all3", "again4", "once5", "again8"])");
 }
 
+TEST_F(Script, KnowsWhatIsLeftOfATimerAlsoAfterARestore) {
+    run(R"(if orrery.tick() == 1 then self:after(0.1, "bell") end
+           if orrery.tick() == 5 then self:cancel("bell") self:after(1, "gong") end
+           self.vars = { bell = self:time_left("bell"), gong = self:time_left("gong") })",
+        3, "tick_rate = 100\n");
+    const Engine::Snapshot early = engine->snapshot();
+    step(*engine, 3);
+    EXPECT_EQ(text("hero/script.vars"), "{ gong = 0.99 }");
+    engine->restore(early);
+    step(*engine, 1);
+    EXPECT_EQ(text("hero/script.vars"), "{ bell = 0.07 }");
+}
+
+TEST_F(Script, TakesARotationInDegreesAndTurnsTheShapeOfAQuery) {
+    run(R"(self.transform.euler_degrees = { 0, 90, 0 }
+           self.vars.x = (self.transform.rotation * vec3(0, 0, -1)).x
+           local rod = { shape = "box", half_extents = { 0.1, 0.1, 5 } }
+           self.vars.hits = { #orrery.overlap(rod, vec3(0)), #orrery.overlap(rod, self.transform) })",
+        1, "[[entity]]\ntransform.position.x = 4\ncollider = {}\n");
+    EXPECT_NEAR(number("hero/script.vars.x"), -1, 1e-6);
+    EXPECT_EQ(text("hero/script.vars.hits"), "[0, 1]");
+}
+
 TEST_F(Script, CastsRaysPushesBodiesAndHearsContacts) {
     script("hero.lua", R"(
         function M.start(self)
@@ -444,7 +467,7 @@ TEST_F(ScriptFault, NamesTheCauseOfEachMistake) {
         {"self.entity = nil", "entity is kept by the engine"},
         {"self.parent = self", "its own ancestor"},
         {"orrery.spawn { name = 'hero' }", "already named"},
-        {"self.name = '3v1'", "a name must be"},
+        {"self.name = '3v1'", "\"3v1\" cannot be a name"},
         {"self.despawn()", "with a colon"},
         {"self.vars.f = print", "vars.f cannot be stored: it is a function"},
         {"self.vars.t = {} self.vars.t.list = { 1, print }", "vars.t.list[2] cannot be stored"},
@@ -455,10 +478,18 @@ TEST_F(ScriptFault, NamesTheCauseOfEachMistake) {
         {"return self.local_hud", "only present may use it"},
         {"return orrery.local_player()", "only present can"},
         {"orrery.input('jump', 16)", "from 0 to 15"},
+        {"orrery.pressed('jumb')", "no action \"jumb\"; did you mean \"jump\"?"},
+        {"vec3(1, 2)", "vec3 takes three numbers"},
+        {"quat(0, 1, 0)", "quat takes four numbers"},
+        {"return vec3().lenght", "a vec3 has no part lenght"},
+        {"self.animation_parameters = { list = { [2] = {} } }", "without holes, and has the key 2"},
+        {"require 'lib.lua'", "leave out \".lua\""},
         {"orrery.cast_ray(1, 2)", "the origin must be a vector"},
     };
     for (const auto& [body, cause] : cases) {
-        EXPECT_THAT(failure(body), AllOf(HasSubstr("hero.lua"), HasSubstr(cause))) << body;
+        EXPECT_THAT(failure(body, "actions.jump = []\n"),
+                    AllOf(HasSubstr("hero.lua"), HasSubstr(cause)))
+            << body;
     }
     folder.write("hero.lua", "function tick() end");
     EXPECT_THAT(error_of([&] { start(hero); }), HasSubstr("return M"));
