@@ -11,13 +11,9 @@ endforeach()
 export(EXPORT Orrery NAMESPACE Orrery:: FILE ${package_dir}/OrreryTargets.cmake)
 install(EXPORT Orrery NAMESPACE Orrery:: FILE OrreryTargets.cmake DESTINATION ${package_dir})
 
-# Before 1.0, a new minor version may break what was built against the last.
-set(compatibility SameMajorVersion)
-if(PROJECT_VERSION_MAJOR EQUAL 0)
-    set(compatibility SameMinorVersion)
-endif()
+# What was written against one release works with every later one.
 set(version_file ${PROJECT_BINARY_DIR}/${package_dir}/OrreryConfigVersion.cmake)
-write_basic_package_version_file(${version_file} COMPATIBILITY ${compatibility} ARCH_INDEPENDENT)
+write_basic_package_version_file(${version_file} COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES ${version_file} DESTINATION ${package_dir})
 
 install(FILES README.md LICENSE DESTINATION share/doc/orrery)

@@ -71,10 +71,16 @@ def test_a_project_in_c_alone_builds_a_subsystem_with_no_other_package(prefix, t
     assert abs(result["values"][height] - 6) < 1e-5
 
 
-def test_another_minor_version_is_refused(prefix, tmp_path):
+def test_a_request_for_an_earlier_version_is_met(prefix, tmp_path):
     project = write_project(tmp_path, "find_package(Orrery 0.0 REQUIRED)", "NONE")
+    configure(project, CMAKE_PREFIX_PATH=prefix)
+    assert f"Orrery_DIR:PATH={prefix}/" in (project / "build/CMakeCache.txt").read_text()
+
+
+def test_a_request_for_a_later_version_is_refused(prefix, tmp_path):
+    project = write_project(tmp_path, "find_package(Orrery 99.0 REQUIRED)", "NONE")
     errors = configure(project, status=1, CMAKE_PREFIX_PATH=prefix).stderr
-    assert 'requested version "0.0"' in " ".join(errors.split())
+    assert 'requested version "99.0"' in " ".join(errors.split())
 
 
 def test_assets_and_scenes_are_copied_renewed_and_installed_with_their_plugin(prefix, tmp_path):
