@@ -40,8 +40,8 @@ orr_module checked_copy(const orr_module* descriptor, const std::string& where) 
     return copy;
 }
 
-std::shared_ptr<boost::dll::shared_library> open(const std::filesystem::path& file,
-                                                 const std::filesystem::path& loaded) {
+std::shared_ptr<boost::dll::shared_library> open_shared(const std::filesystem::path& file,
+                                                        const std::filesystem::path& loaded) {
     try {
         return std::make_shared<boost::dll::shared_library>(std::filesystem::absolute(loaded),
                                                             boost::dll::load_mode::rtld_now);
@@ -136,7 +136,7 @@ Library::Library(const std::filesystem::path& file, const std::filesystem::path&
     : file_(file), sources_{{file, stamp}} {
     check_library_is_whole(loaded, file);
     const FloatMode mode;
-    const auto library = open(file, loaded);
+    const auto library = open_shared(file, loaded);
     handle_ = library;
     mode.check(file.string());
 

@@ -15,7 +15,6 @@ namespace orrery {
 namespace {
 
 namespace fs = std::filesystem;
-using plugin_check::CheckResult;
 using plugin_check::Status;
 
 constexpr std::uint64_t usual_check_ticks = 120;
@@ -72,7 +71,7 @@ const char* status_name(Status status) {
     return status == Status::failed ? "failed" : "skipped";
 }
 
-Value to_value(const CheckResult& result) {
+Value to_value(const plugin_check::CheckResult& result) {
     const bool failed = result.status == Status::failed;
     Value value = Value::Table{{"name", result.name},
                                {"status", status_name(result.status)},
@@ -88,7 +87,7 @@ Value to_value(const CheckResult& result) {
     return value;
 }
 
-std::vector<std::string> line_for(const CheckResult& result) {
+std::vector<std::string> line_for(const plugin_check::CheckResult& result) {
     if (result.status == Status::failed) {
         return {"FAIL", result.name, "see below"};
     }
@@ -100,20 +99,22 @@ std::vector<std::string> line_for(const CheckResult& result) {
                                   : fmt::format("{} ({})", result.claim, result.detail)};
 }
 
-Outcome report(const fs::path& plugin, const std::vector<CheckResult>& results,
+Outcome report(const fs::path& plugin, const std::vector<plugin_check::CheckResult>& results,
                const Output& output) {
     Value::List checks;
     std::vector<std::vector<std::string>> lines;
     std::string failures;
-    for (const CheckResult& result : results) {
+    for (const plugin_check::CheckResult& result : results) {
         checks.push_back(to_value(result));
         lines.push_back(line_for(result));
         if (result.status == Status::failed) {
             failures += fmt::format("{}: {}\n{}\n\n", result.name, result.detail, result.advice);
         }
     }
-    const auto passed = std::ranges::count(results, Status::passed, &CheckResult::status);
-    const auto failed = std::ranges::count(results, Status::failed, &CheckResult::status);
+    const auto passed =
+        std::ranges::count(results, Status::passed, &plugin_check::CheckResult::status);
+    const auto failed =
+        std::ranges::count(results, Status::failed, &plugin_check::CheckResult::status);
     output.print(Value::Table{{"ok", failed == 0}, {"plugin", plugin.string()}, {"checks", checks}},
                  fmt::format("{}\n{}{}: {} passed, {} failed, {} skipped", as_columns(lines),
                              failures, plugin.filename().string(), passed, failed,

@@ -69,7 +69,7 @@ public:
     }
 
     /// A recording is taken to `tick`; anything else stays where it is.
-    Probe probe_at(std::uint64_t tick) {
+    WorldProbe probe_at(std::uint64_t tick) {
         if (recording_) {
             if (tick < recording_->first_tick() || tick > recording_->last_tick()) {
                 throw Error(fmt::format("{} holds ticks {} to {}, and the other side is at tick {}",
@@ -133,8 +133,8 @@ Result compare(Side& a, Side& b, const DiffRequest& options) {
             compare_in_lockstep(*a.paused_host(), *b.paused_host(), first, last, options.filter)};
     }
     const std::uint64_t tick = a.is_recording() ? b.tick() : a.tick();
-    const Probe ours = a.probe_at(tick);
-    const Probe theirs = b.probe_at(tick);
+    const WorldProbe ours = a.probe_at(tick);
+    const WorldProbe theirs = b.probe_at(tick);
     return {tick, tick, narrow_down(ours, theirs, tick, options.filter)};
 }
 

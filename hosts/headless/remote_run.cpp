@@ -38,7 +38,7 @@ SteppedRun::Moment RemoteRun::step_system() {
     return moment();
 }
 
-Probe RemoteRun::probe() {
+WorldProbe RemoteRun::probe() {
     return [this](const v1::Question& question) {
         api::ProbeRequest request;
         *request.mutable_question() = question;

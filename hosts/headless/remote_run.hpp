@@ -23,7 +23,7 @@ public:
     Moment step_system() override;
 
     /// It throws if the world changes between two questions.
-    Probe probe() override;
+    WorldProbe probe() override;
 
 private:
     [[nodiscard]] Moment moment() const;

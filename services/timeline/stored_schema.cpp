@@ -9,7 +9,7 @@
 namespace orrery {
 namespace {
 
-void to_stored(const orr_layout& layout, storage::v1::Schema::Layout& stored) {
+void store_layout(const orr_layout& layout, storage::v1::Schema::Layout& stored) {
     stored.set_size(layout.size);
     for (const orr_field& field : std::span(layout.fields, layout.field_count)) {
         storage::v1::Schema::Field& copy = *stored.add_fields();
@@ -20,7 +20,7 @@ void to_stored(const orr_layout& layout, storage::v1::Schema::Layout& stored) {
         copy.set_count(field.count);
         copy.set_enumerators(std::string(view(field.enumerators)));
         if (field.type == ORR_TYPE_STRUCT) {
-            to_stored(*field.nested, *copy.mutable_nested());
+            store_layout(*field.nested, *copy.mutable_nested());
         }
     }
 }
@@ -31,7 +31,7 @@ void to_stored(const orr_schema& schema, storage::v1::Schema& stored) {
     stored.set_name(std::string(view(schema.name)));
     stored.set_kind(schema.kind);
     stored.set_flags(schema.flags);
-    to_stored(*schema.layout, *stored.mutable_layout());
+    store_layout(*schema.layout, *stored.mutable_layout());
 }
 
 StoredSchema::StoredSchema(const storage::v1::Schema& stored)

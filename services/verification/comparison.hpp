@@ -34,7 +34,7 @@ public:
     /// Goes on to the end of a tick that is not in the past.
     virtual Moment finish_tick(std::uint64_t tick) = 0;
     virtual Moment step_system() = 0;
-    virtual Probe probe() = 0;
+    virtual WorldProbe probe() = 0;
 };
 
 /// A replay that throws as soon as today's code strays from its recording.
@@ -44,7 +44,7 @@ public:
 
     Moment finish_tick(std::uint64_t tick) override;
     Moment step_system() override;
-    Probe probe() override { return probe_of(engine_); }
+    WorldProbe probe() override { return probe_of(engine_); }
 
 private:
     [[nodiscard]] Moment moment(const System* system) const;

@@ -19,7 +19,7 @@ constexpr std::size_t most_from_first_table = 6;
 /// The differing fields of one table, up to a number.
 class TableSearch {
 public:
-    TableSearch(const Probe& a, const Probe& b, const Filter& filter, std::string table,
+    TableSearch(const WorldProbe& a, const WorldProbe& b, const Filter& filter, std::string table,
                 std::size_t wanted)
         : a_(&a), b_(&b), filter_(&filter), table_(std::move(table)), wanted_(wanted) {}
 
@@ -138,15 +138,16 @@ private:
                    : identical(a, b);
     }
 
-    const Probe* a_;
-    const Probe* b_;
+    const WorldProbe* a_;
+    const WorldProbe* b_;
     const Filter* filter_;
     std::string table_;
     std::size_t wanted_;
     std::vector<Divergence> found_;
 };
 
-std::vector<std::string> differing_tables(const Probe& a, const Probe& b, const Filter& filter) {
+std::vector<std::string> tables_that_differ(const WorldProbe& a, const WorldProbe& b,
+                                            const Filter& filter) {
     v1::Question question;
     question.mutable_tables();
     std::map<std::string, std::uint64_t> differences;
@@ -181,10 +182,10 @@ std::vector<std::string> tables_to_blame(const std::map<std::string, std::uint64
     return tables;
 }
 
-std::optional<Divergence> narrow_down(const Probe& a, const Probe& b, std::uint64_t tick,
+std::optional<Divergence> narrow_down(const WorldProbe& a, const WorldProbe& b, std::uint64_t tick,
                                       const Filter& filter) {
     std::optional<Divergence> first;
-    const std::vector<std::string> tables = differing_tables(a, b, filter);
+    const std::vector<std::string> tables = tables_that_differ(a, b, filter);
     for (const std::string& table : tables) {
         for (const Divergence& found :
              TableSearch(a, b, filter, table, first ? 1 : most_from_first_table).run()) {
@@ -207,7 +208,7 @@ std::optional<Divergence> narrow_down(const Probe& a, const Probe& b, std::uint6
     return first;
 }
 
-void name_source(Blame& blame, std::string_view of_system, const Probe& world) {
+void name_source(Blame& blame, std::string_view of_system, const WorldProbe& world) {
     if (!of_system.empty()) {
         blame.source = of_system;
     }
@@ -227,8 +228,8 @@ void name_source(Blame& blame, std::string_view of_system, const Probe& world) {
     }
 }
 
-bool holds_anything(const Probe& world, const Filter& filter) {
-    const Probe empty = [](const v1::Question& question) {
+bool holds_anything(const WorldProbe& world, const Filter& filter) {
+    const WorldProbe empty = [](const v1::Question& question) {
         v1::Finding finding;
         finding.mutable_blocks()->Resize(static_cast<int>(question.blocks().count()), 0);
         return finding;

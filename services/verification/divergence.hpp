@@ -27,15 +27,15 @@ struct Divergence {
 };
 
 /// Narrows by hashes from tables to blocks, then compares rows. None if no difference counts.
-std::optional<Divergence> narrow_down(const Probe& a, const Probe& b, std::uint64_t tick,
+std::optional<Divergence> narrow_down(const WorldProbe& a, const WorldProbe& b, std::uint64_t tick,
                                       const Filter& filter = {});
 
 /// Once the module is known, names the script to blame: that of the system, or else, for the module
 /// "script", that of the entity in `world`.
-void name_source(Blame& blame, std::string_view of_system, const Probe& world);
+void name_source(Blame& blame, std::string_view of_system, const WorldProbe& world);
 
 /// Whether the world has any value that counts.
-bool holds_anything(const Probe& world, const Filter& filter);
+bool holds_anything(const WorldProbe& world, const Filter& filter);
 
 /// The tables whose entry, the XOR of the two sides' hashes, is not zero and that the filter
 /// concerns. Those that people know come first, because a subsystem's own mostly differ along with

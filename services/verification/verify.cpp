@@ -44,7 +44,7 @@ Divergence from_worker_fault(const std::string& content) {
     return divergence;
 }
 
-Probe probe_over(const Link& link) {
+WorldProbe probe_over(const Link& link) {
     return [&link](const v1::Question& question) {
         link.send(Signal::question, question.SerializeAsString());
         v1::Finding finding;

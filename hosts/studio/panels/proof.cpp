@@ -21,7 +21,7 @@ public:
         return moment(nullptr);
     }
     Moment step_system() override { return moment(engine_.step_system()); }
-    Probe probe() override { return probe_of(engine_); }
+    WorldProbe probe() override { return probe_of(engine_); }
 
     [[nodiscard]] const Engine& engine() const { return engine_; }
 
