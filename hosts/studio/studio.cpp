@@ -148,6 +148,13 @@ void Studio::modules_restarted(Engine& /*engine*/, const std::vector<Library>& m
     }
 }
 
+/// Nothing else could resume a game that is played alone, once a fault has paused it.
+void Studio::reloaded(Engine& /*engine*/, const Journal::Reloaded& /*mark*/) {
+    if (options_.play.alone && options_.run.server.address.empty()) {
+        run_.session().resume();
+    }
+}
+
 Outcome Studio::play() {
     return run_.play([this] { frame(); },
                      [this] {

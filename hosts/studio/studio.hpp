@@ -44,6 +44,7 @@ public:
     [[nodiscard]] bool is_recording() const override { return !options_.run.record.empty(); }
     void replace(EngineOptions options) override;
     void modules_restarted(Engine& engine, const std::vector<Library>& modules) override;
+    void reloaded(Engine& engine, const Journal::Reloaded& mark) override;
 
 private:
     using WallClock = std::chrono::steady_clock;

@@ -159,6 +159,7 @@ bool Workbench::load_in_place(const EngineOptions& options) {
 }
 
 void Workbench::take_up(const Start& start) {
+    wishes_.hush = true;
     has_unsaved_changes_ = open_.has_unsaved_changes();
     scene_.reset();
     recorded_end_.reset();

@@ -46,6 +46,7 @@ struct Wishes {
     bool reveal = false; ///< The tree should open and scroll to the selection.
     bool quit = false;   ///< The window should close, once unsaved work is settled.
     bool tour = false;   ///< The guided tour should begin.
+    bool hush = false;   ///< The errors over the view are of an earlier world or of earlier code.
 };
 
 class Workbench final : public EngineListener {
@@ -124,6 +125,9 @@ public:
 
     void future_dropped(Engine& /*engine*/) override { recorded_end_.reset(); }
     void world_replaced(Engine& engine) override;
+    void reloaded(Engine& /*engine*/, const Journal::Reloaded& /*mark*/) override {
+        wishes_.hush = true;
+    }
     void modules_restarted(Engine& engine, const std::vector<Library>& modules) override;
 
 private:

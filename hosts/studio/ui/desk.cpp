@@ -199,6 +199,9 @@ void Desk::draw(float seconds) {
     for (Panel* panel : all_) {
         guarded([&] { panel->update(); });
     }
+    if (std::exchange(bench_->wishes().hush, false)) {
+        notices_.dismiss_errors();
+    }
     notices_.draw(bench_->take_notices(), areas.view);
     toolkit_.end_frame();
 }
@@ -313,8 +316,8 @@ void Desk::draw_status() {
         frames_counted_ = 0;
     }
     if ((is_due || bench_->session().paused()) && !engine.mid_tick()) {
-        status_ = fmt::format("{:.0f} fps     {} {}     tick {}", frames_per_second_,
-                              engine.entity_count(),
+        status_ = fmt::format("{:.{}f} fps     {} {}     tick {}", frames_per_second_,
+                              frames_per_second_ < 1 ? 1 : 0, engine.entity_count(),
                               engine.entity_count() == 1 ? "entity" : "entities", engine.tick());
         hash_ = hash_text(engine.hash());
     }

@@ -26,6 +26,10 @@ ImU32 color_of(LogLevel level) {
 
 } // namespace
 
+void Notices::dismiss_errors() {
+    std::erase_if(shown_, [](const Shown& old) { return old.notice.level == LogLevel::error; });
+}
+
 void Notices::draw(std::vector<Workbench::Notice> arrived, ui::Area view) {
     const double now = ImGui::GetTime();
     for (Workbench::Notice& notice : arrived) {

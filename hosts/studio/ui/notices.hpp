@@ -11,8 +11,9 @@ namespace orrery::studio {
 
 class Notices {
 public:
-    /// An error stays until it is clicked, and the others fade.
+    /// An error stays until it is clicked or dismissed, and the others fade.
     void draw(std::vector<Workbench::Notice> arrived, ui::Area view);
+    void dismiss_errors();
 
 private:
     struct Shown {

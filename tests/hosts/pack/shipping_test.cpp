@@ -253,6 +253,19 @@ TEST_F(Played, EndsAtAFaultThatNobodyCouldLookInto) {
     EXPECT_EQ(finished.status, 3) << finished;
 }
 
+TEST_F(Played, RunsOnOnceAWatchedScriptIsMended) {
+    write_game("", "script.file = 'fish.lua'");
+    folder.write("pond/fish.lua", "return { tick = function() error('dry') end }");
+    player.emplace(command({program("orrery-studio"), "--play", folder / "pond", "--watch"}));
+    const auto comes_to_log = [&](const std::string& text) {
+        return eventually([&] { return player->errors().find(text) != std::string::npos; });
+    };
+    ASSERT_TRUE(comes_to_log("paused with that tick undone")) << player->errors();
+
+    folder.write("pond/fish.lua", "return { tick = function() print('swimming again') end }");
+    EXPECT_TRUE(comes_to_log("swimming again")) << player->errors();
+}
+
 TEST_F(Played, PausesAtAFaultInPresentWhileSomeoneCanMendIt) {
     play({program("orrery-studio"), folder / "pond", "--set", "menu.breaks=1"});
     ASSERT_TRUE(eventually([&] { return ctl({"status"}).text("paused") == "true"; }));

@@ -44,6 +44,10 @@ def test_commands_a_reload_and_one_that_fails(open_desk, tmp_path):
     host.step()
     assert host["maya/bee.nectar"] == 125
 
+    build("faster")
+    desk.click("Reload hive")
+    assert not desk.shows("error")
+
     desk.click("Log")
     desk.click("Log filter")
     desk.type("BEES HAVE")
