@@ -195,7 +195,7 @@ void Engine::replace_world(const std::function<void(Engine&)>& load, Script scri
     check_unreserved("load another world");
     const Snapshot before = snapshot();
     try {
-        load(*this);
+        load_world(load);
     } catch (...) {
         control_.restore(before.world);
         throw;

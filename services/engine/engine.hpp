@@ -245,6 +245,7 @@ private:
     void resume_with(const std::vector<Library>& restarted);
     void apply_overrides(const std::vector<Assignment>& overrides);
     void run_startup();
+    void load_world(const std::function<void(Engine&)>& load);
 
     [[nodiscard]] EditTarget edit_target();
 

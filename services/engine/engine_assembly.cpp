@@ -60,7 +60,7 @@ Engine::Engine(EngineOptions options)
         bind_actions(scene_, *input_);
     }
     if (options.load) {
-        options.load(*this);
+        load_world(options.load);
     } else {
         take_options(scene_, options_);
         build_scene(scene_, edit_target());
@@ -167,6 +167,14 @@ void Engine::apply_overrides(const std::vector<Assignment>& overrides) {
         } catch (const Error& error) {
             throw Error(fmt::format("--set {}: {}", assignment.path, error.what()));
         }
+    }
+}
+
+void Engine::load_world(const std::function<void(Engine&)>& load) {
+    load(*this);
+    if (clock().tick_rate > highest_tick_rate) {
+        throw Error(fmt::format("the world has a tick rate of {}, and the limit is {}",
+                                clock().tick_rate, highest_tick_rate));
     }
 }
 

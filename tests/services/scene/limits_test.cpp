@@ -6,6 +6,7 @@
 #include "reflection/json.hpp"
 
 #include <orrery/abi/model.h>
+#include <orrery/table.hpp>
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -143,6 +144,18 @@ TEST(PathsAndExpressions, HaveLimits) {
     EXPECT_EQ(refusal(std::string(16381, ' ') + "true"), "an expression has at most 16384 bytes");
     EXPECT_EQ(refusal(std::string(4096, 'a')), "");
     EXPECT_THAT(refusal(std::string(4097, 'a')), HasSubstr("has more than 4096 bytes"));
+}
+
+TEST(LoadedWorld, IsRefusedWithATickRatePastTheLimit) {
+    Engine engine(options_for(""));
+    const auto load_too_fast = [](const Engine& target) {
+        target.control().in_scope(ORR_SCOPE_LOAD, [&] {
+            Write<WorldClock>(target.world()).put(0, {.tick_rate = 10001});
+        });
+    };
+    EXPECT_EQ(error_of([&] { engine.replace_world(load_too_fast, {}); }),
+              "the world has a tick rate of 10001, and the limit is 10000");
+    EXPECT_EQ(engine.clock().tick_rate, 120);
 }
 
 } // namespace
