@@ -33,7 +33,8 @@ std::optional<fs::path> find_in_any_case(const fs::path& root, const fs::path& r
     for (const fs::path& part : relative) {
         std::error_code ignored;
         const auto entry = std::ranges::find(
-            fs::directory_iterator(root / found, ignored), in_lower_case(part),
+            fs::directory_iterator(root / found, ignored), fs::directory_iterator(),
+            in_lower_case(part),
             [](const fs::directory_entry& one) { return in_lower_case(one.path().filename()); });
         if (entry == fs::directory_iterator()) {
             return std::nullopt;

@@ -342,7 +342,8 @@ TEST_F(Gltf, ReadsJsonWithAByteOrderMarkOrInUtf16) {
 
 TEST_F(Gltf, RefusesWhatIsPastALimitAndNamesThat) {
     const auto list = [](std::string_view name, std::string_view item, std::size_t count) {
-        return fmt::format(R"("{}": [{}{}])", name, repeated(std::string(item) + ',', count), item);
+        return fmt::format(R"("{}": [{}{}])", name,
+                           repeated(std::string(item) + ',', static_cast<int>(count)), item);
     };
     folder.write("models/many.bin", std::string("DRACO\2\2\1\1\0\0\0\xFF\xFF\xFF\x7F\3", 17));
     std::string sets;

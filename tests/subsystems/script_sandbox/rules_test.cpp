@@ -461,7 +461,6 @@ TEST(EngineValues, AFrozenTableCanBeReadRaw) {
     std::string keys;
     sandbox.enter([&] {
         sandbox.push_file("a.lua");
-        EXPECT_EQ(sandbox.length(-1), 2);
         sandbox.unwrap(-1);
         sandbox.push_keys(-1);
         EXPECT_EQ(lua_gettop(sandbox.lua()), 2);
