@@ -1,5 +1,7 @@
 #include "png.hpp"
 
+#include <orrery/image_file.hpp>
+
 #include <stb_image.h>
 #include <stb_image_write.h>
 
@@ -47,6 +49,7 @@ Picture decode_png(std::string_view bytes) {
     if (stbi_info_from_memory(data, size, &width, &height, &channels) != 0) {
         check_picture_size(width, height);
     }
+    screen_png(bytes, longest_picture_side, stbi_zlib_decode_buffer);
     const std::unique_ptr<stbi_uc, void (*)(void*)> rgba(
         stbi_load_from_memory(data, size, &width, &height, &channels, 4), stbi_image_free);
     if (rgba == nullptr) {
