@@ -120,7 +120,7 @@ bool skip_balanced(std::string_view brackets, std::string_view subject, std::siz
 
 Pattern::Pattern(std::string_view text, Machine& machine) : machine_(machine) {
     if (text.size() > longest_pattern) {
-        throw Error("pattern too complex");
+        throw Error(fmt::format("a pattern may have {} bytes at most", longest_pattern));
     }
     machine.charge(20 + 4 * static_cast<std::int64_t>(text.size()));
     items_.reserve(text.size());
