@@ -39,7 +39,8 @@ def test_a_broken_link_is_noticed():
 @pytest.mark.parametrize("page", PAGES, ids=repr)
 def test_each_path_that_a_page_names_is_in_the_repository(page):
     paths = re.findall(rf"`((?:{'|'.join(FOLDERS)})/[\w./*-]*)`", page.prose)
-    assert [path for path in paths if not any(SOURCE.glob(path.rstrip("/")))] == []
+    paths = [path.partition("/NAME")[0].rstrip("/") for path in paths]
+    assert [path for path in paths if not any(SOURCE.glob(path))] == []
 
 
 def test_the_readme_leads_to_every_page_of_the_manual():
