@@ -17,10 +17,12 @@ struct ScriptTimer {
 };
 ORRERY_REFLECT(ScriptTimer, "script_timer", ORR_TABLE_ROWS, 0, entity, name, data, due, period);
 
-/// A local row outlasts a rollback, after which its slot may have another occupant.
+/// The memory of a script's `present`.
 struct LocalScript {
+    /// A local row outlasts a rollback, after which its slot may have another occupant.
     Entity owner;
-    Tagged vars;
+
+    Tagged vars; ///< What the script sees as `self.locals`.
 };
 ORRERY_REFLECT(LocalScript, "local_script", ORR_TABLE_COMPONENT, ORR_TABLE_LOCAL, owner, vars);
 
