@@ -13,9 +13,12 @@ namespace {
 /// A page holds the largest power of two of blocks that fits, and one block at least.
 constexpr std::uint32_t preferred_page_bytes = 6144;
 
-std::uint32_t page_shift_for(std::uint32_t row_bytes) {
+/// A rollback frees a root for each tick that it undoes, and then needs as many again.
+constexpr std::size_t most_spare_roots = 16;
+
+std::uint32_t page_shift_for(std::uint32_t row_bytes, std::uint32_t most_blocks) {
     const std::uint32_t fitting = preferred_page_bytes / (block_rows * std::max(row_bytes, 1U));
-    const std::uint32_t blocks = std::clamp<std::uint32_t>(fitting, 1, ORR_MAX_VIEW_BLOCKS);
+    const std::uint32_t blocks = std::clamp<std::uint32_t>(fitting, 1, most_blocks);
     return static_cast<std::uint32_t>(std::countr_zero(std::bit_floor(blocks) * block_rows));
 }
 
@@ -29,9 +32,10 @@ const Page* page_at(const Chunk* chunk, std::uint32_t index) {
 
 } // namespace
 
-PageTree::PageTree(std::uint32_t row_bytes, std::uint64_t hash_seed, Ledger& ledger)
-    : row_bytes_(row_bytes), page_shift_(page_shift_for(row_bytes)), hash_seed_(hash_seed),
-      ledger_(&ledger), rows_(page_bytes()), headers_(header_bytes()) {}
+PageTree::PageTree(std::uint32_t row_bytes, std::uint32_t most_blocks, std::uint64_t hash_seed,
+                   Ledger& ledger)
+    : row_bytes_(row_bytes), page_shift_(page_shift_for(row_bytes, most_blocks)),
+      hash_seed_(hash_seed), ledger_(&ledger), rows_(page_bytes()), headers_(header_bytes()) {}
 
 PageTree::~PageTree() {
     release(root_);
@@ -72,16 +76,27 @@ Page& PageTree::open(std::uint32_t index, std::uint32_t blocks) {
     return *page;
 }
 
+void PageTree::own_root() {
+    std::unique_ptr<Root> own;
+    if (spare_roots_.empty()) {
+        own = std::make_unique<Root>();
+    } else {
+        own = std::move(spare_roots_.back());
+        spare_roots_.pop_back();
+    }
+    *own = *root_;
+    own->references = 1;
+    --std::exchange(root_, own.release())->references;
+    for (Chunk* chunk : root_->chunks) {
+        if (chunk != nullptr) {
+            ++chunk->references;
+        }
+    }
+}
+
 Chunk& PageTree::own_chunk(std::uint32_t index) {
     if (root_->references > 1) [[unlikely]] {
-        Root* shared = std::exchange(root_, new Root(*root_));
-        --shared->references;
-        root_->references = 1;
-        for (Chunk* chunk : root_->chunks) {
-            if (chunk != nullptr) {
-                ++chunk->references;
-            }
-        }
+        own_root();
     }
     if (index >= root_->chunks.size()) [[unlikely]] {
         root_->chunks.resize(index + 1);
@@ -208,7 +223,10 @@ void PageTree::release(Root* root) {
                 release(chunk);
             }
         }
-        delete root;
+        std::unique_ptr<Root> spare(root);
+        if (spare_roots_.size() < most_spare_roots) {
+            spare_roots_.push_back(std::move(spare));
+        }
     }
 }
 

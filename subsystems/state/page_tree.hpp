@@ -79,7 +79,9 @@ struct Ledger {
 
 class PageTree {
 public:
-    PageTree(std::uint32_t row_bytes, std::uint64_t hash_seed, Ledger& ledger);
+    /// A page has at most `most_blocks`.
+    PageTree(std::uint32_t row_bytes, std::uint32_t most_blocks, std::uint64_t hash_seed,
+             Ledger& ledger);
     PageTree(const PageTree&) = delete;
     PageTree& operator=(const PageTree&) = delete;
     ~PageTree();
@@ -162,6 +164,7 @@ private:
     [[nodiscard]] std::size_t header_bytes() const {
         return sizeof(Page) + 2 * sizeof(std::uint64_t) * page_blocks();
     }
+    void own_root();
     Chunk& own_chunk(std::uint32_t index);
     Page* new_page();
     Page* unshare(Page& shared);
@@ -182,6 +185,7 @@ private:
     Pool headers_;
     Pool chunks_{sizeof(Chunk)};
     Root* root_ = new Root;
+    std::vector<std::unique_ptr<Root>> spare_roots_; ///< Kept for their memory.
     std::vector<std::unique_ptr<Stamps>> stamps_;
     std::vector<std::uint32_t> opened_;
 };

@@ -43,7 +43,8 @@ Table::Table(orr_table id, std::string name, const orr_schema& schema, Ledger& l
     : id_(id), name_(std::move(name)), name_hash_(hash_bytes(std::as_bytes(std::span(name_)))),
       layout_(*schema.layout),
       schema_{sizeof(orr_schema), schema.kind, to_abi(name_), schema.flags, 0, &layout_.abi()},
-      pages_(layout_.abi().size, name_hash_, ledger) {
+      pages_(layout_.abi().size, schema.kind == ORR_TABLE_SINGLETON ? 1 : ORR_MAX_VIEW_BLOCKS,
+             name_hash_, ledger) {
     reset();
 }
 
