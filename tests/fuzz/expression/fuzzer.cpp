@@ -102,7 +102,9 @@ void try_as_json(std::string_view line) {
 
 void write_back(Engine& engine, const std::string& path) {
     const std::optional<Found> before = read(engine, path);
-    if (!before) {
+
+    // Owned rows that are given as a list start anew, so their tagged values forget their kinds.
+    if (!before || before->value.find("variables") != nullptr || path.ends_with(".variables")) {
         return;
     }
     try {
@@ -132,7 +134,9 @@ void try_as_assignment(Engine& engine, std::string_view line) {
     }
     engine.control().validate();
     write_back(engine, assignment->path);
-    write_back(engine, "0v1/rope");
+    for (const char* whole : {"0v1/rope.variables[1]", "0v1/rope.knots", "1v1/transform"}) {
+        write_back(engine, whole);
+    }
 }
 
 } // namespace
