@@ -2,6 +2,8 @@
 
 #include "slide.hpp"
 
+#include <algorithm>
+
 namespace orrery::character {
 namespace {
 
@@ -11,6 +13,12 @@ constexpr float wedge_probe = 0.02F;
 
 /// A character that followed the last tremors of a dynamic body would keep it awake.
 constexpr float tremor_speed = 0.01F;
+
+/// As physics holds a spin.
+Vec3 held_spin(Vec3 angular) {
+    const auto part = [](float value) { return std::clamp(value, -1e4F, 1e4F); };
+    return {part(angular.x), part(angular.y), part(angular.z)};
+}
 
 /// The round end of a capsule meets the edge of a step at any angle, so the slope that counts is
 /// that of the surface `inward` from the touch.
@@ -66,18 +74,19 @@ Velocity motion_of(const Surroundings& around, const Ground& ground) {
         return {};
     }
 
-    if (row->angular != Vec3{}) {
+    const Vec3 spin = held_spin(row->angular);
+    if (spin != Vec3{}) {
         const DVec3 centre = around.scenery().physics.mass(body).centre;
         const Vec3 arm = narrow(around.in_world(ground.touch.point) - centre);
-        const Vec3 axis = normalize(row->angular);
-        const float angle = length(row->angular) * around.seconds();
+        const Vec3 axis = normalize(spin);
+        const float angle = length(spin) * around.seconds();
         const float half_sine = sin(angle / 2);
         const Vec3 along = cross(axis, arm);
         const Vec3 bend =
             along * (sin(angle) - angle) + cross(axis, along) * (2 * half_sine * half_sine);
         linear += bend / around.seconds();
     }
-    return {linear, around.up() * dot(row->angular, around.up())};
+    return {linear, around.up() * dot(spin, around.up())};
 }
 
 } // namespace orrery::character

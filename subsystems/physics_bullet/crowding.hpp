@@ -10,7 +10,7 @@
 namespace orrery::bullet {
 
 /// In one pass over the tree. A pair may count from both its ends.
-inline constexpr std::size_t most_overlaps = 60'000'000;
+inline constexpr std::size_t most_overlaps = 20'000'000;
 
 /// Of colliders that can meet. Each pair takes over a kilobyte.
 inline constexpr std::size_t spare_pairs = 100'000;

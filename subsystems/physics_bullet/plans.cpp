@@ -18,6 +18,13 @@ Entity parent_of(const Tables& tables, Entity entity) {
     return parent != nullptr && tables.world.alive(parent->entity) ? parent->entity : Entity{};
 }
 
+/// A part is held this near its body, as a size is held, so that their inertia stays finite.
+Transform held_near(Transform place) {
+    const auto part = [](double value) { return std::max(-1e7, std::min(1e7, value)); };
+    place.position = {part(place.position.x), part(place.position.y), part(place.position.z)};
+    return place;
+}
+
 /// Folds the poses and velocities of `lineage`, which ends at the top, into the plan's.
 void descend(const Tables& tables, const std::vector<Entity>& lineage, BodyPlan& plan) {
     plan.pose = {};
@@ -78,7 +85,8 @@ public:
         }
         BodyPlan& plan = owner ? (*plans_)[owner.slot] : add_body(entity);
         const Transform scaled{.scale = plan.pose.scale};
-        plan.parts.push_back({entity, collider, owner ? compose(scaled, place) : scaled});
+        plan.parts.push_back(
+            {entity, collider, owner ? held_near(compose(scaled, place)) : scaled});
     }
 
 private:

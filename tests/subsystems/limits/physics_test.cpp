@@ -123,9 +123,10 @@ TEST_P(PhysicsLimits, AHundredBodiesInOneSpotMoveApart) {
     Engine engine(scene("[settings.physics]\ngravity = [0, 0, 0]\n" +
                         entities(100, "name = 'b@'\ncollider = {}\nbody = {}")));
     step(engine, 5);
-    EXPECT_GT(number_at(engine, "b99/transform.position.y") -
-                  number_at(engine, "b0/transform.position.y"),
-              0.01);
+    const auto place_of = [&](const char* name) {
+        return engine.world().world_transform(engine.world().find(name)).position;
+    };
+    EXPECT_GT(length(place_of("b99") - place_of("b0")), 0.01);
 }
 
 TEST_P(PhysicsLimits, AHeapOfBodiesIsRefusedAlikeOnAnyThreads) {

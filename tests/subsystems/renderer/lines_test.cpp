@@ -15,7 +15,7 @@ constexpr Color pure_red{1, 0, 0};
 constexpr float mid_row = 0.0625F;
 
 /// Its front lies in the plane z = 0.
-const std::string wall = R"(
+const std::string backdrop = R"(
 [[entity]]
 transform = { position = [2, 0, -0.05], scale = [4, 4, 0.1] }
 model = { color = [0, 0.5, 0] }
@@ -71,7 +71,7 @@ TEST_F(Lines, AreDrawnInTheirOwnColourOnlyWhileTheirLayerIsShown) {
 }
 
 TEST_F(Lines, AreFaintBehindASurfaceAndClearOnIt) {
-    const Stage& stage = open(camera + wall);
+    const Stage& stage = open(camera + backdrop);
     const auto [red, green, blue] = stage.shoot().at(2, mid_row);
     stage.renderer.show_lines("marks");
 
@@ -80,7 +80,8 @@ TEST_F(Lines, AreFaintBehindASurfaceAndClearOnIt) {
 
     lines = {{{-4, mid_row * 1.1, -1}, {4, mid_row * 1.1, -1}, pure_red}};
     EXPECT_THAT(stage.shoot().at(-2, mid_row), is_about(255, 0, 0));
-    EXPECT_THAT(stage.shoot().at(2, mid_row), is_about(red * 4 / 5 + 51, green * 4 / 5, blue * 4 / 5));
+    EXPECT_THAT(stage.shoot().at(2, mid_row),
+                is_about(red * 4 / 5 + 51, green * 4 / 5, blue * 4 / 5));
 }
 
 TEST_F(Lines, StayClearOnASurfaceThatIsSeenAtAGrazingAngle) {
