@@ -166,22 +166,14 @@ TEST_F(GltfDeformation, NamesWhatIsWrongWithAClip) {
                      {"translation", "rotation", "should have 4 components"}});
 }
 
-std::string repeated(const std::string& item, int count) {
-    std::string list = item;
-    for (int i = 1; i < count; ++i) {
-        list += ',' + item;
-    }
-    return list;
-}
-
 TEST_F(Gltf, RefusesASmallFileThatWouldTakeGigabytesOrMinutesToDraw) {
     const auto morphing = [](int targets, int nodes) {
         return fmt::format(R"({{"asset": {{"version": "2.0"}},
             "accessors": [{{"componentType": 5126, "count": 300000, "type": "VEC3"}}],
             "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}, "targets": [{}]}}]}}],
             "nodes": [{}]}})",
-                           repeated(R"({"NORMAL": 0})", targets),
-                           repeated(R"({"mesh": 0})", nodes));
+                           copies_of(R"({"NORMAL": 0})", targets),
+                           copies_of(R"({"mesh": 0})", nodes));
     };
     EXPECT_EQ(refusal(morphing(2, 2)), "");
     EXPECT_THAT(refusal(morphing(500, 1)), testing::HasSubstr("out of all proportion"));

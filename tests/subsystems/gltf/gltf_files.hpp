@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/files.hpp"
+#include "support/saved_text.hpp"
 #include "support/test_engine.hpp"
 
 #include <orrery/model.hpp>
@@ -19,6 +20,11 @@ template <class T> std::string bytes_of(std::initializer_list<T> values) {
 
 inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
     return text.replace(text.find(from), from.size(), to);
+}
+
+/// With commas between them.
+inline std::string copies_of(const std::string& item, std::size_t count) {
+    return repeated(item + ',', count - 1) + item;
 }
 
 inline std::vector<float> numbers_of(const orr_bounds& bounds) {

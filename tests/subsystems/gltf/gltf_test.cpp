@@ -1,7 +1,5 @@
 #include "gltf_files.hpp"
 
-#include "support/saved_text.hpp"
-
 #include <orrery/model_bounds.hpp>
 
 #include <cmath>
@@ -341,9 +339,8 @@ TEST_F(Gltf, ReadsJsonWithAByteOrderMarkOrInUtf16) {
 }
 
 TEST_F(Gltf, RefusesWhatIsPastALimitAndNamesThat) {
-    const auto list = [](std::string_view name, std::string_view item, std::size_t count) {
-        return fmt::format(R"("{}": [{}{}])", name,
-                           repeated(std::string(item) + ',', static_cast<int>(count)), item);
+    const auto list = [](const char* name, const char* item, std::size_t count) {
+        return fmt::format(R"("{}": [{}])", name, copies_of(item, count));
     };
     folder.write("models/many.bin", std::string("DRACO\2\2\1\1\0\0\0\xFF\xFF\xFF\x7F\3", 17));
     std::string sets;
@@ -355,7 +352,7 @@ TEST_F(Gltf, RefusesWhatIsPastALimitAndNamesThat) {
         square,
         {{"\"mesh\": 0", list("extras", "0", 10'000'000), "more than 10000000 values"},
          {"\"mesh\": 0", list("extras", "{}", 2'000'000), "more than 2000000 objects and lists"},
-         {"\"scenes\"", list("materials", "{}", 65536) + ", \"scenes\"", "than 65536 materials"},
+         {"\"scenes\"", list("materials", "{}", 65537) + ", \"scenes\"", "than 65536 materials"},
          {"\"byteLength\": 60", "\"byteLength\": 2000000000", "more than 1024 MiB in all"},
          {"\"POSITION\"", sets + "\"POSITION\"", "more than 64 sets of joints"}});
     EXPECT_THAT(refusal(R"({"asset": {"version": "2.0"},
