@@ -12,11 +12,22 @@ namespace {
 
 constexpr std::size_t most_mebibytes = 1;
 
+/// Code that is copied from a web page has no-break spaces, which a compiler takes for a stray
+/// token.
+std::string with_plain_spaces(std::string text) {
+    constexpr std::string_view no_break_space = "\u00a0";
+    for (std::size_t at = text.find(no_break_space); at != std::string::npos;
+         at = text.find(no_break_space, at)) {
+        text.replace(at, no_break_space.size(), "  ");
+    }
+    return text;
+}
+
 const orr_glsl* load_glsl(const Load& load) {
     if (load.text().size() > most_mebibytes << 20U) {
         throw Error("a shader may take " + std::to_string(most_mebibytes) + " MiB at most");
     }
-    const std::string text = decode_text(load.text());
+    const std::string text = with_plain_spaces(decode_text(load.text()));
     if (text.find('\0') != std::string::npos) {
         throw Error("it is not text: it has a zero byte");
     }

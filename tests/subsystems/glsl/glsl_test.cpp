@@ -21,7 +21,8 @@ std::string loaded(const std::string& content) {
     return std::string(view(static_cast<const orr_glsl*>(file.data)->text));
 }
 
-TEST(Glsl, ComesAsUtf8WithNoByteOrderMark) {
+TEST(Glsl, ComesAsUtf8WithNoByteOrderMarkOrNoBreakSpace) {
+    EXPECT_EQ(loaded("void\u00a0f();"), "void  f();");
     EXPECT_EQ(loaded("\xef\xbb\xbfvoid f();"), "void f();");
     EXPECT_EQ(loaded(as_utf16("void f();\n")), "void f();\r\n");
 }
