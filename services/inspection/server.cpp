@@ -55,6 +55,19 @@ void prepare_grpc() {
     (void)prepared;
 }
 
+/// gRPC does not say why.
+Error cannot_listen(const Address& address, const ServerOptions& options) {
+    if (!options.key_file.empty() && !(address.is_local() && address.has_listener())) {
+        return Error(fmt::format("cannot serve TLS on {}; check that the key is the certificate's, "
+                                 "and that the address is this machine's and free",
+                                 address.text()));
+    }
+    return Error(fmt::format("{} is in use or cannot be opened; {}", address.text(),
+                             address.socket.empty()
+                                 ? "stop what listens there, or give port 0 to pick a free one"
+                                 : "give a new path in a folder that you can write"));
+}
+
 /// Fills in the port that was picked.
 std::unique_ptr<grpc::Server> listen(Address& address, const ServerOptions& options,
                                      Service& service) {
@@ -69,11 +82,7 @@ std::unique_ptr<grpc::Server> listen(Address& address, const ServerOptions& opti
     builder.RegisterService(&service);
     std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
     if (server == nullptr) {
-        throw Error(fmt::format(
-            "{} is in use or cannot be opened; {}{}", address.text(),
-            address.socket.empty() ? "stop what listens there, or give port 0 to pick a free one"
-                                   : "give a new path in a folder that you can write",
-            options.key_file.empty() ? "" : "; also check that the key is the certificate's"));
+        throw cannot_listen(address, options);
     }
     server->GetHealthCheckService()->SetServingStatus(api::Inspector::service_full_name(), true);
     address.port = static_cast<std::uint16_t>(port);

@@ -129,8 +129,7 @@ private:
     /// Checks who is calling, runs `body`, and turns what it throws into a status.
     Status guarded(const Context& context, Intent intent, const std::function<void()>& body) const {
         if (!has_token(context)) {
-            return {Code::UNAUTHENTICATED,
-                    "the host wants a token, and got none or another; give it with --token-file"};
+            return {Code::UNAUTHENTICATED, "the host wants a token, and got none or another"};
         }
         if (intent == Intent::steers && read_only_) {
             return {Code::PERMISSION_DENIED, "the host is read-only"};

@@ -111,6 +111,8 @@ public:
                                       advice_for(status.error_message(), *address_,
                                                  uses_tls(*address_, *options_)),
                                       status.error_message()));
+        case grpc::StatusCode::UNAUTHENTICATED:
+            throw Error(status.error_message() + "; give it with --token-file");
         case grpc::StatusCode::ABORTED:
             throw Failure(Outcome::game_faulted, status.error_message());
         default:

@@ -77,7 +77,7 @@ class Connection:
     def __init__(
         self, address: str, token: str | None, trusted: bytes | None, timeout: float | None
     ) -> None:
-        address = address.removeprefix("grpc://")
+        address = address.strip().removeprefix("grpc://")
         self.address = with_host(address)
         self.timeout = timeout
         self._metadata = metadata_for(token)

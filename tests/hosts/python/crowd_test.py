@@ -15,11 +15,11 @@ CLIENTS = 32
 TICKS = 600
 
 # Weightless balls never come to rest, so a value from any other tick shows.
-SCENE = {"balls.count": 20, "physics.gravity": [0, 0, 0], "floor/name": "x" * 100_000}
+SCENE = {"balls.count": 20, "physics.gravity": [0, 0, 0], "floor/hud.text": "x" * 100_000}
 POSITIONS = [f"{slot}v1/transform.position" for slot in range(9, 29)]
 
-# With the floor's name, an update is 400 KB. To keep one for each tick would take 240 MB a client.
-BULKY = ["tick"] + ["0v1/name"] * 4
+# With the floor's text, an update is 400 KB. To keep one for each tick would take 240 MB a client.
+BULKY = ["tick"] + ["0v1/hud.text"] * 4
 MOST_GROWTH_BYTES = 80 << 20
 
 

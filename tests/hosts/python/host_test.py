@@ -86,7 +86,7 @@ def test_a_client_comes_and_goes_and_can_stop_the_host(start_host, drop, tmp_pat
     monkeypatch.setenv("ORRERY_ADDR", host.address)
     with orrery.connect() as client:
         client.step(2)
-    with orrery.connect() as client:
+    with orrery.connect(host.address + "\n") as client:  # As --addr-file has it.
         assert client.quit().tick == 2
     host.close()
     with pytest.raises(orrery.Unreachable, match="cannot reach a host at unix:"):
