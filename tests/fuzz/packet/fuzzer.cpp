@@ -248,7 +248,9 @@ std::vector<std::string> seeds() {
     const Save world = netplay::save_for_peer(the_venue().host.stage.fresh());
     wire::Packet hello;
     hello.mutable_hello()->set_protocol(netplay::protocol_version);
-    const std::string mismatch = frames(20) + event(Event::to_host, update(1, 40));
+    // The guest misses a frame, so that the forged hashes come before its own.
+    const std::string mismatch = frames(20) + event(Event::cut_or_mend) + frames(1) +
+                                 event(Event::cut_or_mend) + event(Event::to_host, update(1, 40));
     const std::string meddling = frames(20) + event(Event::to_host, update(1, 0)) +
                                  event(Event::to_guest, update(0, 0)) + frames(5);
     const std::string guests = frames(10) + event(Event::from_stranger, hello.SerializeAsString()) +

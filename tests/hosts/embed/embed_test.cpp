@@ -301,9 +301,9 @@ TEST(Embed, KeepsItsHashesInAProgramThatWritesADecimalComma) {
     folder.write("half.lua", "return { tick = function(self) self.vars.text = 'x' .. 0.5 end }");
     const std::string scene = folder.write("half.toml", "entity = [{ script.file = 'half.lua' }]");
     const std::string expected = hash_of_run({scene, "--ticks", "2"});
-    const Finished made = run({"localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder / "german"});
+    const Finished made = run({"localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder / "comma"});
     setenv("LOCPATH", folder.path().c_str(), 1);
-    const bool is_german = std::setlocale(LC_NUMERIC, "german") != nullptr;
+    const bool is_german = std::setlocale(LC_NUMERIC, "comma") != nullptr;
     unsetenv("LOCPATH");
     ASSERT_TRUE(is_german) << made;
 
