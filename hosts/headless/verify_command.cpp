@@ -3,6 +3,7 @@
 #include "graphics/offscreen_context.hpp"
 #include "kernel/files.hpp"
 #include "launch/junit.hpp"
+#include "launch/run_options.hpp"
 #include "launch/scene_options.hpp"
 #include "program/stop_signal.hpp"
 #include "verification/crash_report.hpp"
@@ -22,7 +23,7 @@ struct VerifyRequest {
     SceneOptions scene;
     std::optional<std::uint64_t> ticks;
     std::optional<std::uint64_t> hash_every;
-    std::string junit;
+    CheckOptions checks;
     std::string record;
     std::vector<std::string> arguments;
 };
@@ -46,6 +47,10 @@ Outcome report(const Verdict& verdict, const JunitReport& junit, const std::stri
         lines.push_back({gate.divergence ? "FAIL" : "ok", gate.name,
                          gate.divergence ? where(*gate.divergence) : gate.claim});
     }
+    for (const CheckResult& check : verdict.checks) {
+        results.push_back(check);
+        lines.push_back({check.failure.empty() ? "ok" : "FAIL", check.name, check.failure});
+    }
     junit.write(results);
 
     const GateResult* culprit = verdict.culprit ? &verdict.gates[*verdict.culprit] : nullptr;
@@ -54,16 +59,17 @@ Outcome report(const Verdict& verdict, const JunitReport& junit, const std::stri
                                : fmt::format("deterministic up to tick {}, hash {}\n", verdict.tick,
                                              hash_text(verdict.hash));
     text += verdict.recorded ? fmt::format("recorded in {}\n", recording) : "";
-    output.print(Value::Table{{"ok", culprit == nullptr},
+    output.print(Value::Table{{"ok", verdict.is_ok()},
                               {"tick", verdict.tick},
                               {"hash", hash_text(verdict.hash)},
                               {"gates", gates},
+                              {"checks", to_value(verdict.checks)},
                               {"divergence",
                                to_value(culprit != nullptr ? culprit->divergence : std::nullopt)},
                               {"recording", verdict.recorded ? Value(recording) : Value()},
                               {"trace", trace}},
                  text);
-    return culprit == nullptr ? Outcome::success : Outcome::check_failed;
+    return verdict.is_ok() ? Outcome::success : Outcome::check_failed;
 }
 
 /// In the working directory, or if that cannot be written, among the temporary files.
@@ -112,7 +118,7 @@ Outcome verify_scene(const VerifyRequest& options, const Output& output) {
     }
     catch_stop_signals();
     const std::string title = title_of(start.engine.scene);
-    const JunitReport junit(options.junit, title);
+    const JunitReport junit(options.checks.junit, title);
     CrashReport crash_report(output.json());
     const auto offer_salvage = [&](const std::function<void()>& salvage) {
         crash_report.on_crash([&junit, salvage](const std::string& crash) {
@@ -130,7 +136,7 @@ Outcome verify_scene(const VerifyRequest& options, const Output& output) {
         const Verdict verdict =
             verify(crash_report.watching(std::move(start.engine)),
                    {ticks, options.arguments, recording, !options.record.empty(),
-                    tracer(options, ticks, trace, output), offer_salvage});
+                    tracer(options, ticks, trace, output), offer_salvage, options.checks});
         return report(verdict, junit, recording, trace, output);
     } catch (const Fault& fault) {
         junit.write({fault_check(fault.what())});
@@ -149,7 +155,7 @@ Subcommand add_verify_command(CommandLine& program, const std::vector<std::strin
                 INT64_MAX);
     line.option("--hash-every", "N", options->hash_every,
                 "Print the hash every N ticks; ten times in all by default", 1);
-    line.option("--junit", "FILE", options->junit, "Write the gates as a JUnit report");
+    options->checks.add_to(line);
     line.option(
         "--record", "FILE", options->record,
         "Record the run, or its failure, here; by default only a failure, in verify-SCENE.orrec");

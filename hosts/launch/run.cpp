@@ -327,15 +327,8 @@ std::vector<CheckResult> Run::finish_checks(const std::optional<Fault>& fault) {
 }
 
 Outcome Run::report(const std::optional<Fault>& fault) {
-    Value::List checks;
-    bool ok = true;
-    for (const CheckResult& result : finish_checks(fault)) {
-        const bool passed = result.failure.empty();
-        checks.emplace_back(Value::Table{{"check", result.name},
-                                         {"ok", passed},
-                                         {"failure", passed ? Value() : Value(result.failure)}});
-        ok = ok && passed;
-    }
+    const std::vector<CheckResult> checks = finish_checks(fault);
+    const bool ok = std::ranges::all_of(checks, &std::string::empty, &CheckResult::failure);
     renew_recording(ok);
 
     Value object = status();
@@ -349,7 +342,7 @@ Outcome Run::report(const std::optional<Fault>& fault) {
     }
     object.set("ok", ok);
     object.set("values", values);
-    object.set("checks", checks);
+    object.set("checks", to_value(checks));
     if (fault) {
         object.set("error", fault->what());
         object.set("fault", to_value(fault->blame()));

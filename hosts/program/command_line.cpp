@@ -1,6 +1,7 @@
 #include "command_line.hpp"
 
 #include <orrery/error.hpp>
+#include <orrery/suggestion.hpp>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -14,6 +15,24 @@ namespace {
 
 void add_json_flag(CLI::App& app) {
     app.add_flag("--json")->description("Print the result as JSON");
+}
+
+/// CLI11 would list all the words that it did not know, last first.
+std::string describe_unknown(const CLI::App& app, const std::string& word) {
+    std::vector<std::string_view> known;
+    if (word.starts_with("--")) {
+        const std::string name = word.substr(0, word.find('='));
+        std::vector<std::string> options;
+        for (const CLI::Option* option : app.get_options()) {
+            options.push_back(option->get_name());
+        }
+        known.assign(options.begin(), options.end());
+        return fmt::format("there is no option {}{}", name, suggest(name, known));
+    }
+    for (const CLI::App* subcommand : app.get_subcommands(nullptr)) {
+        known.emplace_back(subcommand->get_name());
+    }
+    return fmt::format("\"{}\" was not expected{}", word, suggest(word, known));
 }
 
 } // namespace
@@ -106,9 +125,19 @@ bool CommandLine::parse(int count, const char* const* arguments) {
         app_->exit(request);
         return false;
     } catch (const CLI::ParseError& error) {
-        const auto chosen = app_->get_subcommands();
-        throw Error(fmt::format("{}; see {}{} --help", error.what(), app_->get_name(),
-                                chosen.empty() ? "" : ' ' + chosen.front()->get_name()));
+        const CLI::App* chosen = app_;
+        std::string command = app_->get_name();
+        while (!chosen->get_subcommands().empty()) {
+            chosen = chosen->get_subcommands().front();
+            command += ' ' + chosen->get_name();
+        }
+        const std::vector<std::string> unknown = app_->remaining(true);
+        const bool is_extra = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
+        const std::string cause = is_extra && !unknown.empty()
+                                      ? describe_unknown(*chosen, unknown.front())
+                                      : error.what();
+        throw Error(
+            fmt::format("{}{} {} --help", cause, cause.ends_with('?') ? " See" : "; see", command));
     }
 }
 

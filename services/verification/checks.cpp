@@ -25,6 +25,16 @@ std::uint64_t parse_hash(std::string_view text) {
 
 } // namespace
 
+Value to_value(const std::vector<CheckResult>& results) {
+    Value::List list;
+    for (const auto& [name, failure] : results) {
+        list.emplace_back(Value::Table{{"check", name},
+                                       {"ok", failure.empty()},
+                                       {"failure", failure.empty() ? Value() : Value(failure)}});
+    }
+    return list;
+}
+
 Checks::Checks(const Conditions& conditions, const Engine& engine) : engine_(&engine) {
     const auto prepare = [&](const std::string& option, const std::string& text) {
         try {

@@ -22,6 +22,9 @@ struct CheckResult {
     std::string failure; ///< Empty if it passed.
 };
 
+/// For a report: each with `check`, `ok` and `failure`.
+Value to_value(const std::vector<CheckResult>& results);
+
 /// Holds a run to `--assert`, `--expect` and `--expect-hash`.
 class Checks {
 public:

@@ -1,6 +1,7 @@
 #include "verify.hpp"
 
 #include "gate_worker.hpp"
+#include "replay_check.hpp"
 
 #include "kernel/files.hpp"
 #include "protocol/wire_value.hpp"
@@ -138,7 +139,13 @@ private:
         gate.tried = true;
     }
 
+    [[nodiscard]] bool has_workers() const {
+        return std::ranges::any_of(gates_,
+                                   [](const Gate& gate) { return gate.worker.has_value(); });
+    }
+
     void play(Engine& engine) {
+        Checks checks(options_->conditions, engine);
         Recorder recorder(engine, recording_of(plain_run, folder_.path()), home_);
         const Listening recording(engine, recorder);
         const std::uint64_t ticks = options_->ticks;
@@ -146,9 +153,8 @@ private:
             verdict_.tick = engine.tick();
             verdict_.hash = engine.hash();
             options_->after_tick(engine);
-            if (made == ticks || std::ranges::none_of(gates_, [](const Gate& gate) {
-                    return gate.worker.has_value();
-                })) {
+            if (const bool holds = checks.check_tick(); !holds || made == ticks || !has_workers()) {
+                verdict_.checks = checks.finish(!holds || made != ticks);
                 break;
             }
             // Once early, while most things still move, and once when there is more history to
@@ -163,7 +169,7 @@ private:
                 throw;
             }
         }
-        recorder.finish(engine);
+        recorder.finish(engine, ending_of(checks));
     }
 
     void step(Engine& engine) {
@@ -250,7 +256,7 @@ private:
             }
         }
         const fs::path recording = recording_of(witness_, folder_.path());
-        verdict_.recorded = (verdict_.culprit || options_->always_record) && fs::exists(recording);
+        verdict_.recorded = (!verdict_.is_ok() || options_->always_record) && fs::exists(recording);
         if (verdict_.recorded) {
             replace_file(options_->recording, read_file(recording));
         }

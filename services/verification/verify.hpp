@@ -1,9 +1,11 @@
 #pragma once
 
+#include "checks.hpp"
 #include "divergence.hpp"
 
 #include "engine/engine.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -30,6 +32,9 @@ struct VerifyOptions {
     /// Is given what to call if this process crashes: it ends the other processes,
     /// and keeps the plain run's recording.
     std::function<void(std::function<void()>)> offer_salvage;
+
+    /// The plain run is held to these.
+    Conditions conditions;
 };
 
 struct GateResult {
@@ -47,7 +52,13 @@ struct Verdict {
 
     /// The gate that failed first, if any did.
     std::optional<std::size_t> culprit;
+    std::vector<CheckResult> checks;
     bool recorded = false;
+
+    /// Whether every gate and every check passed.
+    [[nodiscard]] bool is_ok() const {
+        return !culprit && std::ranges::all_of(checks, &std::string::empty, &CheckResult::failure);
+    }
 };
 
 /// Runs the scene plainly in this process, and for each gate in another, all in lockstep. It

@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 from sweeping import HERE, MPIRUN, all_results, needs_mpi, presses, result_of, run
 
-SWEEP = ["sweep", "arena", "--random-input", "--players", 2, "--ticks", 300]
-SEEDS = "1..101"
-FEW_SEEDS = "1..8"
+SWEEP = ["sweep", "arena", "--random-input", "--players", 2, "--ticks", 200]
+
+# The bug strikes about one seed in 250. These are around one in which it strikes late.
+SEEDS = "439..539"
+FEW_SEEDS = "439..446"
 
 
 @pytest.fixture(autouse=True)

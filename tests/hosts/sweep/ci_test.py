@@ -26,3 +26,29 @@ def test_the_recording_of_a_broken_assertion_fails_as_its_run_did():
     assert "--assert tick < 9: failed at tick 9" in run("replay", "run.orrec", status=1)[1]
     assert result_of("replay", "run.orrec", "--to", 8)["ok"]
     assert result_of("info", "run.orrec")["failure"] == "tick 9: it is false that tick < 9"
+
+
+def test_verify_holds_its_plain_run_to_the_checks():
+    words = ["verify", "balls", "--ticks", 12]
+    final = result_of("run", "balls", "--ticks", 12)["hash"]
+    assert result_of(*words, "--expect-hash", final, "--expect", "tick == 12")["ok"]
+    assert f"the hash is {final}" in run(*words, "--expect-hash", "0x1", status=1)[0]
+
+    result = result_of(*words, "--assert", "tick < 9", "--junit", "report.xml", status=1)
+    assert (result["ok"], result["tick"], result["checks"][0]["ok"]) == (False, 9, False)
+    assert all(result["gates"].values())
+    assert ElementTree.parse("report.xml").find("testsuite").get("failures") == "1"
+    run("replay", result["recording"], status=1)
+
+
+@pytest.mark.parametrize(
+    "words, message",
+    [
+        ("run balls --asert x", '--asert; did you mean "--assert"? See orrery run --help'),
+        ("replay a.orrec --seed=3", "there is no option --seed;"),
+        ("run balls pile", '"pile" was not expected; see orrery run --help'),
+        ("swep balls", '"swep" was not expected; did you mean "sweep"? See orrery --help'),
+    ],
+)
+def test_an_unknown_word_is_named_with_the_likely_mend(words, message):
+    assert message in run(*words.split(), status=2)[1]

@@ -23,7 +23,7 @@ def sprung(tmp_path_factory):
     [
         ("assertion", "assertion", "trap/script.vars.sprung", 1),
         ("script_error", "script_error", "trap.lua:11: the trap sprang", 3),
-        ("nan", "nan", "gauge.level", 3),
+        ("writes_nan", "nan", "gauge.level", 3),
         ("throws", "fault", "the gauge is stuck", 3),
         ("bad_address", "crash", "system misbehaves.act crashed (SIGSEGV", 3),
         ("aborts", "crash", "system misbehaves.act crashed (SIGABRT", 3),

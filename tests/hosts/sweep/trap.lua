@@ -1,8 +1,8 @@
 local M = {}
 
 -- The counts that make the plugin "misbehaves" fail.
-local NATIVE = { nan = 1, throws = 2, bad_address = 3, aborts = 4, exits = 5, spins = 6, waits = 7 }
-local MIXED = { "assertion", "script_error", "nan", "bad_address" }
+local NATIVE = { writes_nan = 1, throws = 2, bad_address = 3, aborts = 4, exits = 5, spins = 6, waits = 7 }
+local MIXED = { "assertion", "script_error", "writes_nan", "bad_address" }
 
 local function spring(self, way)
   if way == "assertion" then

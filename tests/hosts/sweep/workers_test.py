@@ -1,5 +1,6 @@
 """Who runs a seed, and when, changes no result."""
 
+import contextlib
 import os
 import pty
 import shutil
@@ -27,6 +28,13 @@ MIXED = [*trap("mixed", "1..40"), "--keep", 2]
 LEDGER = Path("out/unfinished.jsonl")
 
 
+@pytest.fixture(scope="module")
+def alone(tmp_path_factory):
+    """What one worker makes of MIXED, when nothing interrupts it."""
+    with contextlib.chdir(tmp_path_factory.mktemp("alone")):
+        return all_results(*MIXED, "--workers", 1, status=3)
+
+
 def test_each_hash_is_that_of_a_run_with_the_seed():
     result = result_of("sweep", "balls", "--seeds", "7..9", "--ticks", 20)
     assert (result["ok"], result["runs"], result["failures"]) == (True, 3, [])
@@ -48,16 +56,14 @@ def test_a_save_is_swept_with_random_input():
     assert result_of("replay", result["causes"][0]["recording"], status=1)["tick"] == 110
 
 
-def test_results_are_the_same_with_any_number_of_workers():
-    alone = all_results(*MIXED, "--workers", 1, status=3)
+def test_results_are_the_same_with_any_number_of_workers(alone):
     assert len(alone[1]) > 5
     assert all_results(*MIXED, "--workers", 2, status=3) == alone
     assert all_results(*MIXED, "--workers", 5, status=3) == alone
 
 
 @needs_mpi
-def test_four_ranks_share_the_seeds_and_give_the_same_results():
-    alone = all_results(*MIXED, "--workers", 1, status=3)
+def test_four_ranks_share_the_seeds_and_give_the_same_results(alone):
     assert all_results(*MIXED, launcher=MPIRUN, status=3) == alone
 
 
@@ -81,17 +87,17 @@ def test_a_launched_build_without_mpi_refuses_unless_told_to_sweep_alone():
 
 
 def stalled_sweep(*words, launcher=()):
-    """Starts a sweep that cannot get past seed 31, and waits until it has kept a recording."""
+    """Starts a sweep that cannot get past seed 31, and waits for seed 7 and a recording."""
     stall = {"ORRERY_TEST_STALL": "31"}
     words = [*words, "--workers", 1, "--out", "out"]
     process = start(*words, launcher=launcher, environment=stall, start_new_session=True)
-    eventually(lambda: LEDGER.exists() and '"is_recorded"' in LEDGER.read_text())
+    for mark in ('{"seed":7,', '"is_recorded"'):
+        eventually(lambda: LEDGER.exists() and mark in LEDGER.read_text())
     return process
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_an_interrupted_sweep_resumes_and_runs_no_seed_again(number):
-    whole = all_results(*MIXED, status=3)
+def test_an_interrupted_sweep_resumes_and_runs_no_seed_again(alone, number):
     process = stalled_sweep(*MIXED)
     assert "another sweep is using out" in run(*MIXED, "--out", "out", status=2)[1]
     os.killpg(process.pid, number)  # As a terminal or a scheduler does, to every process.
@@ -103,20 +109,19 @@ def test_an_interrupted_sweep_resumes_and_runs_no_seed_again(number):
     if number == signal.SIGTERM:
         for recording in Path("out").glob("*.orrec"):
             recording.unlink()
-    passed = min(set(range(1, 41)) - {failure["seed"] for failure in whole[0]["failures"]})
+    passed = min(set(range(1, 41)) - {failure["seed"] for failure in alone[0]["failures"]})
     assert f'{{"seed":{passed},' in LEDGER.read_text()
     stall = {"ORRERY_TEST_STALL": str(passed)}
-    assert all_results(*MIXED, "--workers", 2, environment=stall, status=3) == whole
+    assert all_results(*MIXED, "--workers", 2, environment=stall, status=3) == alone
 
 
 @needs_mpi
-def test_a_sweep_that_ranks_began_is_finished_by_one_process():
-    whole = all_results(*MIXED, status=3)
+def test_a_sweep_that_ranks_began_is_finished_by_one_process(alone):
     process = stalled_sweep(*MIXED, launcher=MPIRUN)
     process.terminate()
     process.communicate()
     assert LEDGER.exists()
-    assert all_results(*MIXED, status=3) == whole
+    assert all_results(*MIXED, status=3) == alone
 
 
 def test_a_sweep_that_differs_does_not_resume_and_loses_nothing():
