@@ -9,6 +9,7 @@
 #include <malloc.h>
 
 #include <array>
+#include <future>
 
 namespace orrery::bench {
 namespace {
@@ -119,10 +120,14 @@ double seconds_of(const Job& job, const Workload& work) {
     return cpu_seconds([&] { job.run(work); });
 }
 
+/// A new thread has a heap of its own. In this one's, a small job would fit unseen into the gaps
+/// between what the workloads hold.
 double mebibytes_of(const Job& job, const Workload& work) {
+    // From here on, what a job frees leaves the process at once. So the times are taken first.
+    mallopt(M_TRIM_THRESHOLD, 0);
     reset_peak_memory();
     const double before = peak_resident_mebibytes();
-    job.run(work);
+    std::async(std::launch::async, job.run, std::cref(work)).get();
     return peak_resident_mebibytes() - before;
 }
 
@@ -132,8 +137,8 @@ std::vector<Row> scaling_benchmark(const Choice& choice) {
     const Workload small(few);
     const Workload large(many);
     std::vector<Row> rows;
-    for (const Job& job : jobs) {
-        for (const bool is_time : {true, false}) {
+    for (const bool is_time : {true, false}) {
+        for (const Job& job : jobs) {
             const Row row{.measure = fmt::format("{}, {}: 200,000 entities", job.name,
                                                  is_time ? "time" : "peak memory"),
                           .peer = "20,000",
