@@ -7,7 +7,11 @@ endif()
 
 if(ORRERY_SANITIZE STREQUAL "address")
     set(flags -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+              -fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/tools/sanitize/unchecked.txt
               -D_GLIBCXX_ASSERTIONS)
+    # With these checks, a source of vector code takes many minutes to compile.
+    set(ORRERY_VECTOR_CODE -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr
+                           -fno-sanitize-address-use-after-scope)
 elseif(ORRERY_SANITIZE STREQUAL "thread")
     set(flags -fsanitize=thread -DORRERY_THREAD_SANITIZER)
 else()

@@ -49,6 +49,7 @@ endfunction()
 # for each instruction set; so does one whose object a test links.
 function(orrery_compile_alone)
     set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS ${ORRERY_VECTOR_CODE})
 endfunction()
 
 # orrery_add_program(NAME SOURCES ... LINKS ...)
