@@ -44,7 +44,7 @@ def test_it_depends_on_the_package_of_every_library_that_is_linked(package):
     assert {"libtbb.so.12", "libglfw.so.3", "libopenal.so.1"} <= needed
     depends = named_in(package, "Depends")
     assert [name for name, packages in owners(needed).items() if not packages & depends] == []
-    assert not [name for name in depends if name.endswith("-dev")]
+    assert not [name for name in depends if name.endswith("-dev") or "mpi" in name]
 
 
 def test_it_names_the_package_of_every_library_that_is_opened_at_run_time(package):
