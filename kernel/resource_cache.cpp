@@ -88,7 +88,7 @@ orr_resource ResourceCache::acquire(std::string_view name, std::string_view layo
         if (--entry->holders == 0) {
             entries_.erase(entry->key);
         }
-        throw Error(fmt::format("{}: {}", name, entry->failure));
+        throw Error(entry->failure);
     }
     handles_.emplace(++newest_handle_, entry);
     return {newest_handle_, entry->loaded.data};
@@ -146,7 +146,7 @@ void ResourceCache::load(Entry& entry, Lock& lock) {
     const auto found = loaders_.find({source_of(name), layout});
     if (found == loaders_.end()) {
         entry.failure =
-            fmt::format("no loaded module makes {} from \"{}\"", layout, source_of(name));
+            fmt::format("{}: no loaded module makes {} from \"{}\"", name, layout, source_of(name));
         entry.stage = Stage::failed;
         return;
     }

@@ -110,7 +110,12 @@ void keep_with_resource(const orr_load& load, std::shared_ptr<void> object, std:
 
 LoadedResource load_resource(const Roots& roots, const orr_loader& loader, const std::string& name,
                              FileStamps& files) {
-    return LoadContext(roots, name, files).run(loader);
+    try {
+        return LoadContext(roots, name, files).run(loader);
+    } catch (const std::exception& error) {
+        const std::string cause = error.what();
+        throw Error(cause.starts_with(name + ':') ? cause : name + ": " + cause);
+    }
 }
 
 } // namespace orrery

@@ -3,8 +3,6 @@
 
 #include <orrery/error.hpp>
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace orrery {
@@ -37,12 +35,8 @@ ResourceCache::Names ResourceCache::try_again(const Files& files) const {
     lock.unlock();
 
     for (const auto& [name, loader] : loads) {
-        try {
-            FileStamps ignored;
-            load_resource(*roots_, loader, name, ignored);
-        } catch (const Error& error) {
-            throw Error(fmt::format("{}: {}", name, error.what()));
-        }
+        FileStamps ignored;
+        load_resource(*roots_, loader, name, ignored);
     }
     return users;
 }

@@ -77,7 +77,7 @@ std::string as_identifier(std::string name) {
 
 std::string project_name(const Options& options) {
     const fs::path folder = (fs::absolute(options.folder) / "").lexically_normal().parent_path();
-    std::string name = options.name.empty() ? folder.filename().string() : options.name;
+    std::string name = options.name.empty() ? as_identifier(folder.filename()) : options.name;
     if (const std::string identifier = as_identifier(name); identifier != name) {
         throw Error(fmt::format("\"{}\" is no identifier: a name has lower-case letters, digits "
                                 "and underscores, and starts with a letter; try --name {}",

@@ -57,9 +57,13 @@ def test_the_name_is_the_folders_unless_one_is_given(tmp_path):
     ],
 )
 def test_a_bad_name_is_refused_and_nothing_is_written(tmp_path, name, cause, mend):
-    errors = refusal("plugin", tmp_path / name)
+    errors = refusal("plugin", tmp_path / "new", "--name", name)
     assert f'"{name}" {cause}' in errors and f"--name {mend}" in errors
     assert os.listdir(tmp_path) == []
+
+
+def test_a_folders_name_is_made_an_identifier(tmp_path):
+    assert orrery(BUILD, "new", "plugin", tmp_path / "Sea-Wind")["name"] == "sea_wind"
 
 
 def test_a_folder_that_is_not_empty_and_a_file_are_left_alone(tmp_path):

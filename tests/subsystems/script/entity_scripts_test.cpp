@@ -308,7 +308,7 @@ TEST_F(Script, ReloadsAFileThatItRequiresAndKeepsItsVars) {
 
     script("lib/pace.lua", "M.step = = 5");
     EXPECT_THAT(error_of([&] { engine->reload({.files = {library}}); }),
-                HasSubstr("lib/pace.lua:1"));
+                AllOf(HasSubstr("lib/pace.lua:1"), testing::Not(HasSubstr("lua: lib/pace"))));
     step(*engine, 1);
     EXPECT_EQ(number("hero/script.vars.count"), 203);
 }
