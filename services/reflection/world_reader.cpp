@@ -40,7 +40,7 @@ TableInfo WorldReader::table(std::string_view name) const {
     if (const TableInfo found = find_table(name); found.schema != nullptr) {
         return found;
     }
-    if (world_.find(name)) {
+    if (parse_entity_id(name) || world_.find(name)) {
         throw Error(
             fmt::format("\"{0}\" is an entity; follow it with a slash, as in {0}/transform", name));
     }

@@ -101,7 +101,7 @@ void list_rows(const WorldReader& reader, const v1::Question::Rows& asked, v1::F
             const RowName name = name_row(reader, table, number);
             v1::Finding::Row& row = *finding.add_rows();
             row.set_row(number);
-            row.set_entity(name.entity);
+            row.set_entity(as_utf8(name.entity));
             row.set_label(name.label);
             to_wire(read_place(reader.world(), whole_row(*table.schema), bytes),
                     *row.mutable_value());

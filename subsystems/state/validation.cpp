@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -107,10 +108,13 @@ const char* fault_in(const Leaf& leaf, const std::byte* row) {
     return nullptr;
 }
 
-/// Empty unless the leaf holds a table that is not sound.
-std::string fault_in_table(const Leaf& leaf, const std::byte* row, const BlobStore& blobs) {
+/// Empty unless the leaf holds a table that is not sound. Any number of rows may name one large
+/// table, so those in `seen` are passed over.
+std::string fault_in_table(const Leaf& leaf, const std::byte* row, const BlobStore& blobs,
+                           std::set<orr_blob>& seen) {
     const auto* tagged = reinterpret_cast<const Tagged*>(row + leaf.offset);
-    if (leaf.field->type != ORR_TYPE_TAGGED || tagged->tag() != ORR_TAG_TABLE) {
+    if (leaf.field->type != ORR_TYPE_TAGGED || tagged->tag() != ORR_TAG_TABLE ||
+        !seen.insert(tagged->entries().blob).second) {
         return "";
     }
     try {
@@ -120,7 +124,7 @@ std::string fault_in_table(const Leaf& leaf, const std::byte* row, const BlobSto
     }
 }
 
-void check_fields(const Table& table, const BlobStore& blobs) {
+void check_fields(const Table& table, const BlobStore& blobs, std::set<orr_blob>& seen) {
     table.each_row([&](std::uint32_t number, const std::byte* row) {
         for (const Leaf& leaf : table.layout().leaves()) {
             if (const char* fault = fault_in(leaf, row)) {
@@ -132,7 +136,7 @@ void check_fields(const Table& table, const BlobStore& blobs) {
             if (blob != 0 && blobs.read(blob).empty()) {
                 refuse(table, number, "has a field \"" + leaf.path + "\" whose content is missing");
             }
-            if (const std::string fault = fault_in_table(leaf, row, blobs); !fault.empty()) {
+            if (const std::string fault = fault_in_table(leaf, row, blobs, seen); !fault.empty()) {
                 refuse(table, number, "has a broken field \"" + leaf.path + "\": " + fault);
             }
         }
@@ -179,6 +183,7 @@ void validate(const TableSet& tables, const BlobStore& blobs) {
     const Table& free_slots = tables.standard<FreeSlot>();
     check_slots(occupants, free_slots);
 
+    std::set<orr_blob> seen_tables;
     for (const auto& table : tables.all()) {
         if (table->is_retired()) {
             continue;
@@ -193,7 +198,7 @@ void validate(const TableSet& tables, const BlobStore& blobs) {
                 }
             });
         }
-        check_fields(*table, blobs);
+        check_fields(*table, blobs, seen_tables);
     }
     check_parents(tables.standard<Parent>(), occupants,
                   occupants.row_count() + free_slots.row_count());
