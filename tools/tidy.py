@@ -69,7 +69,9 @@ def content_hash(file: Path) -> bytes:
 
 @functools.cache
 def settings_in(folder: Path) -> str:
-    return output_of(TIDY, "--dump-config", folder / "any.cpp", "--")
+    settings = output_of(TIDY, "--dump-config", folder / "any.cpp", "--")
+    # It writes some defaults that it refuses to read.
+    return re.sub(r".*HungarianPrefix: Off\n", "", settings)
 
 
 def verdict_file(batch: Batch) -> Path:

@@ -9,6 +9,9 @@
 #include <span>
 #include <utility>
 
+// NOLINTNEXTLINE(readability-identifier-naming): LeakSanitizer defines it, where there is one.
+extern "C" [[gnu::weak]] void __lsan_do_leak_check();
+
 namespace orrery::studio {
 namespace {
 
@@ -67,6 +70,10 @@ Window::Library::Library() {
 }
 
 Window::Library::~Library() {
+    // This unloads the driver, and then a sanitizer would take the driver's memory for lost.
+    if (__lsan_do_leak_check != nullptr) {
+        __lsan_do_leak_check();
+    }
     glfwTerminate();
 }
 

@@ -12,6 +12,9 @@
 #include <algorithm>
 #include <array>
 
+// NOLINTNEXTLINE(readability-identifier-naming): a sanitizer with a heap of its own defines it.
+extern "C" [[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();
+
 namespace orrery::plugin_check {
 namespace {
 
@@ -48,6 +51,9 @@ std::int64_t entries_in(const char* folder) {
 }
 
 std::int64_t heap_bytes() {
+    if (__sanitizer_get_current_allocated_bytes != nullptr) {
+        return static_cast<std::int64_t>(__sanitizer_get_current_allocated_bytes());
+    }
     const struct mallinfo2 heap = mallinfo2();
     return static_cast<std::int64_t>(heap.uordblks + heap.hblkhd);
 }

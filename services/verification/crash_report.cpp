@@ -21,7 +21,7 @@ constexpr std::array<std::pair<int, std::string_view>, 5> crashes{
      {SIGABRT, "crashed (SIGABRT, an abort)"}}};
 
 /// Signals belong to the process, not to an engine.
-std::atomic<const Kernel*> watched = nullptr;
+std::atomic<const Kernel*> watched_kernel = nullptr;
 std::atomic<const std::function<void(const std::string&)>*> salvager = nullptr;
 std::atomic<int> text_descriptor = -1;
 std::atomic<int> json_descriptor = -1;
@@ -80,7 +80,7 @@ void salvage(std::initializer_list<std::string_view> line) {
 }
 
 void report_crash(int number) {
-    const Kernel* kernel = watched;
+    const Kernel* kernel = watched_kernel;
     const System* system = kernel != nullptr ? kernel->running.load() : nullptr;
     if (system == nullptr) {
         std::raise(number);
@@ -110,7 +110,7 @@ CrashReport::CrashReport(int text_outlet, int json_outlet) {
 }
 
 CrashReport::~CrashReport() {
-    watched = nullptr;
+    watched_kernel = nullptr;
 }
 
 EngineOptions CrashReport::watching(EngineOptions options) {
@@ -119,14 +119,14 @@ EngineOptions CrashReport::watching(EngineOptions options) {
 }
 
 void CrashReport::report_hang() {
-    const Kernel* kernel = watched;
+    const Kernel* kernel = watched_kernel;
     report_end(kernel, kernel != nullptr ? kernel->running.load() : nullptr,
                "hung (the tick did not end within its limit)");
 }
 
 void CrashReport::starting(Engine& engine) {
     salvager = &salvage_;
-    watched = &engine.kernel();
+    watched_kernel = &engine.kernel();
 }
 
 } // namespace orrery

@@ -6,14 +6,14 @@ namespace orrery::renderer {
 namespace {
 
 /// Wide enough to hold the centre of any point that covers the middle pixel.
-constexpr GLsizei side = 5;
+constexpr GLsizei pick_side = 5;
 
 /// The uniform `first_number` of shaders/pick.frag.
 constexpr GLint first_number_location = 24;
 
 Texture make_patch(const Gl& gl, GLenum format) {
     Texture texture = make_texture(gl, GL_TEXTURE_2D);
-    gl.TextureStorage2D(texture, 1, format, side, side);
+    gl.TextureStorage2D(texture, 1, format, pick_side, pick_side);
     return texture;
 }
 
@@ -21,7 +21,7 @@ Texture make_patch(const Gl& gl, GLenum format) {
 glm::mat4 zoom_to(glm::uvec2 pixel, orr_size size) {
     const glm::vec2 sides(size.width, size.height);
     const glm::vec2 centre = ((glm::vec2(pixel) + 0.5F) / sides * 2.0F - 1.0F) * glm::vec2(1, -1);
-    const glm::vec2 zoom = sides / float{side};
+    const glm::vec2 zoom = sides / float{pick_side};
     return {{zoom.x, 0, 0, 0}, {0, zoom.y, 0, 0}, {0, 0, 1, 0}, {-centre * zoom, 0, 1}};
 }
 
@@ -39,7 +39,7 @@ std::optional<orr_pick_hit> PickPass::run(const Scene& scene, Projection project
     draw(batches, batcher, projection);
 
     glm::uvec4 found(0);
-    gl_->ReadPixels(side / 2, side / 2, 1, 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT, &found.x);
+    gl_->ReadPixels(pick_side / 2, pick_side / 2, 1, 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT, &found.x);
     const glm::vec3 offset = glm::uintBitsToFloat(glm::uvec3(found));
     const glm::dvec3 point = projection.eye + glm::dvec3(offset);
 
@@ -66,7 +66,7 @@ void PickPass::draw(std::span<const Batch> batches, const Batcher& batcher,
                     const Projection& projection) {
     constexpr std::array<GLuint, 4> nothing{};
     const float farthest = 0;
-    draw_to(*gl_, framebuffer_, {side, side});
+    draw_to(*gl_, framebuffer_, {pick_side, pick_side});
     gl_->ClearNamedFramebufferuiv(framebuffer_, GL_COLOR, 0, nothing.data());
     gl_->ClearNamedFramebufferfv(framebuffer_, GL_DEPTH, 0, &farthest);
     gl_->Enable(GL_DEPTH_TEST);

@@ -22,7 +22,8 @@ public:
 
     /// Past its limit, each raises an error that `pcall` cannot catch.
     void count_entities(std::uint64_t count) {
-        if ((entities_ += count) > most_entities) {
+        entities_ += count;
+        if (entities_ > most_entities) {
             stop("spawned", most_entities, "entities", "do they spawn each other without end?");
         }
     }
@@ -34,7 +35,8 @@ public:
     }
 
     void count_bytes(std::uint64_t count) {
-        if ((bytes_ += count) > most_mebibytes << 20U) {
+        bytes_ += count;
+        if (bytes_ > most_mebibytes << 20U) {
             stop("stored", most_mebibytes, "MiB",
                  "a change to one variable stores all the vars of its entity again");
         }

@@ -7,7 +7,7 @@
 namespace orrery::studio {
 namespace {
 
-constexpr std::size_t slice = 1000;
+constexpr std::size_t rows_a_slice = 1000;
 
 void note(std::vector<std::byte>& differences, const std::byte* one, const std::byte* other,
           std::size_t size) {
@@ -32,7 +32,8 @@ void SharedRows::go_on(World world, const std::vector<TableInfo>& components,
                        const std::vector<Entity>& entities, Entity primary) {
     const WorldReader reader(world);
     std::vector<std::uint32_t> slots;
-    for (const std::size_t end = std::min(next_ + slice, entities.size()); next_ < end; ++next_) {
+    for (const std::size_t end = std::min(next_ + rows_a_slice, entities.size()); next_ < end;
+         ++next_) {
         if (world.alive(entities[next_])) {
             slots.push_back(entities[next_].slot);
         }
