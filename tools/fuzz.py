@@ -1,7 +1,7 @@
 """Runs the fuzzers of tests/fuzz. `./dev fuzz` builds them first, then calls this.
 
-Each keeps its corpus in build-address, and goes on from it the next time. An input on which one fails
-lands in its folder's findings/, where the suite replays it from then on.
+Each keeps its corpus in build-address, and goes on from it the next time. An input on which one
+fails lands in its folder's findings/, where the suite replays it from then on.
 """
 
 import argparse

@@ -11,10 +11,12 @@ rm -rf "$reports"
 mkdir "$reports"
 
 common="log_path=$reports/report:external_symbolizer_path=$(command -v llvm-symbolizer-19)"
-export ASAN_OPTIONS=$common:allocator_may_return_null=1
+# Tests crash modules on purpose, and expect the signal.
+common+=:handle_segv=0:allocator_may_return_null=1
+export ASAN_OPTIONS=$common
 export LSAN_OPTIONS=suppressions=$settings/leaks.txt:print_suppressions=0
 export UBSAN_OPTIONS=$common:print_stacktrace=1
-export TSAN_OPTIONS=$common:allocator_may_return_null=1:suppressions=$settings/races.txt
+export TSAN_OPTIONS=$common:suppressions=$settings/races.txt
 
 choice=()
 [[ $build != *-thread ]] || choice=(--label-regex without_grpc)

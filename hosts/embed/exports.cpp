@@ -228,7 +228,8 @@ orr_status orr_engine_get_number(orr_engine* engine, orr_str path, double* numbe
     return with(engine, error, [&] {
         const Value value = engine->engine().get(view(path));
         const bool* flag = value.as<bool>();
-        const std::optional<double> found = flag != nullptr ? double(*flag) : value.number();
+        const std::optional<double> found =
+            flag != nullptr ? static_cast<double>(*flag) : value.number();
         if (!found) {
             throw Error(fmt::format("{} is {}, not a number", view(path), describe(value)));
         }

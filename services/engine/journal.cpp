@@ -19,7 +19,7 @@ std::size_t bytes_of_entry(const Journal::Entry& entry) {
     std::size_t bytes = sizeof entry;
     if (const SetValues* values = values_in(entry.command)) {
         for (const Assignment& assignment : values->assignments) {
-            bytes += sizeof assignment.path + assignment.path.size() + bytes_of(assignment.value);
+            bytes += sizeof(std::string) + assignment.path.size() + bytes_of(assignment.value);
         }
     }
     return bytes;

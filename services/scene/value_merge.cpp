@@ -35,8 +35,8 @@ void merge_into(Value& base, const Value& over) {
         return;
     }
     if (const auto* list = base.as<Value::List>(); list != nullptr && members != nullptr) {
-        std::optional<Value::List> vector = with_parts(*list, *members);
-        base = vector ? on_line(std::move(*vector), base.line()) : over;
+        const std::optional<Value::List> vector = with_parts(*list, *members);
+        base = vector ? on_line(*vector, base.line()) : over;
         return;
     }
     // One that gives both rotations is refused later, with its own line.

@@ -165,7 +165,7 @@ std::string RecordWriter::take() {
 }
 
 RecordReader::RecordReader(std::string_view bytes, FileKind kind)
-    : decompressor_(ZSTD_createDCtx(), ZSTD_freeDCtx), bytes_(bytes), offset_(file_header_bytes) {
+    : decompressor_(ZSTD_createDCtx(), ZSTD_freeDCtx), bytes_(bytes) {
     const std::string_view noun = nouns.at(static_cast<std::size_t>(kind));
     if (const std::optional<FileKind> actual = kind_of(bytes); actual && actual != kind) {
         throw Error(
@@ -175,6 +175,7 @@ RecordReader::RecordReader(std::string_view bytes, FileKind kind)
         !is_sealed(bytes.substr(0, file_header_bytes), 0)) {
         throw Error(fmt::format("it is not a {}, or its first bytes are damaged or missing", noun));
     }
+    offset_ = file_header_bytes;
     version_ = number_at<std::uint32_t>(bytes, magics[0].size());
     if (version_ > format_version) {
         throw Error(fmt::format(

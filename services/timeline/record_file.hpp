@@ -124,7 +124,7 @@ private:
     std::uint32_t version_ = 0;
 
     /// The next block, and the last one that was read, to its end.
-    std::size_t offset_;
+    std::size_t offset_ = 0;
     std::uint64_t blocks_ = 0;
     Mark last_block_;
 

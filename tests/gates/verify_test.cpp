@@ -1,6 +1,7 @@
 // `orrery verify` on sound plugins and on faulty ones.
 #include "engine/module_search.hpp"
 #include "support/process.hpp"
+#include "support/sanitizer.hpp"
 
 #include <gmock/gmock.h>
 
@@ -99,6 +100,7 @@ protected:
 };
 
 TEST_P(Blame, NamesTheFirstTickModuleSystemEntityAndField) {
+    reuse_freed_memory();
     const Culprit& culprit = GetParam();
     const Finished verified = verify(culprit.module, 200, 37);
     EXPECT_EQ(verified.status, 1) << verified;

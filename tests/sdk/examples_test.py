@@ -1,5 +1,6 @@
 """The examples build from their installed sources, and compute what our own builds of them do."""
 
+import os
 import shutil
 
 import pytest
@@ -7,6 +8,8 @@ from projects import BUILD, COMPILERS, build, exports_of, orrery, run, write_pro
 
 PLUGINS = ["cloth", "hound", "scent", "spinner", "touch"]
 SPIN = 'plugins = ["spinner"]\nentity = [{ transform = {}, spin = {} }]\n'
+
+SANITIZED = "-fsanitize=address,undefined" if "ASAN_OPTIONS" in os.environ else ""
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +41,11 @@ def test_the_plugins_give_our_hashes(prefix, sources, tmp_path, compiler):
 @pytest.mark.parametrize("compiler", COMPILERS)
 def test_the_embedding_program_runs_from_any_folder(prefix, sources, tmp_path, compiler):
     project = shutil.copytree(sources / "embedding", tmp_path / "embedding")
-    built = build(project, compiler, CMAKE_PREFIX_PATH=prefix)
+    if SANITIZED:
+        # The library leaves Clang's run-time support to the program.
+        built = build(project, "clang", CMAKE_PREFIX_PATH=prefix, CMAKE_EXE_LINKER_FLAGS=SANITIZED)
+    else:
+        built = build(project, compiler, CMAKE_PREFIX_PATH=prefix)
 
     assert f"=> {prefix}/lib/" in run("ldd", built / "embedding").stdout
     assert run(built / "embedding", cwd="/").stdout.endswith("replayed exactly\n")

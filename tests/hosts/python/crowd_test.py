@@ -61,7 +61,10 @@ def bulky_watcher(stack, host):
     return process
 
 
-def test_a_crowd_of_clients_sees_whole_ticks_and_changes_nothing(start_host, headless):
+def test_a_crowd_of_clients_sees_whole_ticks_and_changes_nothing(start_host, headless, monkeypatch):
+    if "ASAN_OPTIONS" in os.environ:
+        # The sanitizer would hold freed memory back, and that would look like growth.
+        monkeypatch.setenv("ASAN_OPTIONS", os.environ["ASAN_OPTIONS"] + ":quarantine_size_mb=0")
     host = start_host("balls", set=SCENE, timeout=120)
     ready, done = threading.Barrier(CLIENTS - 1, timeout=120), threading.Event()
     with ThreadPoolExecutor(CLIENTS) as pool, ExitStack() as stack:

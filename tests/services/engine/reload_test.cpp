@@ -3,6 +3,7 @@
 #include "graphics/offscreen_context.hpp"
 #include "graphics/pictures.hpp"
 #include "graphics/png.hpp"
+#include "support/sanitizer.hpp"
 #include "timeline/history.hpp"
 #include "timeline/recorder.hpp"
 #include "timeline/recording.hpp"
@@ -138,8 +139,10 @@ TEST_F(Reloading, NamesWhatItCannotReload) {
     folder.write("hive.so", read_file(test_module("updraft")));
     EXPECT_THAT(error_of([&] { engine.reload({{"hive"}}); }),
                 HasSubstr("now holds the module \"updraft\""));
+#ifndef __clang__ // Only GCC makes unique symbols.
     folder.install("unique");
     EXPECT_THAT(error_of([&] { engine.reload({{"hive"}}); }), HasSubstr("-fno-gnu-unique"));
+#endif
     std::filesystem::remove(folder / "hive.so");
     expect_refusal([&] { engine.reload({{"hive"}}); }, "hive.so");
 }
@@ -230,7 +233,12 @@ TEST_F(Reloading, IsMarkedInARecordingThatFollowsTheNewFuture) {
 
 std::size_t mapping_count() {
     std::ifstream maps("/proc/self/maps");
-    return std::count(std::istreambuf_iterator<char>(maps), {}, '\n');
+    std::size_t count = 0;
+    for (std::string line; std::getline(maps, line);) {
+        // A sanitizer's heap maps more memory as it goes, so there only files count.
+        count += !is_sanitized() || line.find('/') != std::string::npos ? 1 : 0;
+    }
+    return count;
 }
 
 TEST_F(Reloading, TwoHundredTimesLeaksNoMemoryMappingOrFile) {

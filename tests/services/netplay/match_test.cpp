@@ -4,6 +4,7 @@
 
 #include "reflection/value.hpp"
 #include "support/process.hpp"
+#include "support/sanitizer.hpp"
 
 #include <orrery/embed.hpp>
 
@@ -68,7 +69,8 @@ protected:
             rollbacks += *finished.json("match").find("rollbacks")->number();
             std::cout << finished.text("match") << '\n';
         }
-        EXPECT_GT(rollbacks, 1000);
+        // Slower peers take more packets at a time, and make fewer, longer rollbacks.
+        EXPECT_GT(rollbacks, is_sanitized() ? 100 : 1000);
         for (const Relay& relay : relays) {
             EXPECT_NEAR(static_cast<double>(relay.lost) / relay.taken, 0.1, 0.04);
             EXPECT_GT(relay.overtaken, 100);

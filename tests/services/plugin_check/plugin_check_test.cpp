@@ -1,6 +1,7 @@
 // `orrery check-plugin` and `orrery info`, on our modules and on plugins with one thing wrong.
 #include "engine/module_search.hpp"
 #include "support/process.hpp"
+#include "support/sanitizer.hpp"
 
 #include <gmock/gmock.h>
 
@@ -158,6 +159,7 @@ TEST(CheckPlugin, FindsAClockAmongTheImportsAndInASecondRun) {
 }
 
 TEST(CheckPlugin, FindsAnOrderOfAddressesInASecondRunAndDoesNotBlameGlobalsForIt) {
+    reuse_freed_memory();
     const Report report = check(test_module("pointer_order"));
     EXPECT_EQ(blame_in(report, "second_run"),
               R"(1 "pointer_order" "walk" "gauge_0" "gauge.count" )");
