@@ -10,10 +10,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <locale>
 #include <span>
 
 namespace orrery {
 namespace {
+
+bool is_utf8(std::string_view text) {
+    const std::u8string bytes(text.begin(), text.end());
+    const auto& decoder =
+        std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
+    std::mbstate_t state{};
+    return decoder.length(state, bytes.data(), bytes.data() + bytes.size(), bytes.size()) ==
+           std::ssize(bytes);
+}
 
 orr_module checked_copy(const orr_module* descriptor, const std::string& where) {
     if (descriptor == nullptr) {
@@ -31,6 +41,9 @@ orr_module checked_copy(const orr_module* descriptor, const std::string& where) 
         copy.kind > ORR_MODULE_PRESENTATION) {
         throw Error(fmt::format(
             "{}: its descriptor needs a size, a name, a known kind, start and stop", where));
+    }
+    if (!is_utf8(view(copy.name))) {
+        throw Error(fmt::format("{}: a module's name must be UTF-8; rename it", where));
     }
     if (const orr_module_maker maker =
             copy.maker != nullptr ? *Widened(copy.maker) : orr_module_maker{};

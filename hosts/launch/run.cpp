@@ -240,7 +240,7 @@ Outcome Run::play(const std::function<void()>& frame, const std::function<void()
         if (world_->engine.mid_tick()) {
             world_->session.step();
         }
-        keep_results();
+        keep_results(was_interrupted);
         if (was_interrupted) {
             throw Interrupted(fmt::format("interrupted at tick {}", world_->engine.tick()));
         }
@@ -258,12 +258,13 @@ Outcome Run::play(const std::function<void()>& frame, const std::function<void()
     return report(world_->session.fault());
 }
 
-void Run::keep_results() {
+void Run::keep_results(bool was_interrupted) {
     if (!options_.save.empty()) {
         write_save(world_->engine, options_.save);
     }
     if (recorder_ != nullptr) {
         const std::optional<Fault>& fault = world_->session.fault();
+        world_->checks.finish(was_interrupted || ended_early(fault));
         fault ? recorder_->finish(world_->engine, fault->what())
               : recorder_->finish(world_->engine, ending_of(world_->checks));
     }
@@ -307,9 +308,12 @@ std::string Run::status_line() const {
                        world_->engine.entity_count(), hash_text(world_->engine.hash()));
 }
 
+bool Run::ended_early(const std::optional<Fault>& fault) const {
+    return fault || assertion_broken_ || (match_end_ && !match_end_->message.empty());
+}
+
 std::vector<CheckResult> Run::finish_checks(const std::optional<Fault>& fault) {
-    std::vector<CheckResult> results = world_->checks.finish(
-        fault || assertion_broken_ || (match_end_ && !match_end_->message.empty()));
+    std::vector<CheckResult> results = world_->checks.finish(ended_early(fault));
     for (const CheckResult& result : results) {
         if (!result.failure.empty()) {
             fmt::print(stderr, "{}: {}\n", result.name, result.failure);

@@ -84,7 +84,8 @@ private:
     void match_ended(const MatchEnd& end);
     void after_tick();
     void check_tick();
-    void keep_results();
+    void keep_results(bool was_interrupted);
+    [[nodiscard]] bool ended_early(const std::optional<Fault>& fault) const;
     void renew_recording(bool succeeded) const;
     std::vector<CheckResult> finish_checks(const std::optional<Fault>& fault);
     [[nodiscard]] Value status() const;

@@ -15,6 +15,15 @@
 namespace orrery::sweep {
 namespace {
 
+/// A path need not be UTF-8, as a string of JSON must.
+Value bytes_of(const std::filesystem::path& path) {
+    Value::List bytes;
+    for (const char byte : path.native()) {
+        bytes.emplace_back(unsigned{static_cast<unsigned char>(byte)});
+    }
+    return bytes;
+}
+
 constexpr std::size_t most_differences_named = 5;
 
 std::string digest(std::string_view bytes) {
@@ -61,16 +70,16 @@ public:
         for (const stored::Manifest::Asset& asset : manifest.assets()) {
             parts.emplace_back(asset.name(), hash_text(asset.content_hash()));
             if (asset.content_hash() != 0) {
-                files.emplace_back(engine.kernel().roots.locate(asset.name()).string());
+                files.push_back(bytes_of(engine.kernel().roots.locate(asset.name())));
             }
         }
         for (const auto& module : engine.modules().all()) {
             const Library& library = module->library();
             if (library.maker() == nullptr && !library.file().empty()) {
-                libraries.emplace_back(library.file().string());
+                libraries.push_back(bytes_of(library.file()));
             }
             for (const auto& [file, stamp] : library.sources()) {
-                files.emplace_back(file.string());
+                files.push_back(bytes_of(file));
             }
         }
         warden_->answer(
@@ -95,7 +104,11 @@ void start_modules(const Plan& plan, Warden& warden) {
 std::vector<std::filesystem::path> paths_in(const Value& object, std::string_view key) {
     std::vector<std::filesystem::path> paths;
     for (const Value& path : *object.find(key)->as<Value::List>()) {
-        paths.emplace_back(*path.as<std::string>());
+        std::string bytes;
+        for (const Value& byte : *path.as<Value::List>()) {
+            bytes += static_cast<char>(*byte.unsigned_integer());
+        }
+        paths.emplace_back(bytes);
     }
     return paths;
 }

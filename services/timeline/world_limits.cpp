@@ -1,11 +1,13 @@
 #include "world_limits.hpp"
 
 #include <orrery/abi/schema.h>
+#include <orrery/abi/state.h>
 #include <orrery/error.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <set>
 #include <utility>
 
@@ -14,6 +16,12 @@ namespace {
 
 /// A tag's rows take no bytes in a file.
 constexpr std::uint64_t most_rows_of_no_bytes = std::uint64_t{1} << 24U;
+
+constexpr std::uint64_t most_spare_mebibytes = 512;
+
+/// About what a state subsystem allocates at a time.
+constexpr std::uint64_t page_bytes = 6144;
+constexpr std::uint64_t least_page_rows = ORR_BLOCK_ROWS;
 
 constexpr int most_schema_mebibytes = 16;
 constexpr std::ptrdiff_t most_choices = 1024;
@@ -41,6 +49,25 @@ double schema_weight(const stored::Schema::Layout& layout, std::size_t prefix) {
     return weight;
 }
 
+/// What the pages of a table's rows hold beside them. A row far from the others has one to itself.
+std::uint64_t spare_bytes(const stored::World::Table& table) {
+    const std::uint64_t row_bytes =
+        std::min<std::uint64_t>(table.schema().layout().size(), page_bytes);
+    const std::uint64_t page_rows =
+        std::clamp(std::bit_floor(page_bytes / std::max<std::uint64_t>(row_bytes, 1)),
+                   least_page_rows, least_page_rows * ORR_MAX_VIEW_BLOCKS);
+    std::uint64_t pages = 0;
+    std::uint64_t next_page = 0;
+    for (int i = 1; i < table.runs_size(); i += 2) {
+        const std::uint64_t first = table.runs(i - 1);
+        const std::uint64_t end = (first + table.runs(i) + page_rows - 1) / page_rows;
+        pages += end - std::min(end, std::max(next_page, first / page_rows));
+        next_page = std::max(next_page, end);
+    }
+    const std::uint64_t bytes = pages * page_rows * row_bytes;
+    return bytes - std::min<std::uint64_t>(bytes, table.rows().size());
+}
+
 } // namespace
 
 void check_limits(const stored::World& world) {
@@ -50,6 +77,7 @@ void check_limits(const stored::World& world) {
     }
     std::set<std::string_view> names;
     std::uint64_t rows_of_no_bytes = 0;
+    std::uint64_t spare = 0;
     double schemas = 0;
     for (const stored::World::Table& table : world.tables()) {
         const stored::Schema& schema = table.schema();
@@ -59,11 +87,17 @@ void check_limits(const stored::World& world) {
         for (int i = 1; schema.layout().size() == 0 && i < table.runs_size(); i += 2) {
             rows_of_no_bytes += table.runs(i);
         }
+        spare += spare_bytes(table);
         schemas += schema_weight(schema.layout(), schema.name().size());
     }
     if (rows_of_no_bytes > most_rows_of_no_bytes) {
         throw Error(fmt::format("it has {} rows without fields, and the limit is {}",
                                 rows_of_no_bytes, most_rows_of_no_bytes));
+    }
+    if (spare > most_spare_mebibytes << 20U) {
+        throw Error(fmt::format("its rows are so scattered that in memory they take more than the "
+                                "limit of {} MiB beyond their bytes",
+                                most_spare_mebibytes));
     }
     if (schemas > most_schema_mebibytes << 20U) {
         throw Error(

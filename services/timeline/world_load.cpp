@@ -12,9 +12,9 @@
 namespace orrery {
 namespace {
 
-/// Scattered rows each take a page, and a migrated one may grow. So a small file could ask for any
-/// amount of memory, but for this.
-constexpr std::uint64_t most_added_bytes = std::uint64_t{512} << 20U;
+/// A migrated row may grow, so a small file could ask for any amount of memory, but for this. It
+/// leaves room for all that `check_limits` lets a stored world have.
+constexpr std::uint64_t most_added_bytes = std::uint64_t{640} << 20U;
 
 /// The memory is looked at after each slice of a table, which so has few enough pages.
 constexpr std::size_t runs_a_slice = 256;

@@ -3,6 +3,7 @@
 #include "stack.hpp"
 
 #include <orrery/suggestion.hpp>
+#include <orrery/value_rules.hpp>
 
 #include <fmt/core.h>
 
@@ -24,6 +25,14 @@ const Place::Member* Place::find(lua_State* lua, int index) const {
     }
     const lua_Integer number = is_vector() ? lua_tointegerx(lua, index, nullptr) : 0;
     return number >= 1 && number <= std::ssize(members) ? &members[number - 1] : nullptr;
+}
+
+const Place::Member* Place::rotation_named_in_degrees(lua_State* lua, int index) const {
+    if (lua_type(lua, index) != LUA_TSTRING || text_at(lua, index) != degrees_field) {
+        return nullptr;
+    }
+    const auto found = std::ranges::find(members, rotation_field, &Member::name);
+    return found != members.end() && found->place->is(ORR_TYPE_QUAT) ? &*found : nullptr;
 }
 
 const Place::Member& Place::member(lua_State* lua, int index) const {

@@ -48,6 +48,9 @@ struct Place {
 
     /// The same, but throws an error that suggests a field.
     [[nodiscard]] const Member& member(lua_State* lua, int index) const;
+
+    /// Null unless the key is `euler_degrees`, and there is a rotation for it to stand for.
+    [[nodiscard]] const Member* rotation_named_in_degrees(lua_State* lua, int index) const;
 };
 
 struct Table {
@@ -58,7 +61,11 @@ struct Table {
 
     [[nodiscard]] std::string_view name() const { return view(schema->name); }
     [[nodiscard]] bool is_local() const { return (schema->flags & ORR_TABLE_LOCAL) != 0; }
-    [[nodiscard]] bool is_guarded() const { return (schema->flags & ORR_TABLE_GUARDED) != 0; }
+
+    /// Timers have an index, which only their own functions keep.
+    [[nodiscard]] bool is_guarded() const {
+        return (schema->flags & ORR_TABLE_GUARDED) != 0 || name() == "script_timer";
+    }
 };
 
 /// Keeps a string alive for as long as the state, and returns its address there.

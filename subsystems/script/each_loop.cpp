@@ -3,6 +3,8 @@
 #include "api.hpp"
 #include "fields.hpp"
 
+#include <orrery/value_rules.hpp>
+
 #include <fmt/core.h>
 
 #include <bit>
@@ -353,7 +355,14 @@ int EachLoop::assign() {
     constexpr int value = 3;
     constexpr int mirror = 4;
     const Handle row = row_handle(static_cast<std::uint32_t>(lua_tointeger(lua_, term_upvalue)));
-    const Place::Member& member = runtime_->catalogue().place(row.place()).member(lua_, key);
+    const Place& place = runtime_->catalogue().place(row.place());
+    if (place.rotation_named_in_degrees(lua_, key) != nullptr) {
+        runtime_->push_rotation(from_degrees(runtime_->need_vector(value, degrees_field)));
+        lua_replace(lua_, value);
+        push(lua_, rotation_field);
+        lua_replace(lua_, key);
+    }
+    const Place::Member& member = place.member(lua_, key);
     lua_pushvalue(lua_, key);
     if (lua_rawget(lua_, vectors_upvalue) == LUA_TNIL) {
         write_field(*runtime_, *member.place, {.row = row.index(), .offset = member.offset}, value);

@@ -62,10 +62,7 @@ public:
 
     /// As in a scene, a rotation may be given in degrees.
     void write_member(const Place& place, Destination to, int key, int value, bool is_in_struct) {
-        const auto rotation =
-            std::ranges::find(place.members, rotation_field, &Place::Member::name);
-        if (rotation != place.members.end() && rotation->place->is(ORR_TYPE_QUAT) &&
-            lua_type(lua_, key) == LUA_TSTRING && text_at(lua_, key) == degrees_field) {
+        if (const Place::Member* rotation = place.rotation_named_in_degrees(lua_, key)) {
             const Quat turn = from_degrees(runtime_->need_vector(value, degrees_field));
             put(to + rotation->offset, unit_rotation(turn, degrees_field));
         } else {

@@ -14,7 +14,6 @@ std::optional<std::uint32_t> TimerIndex::find(const Read<ScriptTimer>& timers, E
     if (found == entries_.end()) {
         return std::nullopt;
     }
-    // The row itself has the last word, since a script can also write it through `orrery.rows`.
     const std::uint32_t row = std::get<2>(*found);
     const ScriptTimer* timer = timers.at(row);
     const bool matches = timer != nullptr && timer->entity == entity && timer->name == name;

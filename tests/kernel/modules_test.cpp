@@ -78,6 +78,11 @@ TEST_F(Modules, OneBuiltForAShorterDescriptorStartsWithTheNewerMembersAsZero) {
     EXPECT_THAT(log, ElementsAre("old started"));
 }
 
+TEST_F(Modules, ANameThatNoSaveCouldHoldIsRefused) {
+    EXPECT_THAT(error_of([&] { module("caf\xe9"); }), HasSubstr("must be UTF-8"));
+    EXPECT_EQ(module("caf\xc3\xa9").name(), "caf\xc3\xa9");
+}
+
 TEST_F(Modules, AMissingProviderIsNamed) {
     EXPECT_THAT(error_of([&] { start({module("a", "b")}); }),
                 HasSubstr("\"a\" needs test.b/1, and nothing provides it"));

@@ -15,7 +15,17 @@ constexpr float most_size = 1e7F;
 /// A mesh's triangles, or a hull's vertices. A part counts each time that its model places it.
 constexpr std::uint64_t most_model_parts = 4'000'000;
 
-constexpr std::size_t most_surface_mebibytes = 512;
+constexpr std::size_t most_surface_bytes = std::size_t{512} << 20U;
+
+Error no_room() {
+    return Error("meshes and height fields take at most " +
+                 std::to_string(most_surface_bytes >> 20U) +
+                 " MiB in all, and each scale of one is a copy; use fewer scales, or hulls");
+}
+
+std::size_t surface_bytes_of(const ShapeData& data) {
+    return data.surface ? data.surface->bytes() : 0;
+}
 
 void check_model_size(std::uint64_t count, const std::string& parts) {
     if (count > most_model_parts) {
@@ -177,30 +187,35 @@ Geometry ShapeLibrary::geometry_of(const Collider& collider, std::string_view fi
     return {shape, highest(-data->bounds.low, data->bounds.high), data};
 }
 
-std::shared_ptr<const ShapeData> ShapeLibrary::make(Shape shape, std::string_view file,
-                                                    Vec3 scale) {
-    const auto check_room = [this] {
-        constexpr std::size_t most = most_surface_mebibytes << 20U;
-        if (surface_bytes_ > most) {
-            const std::scoped_lock lock(mutex_);
-            latest_ = {};
-        }
-        if (surface_bytes_ > most) {
-            throw Error("meshes and height fields take at most " +
-                        std::to_string(most_surface_mebibytes) +
-                        " MiB in all, and each scale of one is a copy; use fewer scales, or hulls");
-        }
-    };
+bool ShapeLibrary::may_be_overfull() const {
+    return surface_bytes_ > most_surface_bytes;
+}
 
-    auto made = std::make_unique<const ShapeData>(prepare(resources_, shape, file, scale));
-    const std::size_t bytes = made->surface ? made->surface->bytes() : 0;
+void ShapeLibrary::check_room_for(const std::set<const ShapeData*>& in_use) {
+    std::size_t bytes = 0;
+    for (const ShapeData* data : in_use) {
+        bytes += surface_bytes_of(*data);
+    }
+    if (bytes > most_surface_bytes) {
+        throw no_room();
+    }
+}
+
+/// The colliders of the last step were within the limit, and theirs may still be alive. Past twice
+/// the limit, those of this step are sure to be refused, so no more is made for them.
+std::shared_ptr<const ShapeData> ShapeLibrary::keep(ShapeData made) {
+    const std::size_t bytes = surface_bytes_of(made);
+    if (surface_bytes_ + bytes > most_surface_bytes) {
+        latest_ = {};
+    }
+    if (surface_bytes_ + bytes > 2 * most_surface_bytes) {
+        throw no_room();
+    }
     surface_bytes_ += bytes;
-    std::shared_ptr<const ShapeData> data(made.release(), [this, bytes](const ShapeData* dead) {
-        surface_bytes_ -= bytes;
-        delete dead;
-    });
-    check_room();
-    return data;
+    return {new ShapeData(std::move(made)), [this, bytes](const ShapeData* dead) {
+                surface_bytes_ -= bytes;
+                delete dead;
+            }};
 }
 
 std::shared_ptr<const ShapeData> ShapeLibrary::share(Shape shape, std::string_view file,
@@ -215,9 +230,9 @@ std::shared_ptr<const ShapeData> ShapeLibrary::share(Shape shape, std::string_vi
 
     // Loading blocks, so other threads go on meanwhile. If two make one shape, the first stays.
     lock.unlock();
-    std::shared_ptr<const ShapeData> data;
+    ShapeData made;
     try {
-        data = make(shape, file, scale);
+        made = prepare(resources_, shape, file, scale);
     } catch (const Error& error) {
         throw Error("its collider cannot use '" + std::string(file) + "': " + error.what());
     }
@@ -230,6 +245,7 @@ std::shared_ptr<const ShapeData> ShapeLibrary::share(Shape shape, std::string_vi
     if (std::shared_ptr first = prepared_[key].lock()) {
         return first;
     }
+    std::shared_ptr data = keep(std::move(made));
     prepared_[key] = data;
     latest_[made_++ % latest_.size()] = data;
     return data;

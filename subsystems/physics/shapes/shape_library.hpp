@@ -8,6 +8,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -25,11 +26,17 @@ public:
     /// thread.
     Geometry geometry_of(const Collider& collider, std::string_view file, Vec3 scale);
 
+    /// What is alive depends on the past, so it can only tell when to call `check_room_for`.
+    [[nodiscard]] bool may_be_overfull() const;
+
+    /// Throws if the shapes that a world's colliders have are too large in all.
+    static void check_room_for(const std::set<const ShapeData*>& in_use);
+
 private:
     using Key = std::tuple<std::string, Shape, float, float, float>;
 
     std::shared_ptr<const ShapeData> share(Shape shape, std::string_view file, Vec3 scale);
-    std::shared_ptr<const ShapeData> make(Shape shape, std::string_view file, Vec3 scale);
+    std::shared_ptr<const ShapeData> keep(ShapeData made);
 
     Resources resources_;
     std::atomic<std::size_t> surface_bytes_ = 0; ///< Of those that are alive.

@@ -19,6 +19,16 @@ void check_shape(const Object& object, World world) {
     }
 }
 
+void check_room(const Objects& objects) {
+    std::set<const ShapeData*> in_use;
+    objects.each([&](const Object& object) {
+        if (object.has_collider && object.geometry.data) {
+            in_use.insert(object.geometry.data.get());
+        }
+    });
+    ShapeLibrary::check_room_for(in_use);
+}
+
 } // namespace
 
 std::span<const std::uint32_t> Objects::refresh(const Step& step, std::uint64_t cursor) {
@@ -32,6 +42,10 @@ std::span<const std::uint32_t> Objects::refresh(const Step& step, std::uint64_t 
                                read_block(stale_blocks_[i], notes_[i]);
                            }
                        });
+
+    if (shapes_->may_be_overfull()) {
+        check_room(*this);
+    }
 
     displaced_.clear();
     for (const std::vector<Note>& notes : std::span(notes_).first(stale_blocks_.size())) {

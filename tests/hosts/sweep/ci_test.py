@@ -28,6 +28,11 @@ def test_the_recording_of_a_broken_assertion_fails_as_its_run_did():
     assert result_of("info", "run.orrec")["failure"] == "tick 9: it is false that tick < 9"
 
 
+def test_so_does_that_of_a_broken_expectation():
+    run("run", "balls", "--ticks", 5, "--expect", "tick > 9", "--record", "run.orrec", status=1)
+    assert "--expect tick > 9" in run("replay", "run.orrec", status=1)[1]
+
+
 def test_verify_holds_its_plain_run_to_the_checks():
     words = ["verify", "balls", "--ticks", 12]
     final = result_of("run", "balls", "--ticks", 12)["hash"]

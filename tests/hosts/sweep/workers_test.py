@@ -35,6 +35,13 @@ def alone(tmp_path_factory):
         return all_results(*MIXED, "--workers", 1, status=3)
 
 
+@pytest.mark.parametrize("fixed", [("--seed", 5), ("--set", "seed=5")])
+def test_a_given_seed_fixes_the_world(fixed):
+    plain = result_of("run", "balls", "--seed", 5, "--ticks", 0)
+    still = result_of("sweep", "balls", "--seeds", "1..2", "--ticks", 0, "--random-input", *fixed)
+    assert set(still["hashes"].values()) == {plain["hash"]}
+
+
 def test_each_hash_is_that_of_a_run_with_the_seed():
     result = result_of("sweep", "balls", "--seeds", "7..9", "--ticks", 20)
     assert (result["ok"], result["runs"], result["failures"]) == (True, 3, [])

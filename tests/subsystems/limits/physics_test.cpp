@@ -189,6 +189,18 @@ TEST_P(PhysicsLimits, CopiesOfASurfaceAtManyScalesAreRefused) {
         HasSubstr("MiB in all, and each scale of one is a copy"));
 }
 
+TEST_P(PhysicsLimits, SurfacesThatFitAreNotRefusedWhileTheyReplaceOthers) {
+    // Thirty take 481 MiB, and two more would pass the limit.
+    const int count = std::string_view(GetParam()) == "physics" ? 30 : 2;
+    Engine engine(
+        scene(entities(count, "name = 'land@'\ntransform.scale = [1, 1, 1.@1]\n"
+                              "collider = { shape = 'heightfield', file = 'recipe:large' }")));
+    engine.step();
+    set(engine, "land0/transform.scale.x=2");
+    set(engine, "land1/transform.scale.x=2");
+    EXPECT_EQ(error_of([&] { engine.step(); }), "");
+}
+
 TEST_P(PhysicsLimits, AHugeHeightFieldIsNotHandedOverToBeDrawn) {
     const Engine engine(scene(
         entities(1, "name = 'land'\ncollider = { shape = 'heightfield', file = 'recipe:large' }")));

@@ -47,7 +47,9 @@ TEST_F(ScriptFile, WithASlipOfTypingOrSavingIsRefusedWithTheCause) {
         folder.write("hero.lua", code);
         EXPECT_THAT(error_of([&] { start(hero); }), testing::HasSubstr(cause));
     }
-    script("hero.lua", "M.kick, M.update, M.tick = print, print, function() end");
+    script("hero.lua", "M.started, M.draw, M.update, M.tick = print, print, print, function() end");
+    EXPECT_EQ(error_of([&] { start(hero); }), "");
+    script("hero.lua", "M.kick = print");
     EXPECT_EQ(error_of([&] { start(hero); }), "");
 }
 

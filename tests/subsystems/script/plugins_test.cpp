@@ -102,6 +102,19 @@ TEST_F(LuaPlugin, AssigningAVectorInASystemCopiesIt) {
     EXPECT_EQ(text("b/transform.scale"), "[1, 1, 1]");
 }
 
+TEST_F(LuaPlugin, ASystemTurnsATransformInDegrees) {
+    script("rules.lua", mover_rules("transform.euler_degrees = { 0, 90, 0 }\n"
+                                    "mover.speed = transform.rotation.y"));
+    step(start(two_movers), 1);
+    EXPECT_NEAR(number("a/transform.rotation.y"), std::sqrt(0.5), 1e-6);
+    EXPECT_NEAR(number("a/mover.speed"), std::sqrt(0.5), 1e-6);
+}
+
+TEST_F(LuaPlugin, OnlyTheFunctionsOfTimersWriteTheirTable) {
+    script("rules.lua", mover_rules("orrery.set_row('script_timer', 0, {})"));
+    EXPECT_THAT(error_of([&] { step(start(two_movers), 1); }), HasSubstr("kept by the engine"));
+}
+
 TEST_F(LuaPlugin, ASystemPassesOverWhatItExcludesOrHasRemoved) {
     script("rules.lua", mover_rules(R"(
         transform.position.x = transform.position.x + 1
