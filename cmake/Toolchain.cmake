@@ -44,11 +44,6 @@ if(ORRERY_CCACHE)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${ORRERY_CCACHE})
 endif()
 
-find_program(ORRERY_MOLD mold)
-if(ORRERY_MOLD AND NOT CMAKE_CROSSCOMPILING)
-    add_link_options(-fuse-ld=mold)
-endif()
-
 # Every field of an aggregate has a default, so leaving some out of an initialiser is no mistake.
 set(ORRERY_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers)
