@@ -51,7 +51,8 @@ void unsettle_heap() {
     Random random(0, "heap", 0, 0);
     std::vector<void*> blocks(40000);
     for (void*& block : blocks) {
-        block = std::malloc(8U << random.below(8) | random.below(64));
+        // Most are small, as most of what a program allocates is.
+        block = std::malloc(1 + random.below(8U << random.below(8)));
     }
     // Every other block stays, so that the freed ones cannot merge back into order.
     for (auto count = static_cast<std::uint32_t>(blocks.size() / 2); count > 0; --count) {
