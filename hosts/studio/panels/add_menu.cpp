@@ -5,6 +5,7 @@
 #include "add_presets.hpp"
 #include "editor_widgets.hpp"
 #include "shown_world.hpp"
+#include "steering.hpp"
 
 #include "ui/file_dialog.hpp"
 #include "ui/panel.hpp"
@@ -77,7 +78,7 @@ public:
 
 private:
     void draw_items() {
-        const std::string_view hindrance = why_not_editable(*bench_);
+        const std::string hindrance = why_not_edit(*bench_);
         if (!hindrance.empty()) {
             ui::text(ui::dim, hindrance);
             return;
@@ -167,8 +168,8 @@ private:
     }
 
     void add(Value entity, fs::path folder = {}) {
-        if (const std::string_view hindrance = why_not_editable(*bench_); !hindrance.empty()) {
-            throw Error(std::string(hindrance));
+        if (const std::string hindrance = why_not_edit(*bench_); !hindrance.empty()) {
+            throw Error(hindrance);
         }
         const DVec3 ground = ground_at(bench_->engine(), bench_->focus_point());
         bench_->editing().add(placed_at(std::move(entity), ground), std::move(folder));

@@ -7,10 +7,10 @@
 
 #include "engine/module_call.hpp"
 
+#include <orrery/name_list.hpp>
+
 #include <fmt/core.h>
 #include <imgui_stdlib.h>
-
-#include <sstream>
 
 namespace orrery::studio {
 namespace {
@@ -20,9 +20,10 @@ std::vector<std::string> choices_of(const Place& place) {
         return {"false", "true"};
     }
     std::vector<std::string> choices;
-    std::istringstream names(std::string(place.is_array() ? "" : view(place.field.enumerators)));
-    for (std::string name; std::getline(names >> std::ws, name, ',');) {
-        choices.push_back(name);
+    if (!place.is_array()) {
+        for (const std::string_view name : split_names(view(place.field.enumerators))) {
+            choices.emplace_back(name);
+        }
     }
     return choices;
 }
@@ -72,7 +73,7 @@ void CommandForm::draw(Engine& engine, std::string_view obstacle) {
         calls = draw(argument) || calls;
     }
     if (calls) {
-        refusal_ = refusal_of([&] { call(engine); });
+        refusal_ = obstacle.empty() ? refusal_of([&] { call(engine); }) : std::string(obstacle);
     }
     for (const std::string& line : result_) {
         ui::wrapped(ui::good, line);

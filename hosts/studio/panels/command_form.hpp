@@ -14,7 +14,7 @@ class CommandForm {
 public:
     CommandForm(const OfferedCommand& command, World world);
 
-    /// An obstacle disables the button.
+    /// An obstacle disables the button, and is the refusal of Enter in a box.
     void draw(Engine& engine, std::string_view obstacle);
 
 private:

@@ -1,5 +1,5 @@
 // Undo, redo, duplicate and delete, in the menu and by their keys.
-#include "layer_list.hpp"
+#include "shown_world.hpp"
 
 #include "editor/workbench.hpp"
 #include "ui/panel.hpp"

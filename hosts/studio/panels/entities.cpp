@@ -4,6 +4,7 @@
 #include "entity_origin.hpp"
 #include "layer_list.hpp"
 #include "shown_world.hpp"
+#include "steering.hpp"
 #include "value_boxes.hpp"
 
 #include "editor/layers.hpp"
@@ -28,7 +29,7 @@ public:
     void draw() override {
         const World world = shown_world(*bench_);
         const EntityLooks looks(world);
-        can_edit_ = why_not_editable(*bench_).empty();
+        can_edit_ = why_not_edit(*bench_).empty();
         draw_top();
 
         const Entity primary = bench_->selection().primary();
@@ -67,8 +68,7 @@ private:
         }
         ImGui::EndDisabled();
         ui::landmark("Add an entity");
-        ui::tooltip(can_edit_ ? "Add an entity in the middle of the view."
-                              : why_not_editable(*bench_));
+        ui::tooltip(can_edit_ ? "Add an entity in the middle of the view." : why_not_edit(*bench_));
         if (!refusal_.empty()) {
             ui::wrapped(ui::bad, refusal_);
             ui::landmark(refusal_);

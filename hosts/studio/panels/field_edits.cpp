@@ -1,6 +1,6 @@
 #include "field_edits.hpp"
 
-#include "layer_list.hpp"
+#include "shown_world.hpp"
 #include "table_roles.hpp"
 
 #include "editor/references.hpp"

@@ -1,6 +1,7 @@
 #include "layer_list.hpp"
 
 #include "entity_look.hpp"
+#include "shown_world.hpp"
 
 #include "editor/layers.hpp"
 #include "editor/workbench.hpp"
@@ -20,22 +21,6 @@ void toggle(std::set<std::string>& layers, const std::string& name) {
 }
 
 } // namespace
-
-std::vector<Entity> editable_selection(Workbench& bench, World world) {
-    std::vector<Entity> entities = bench.selection().living(world);
-    std::erase_if(entities,
-                  [&](Entity entity) { return is_in_layers(world, entity, bench.locked_layers); });
-    return entities;
-}
-
-std::vector<Entity> dragged_with(Workbench& bench, World world, Entity entity) {
-    if (bench.selection().contains(entity)) {
-        return editable_selection(bench, world);
-    }
-    return world.alive(entity) && !is_in_layers(world, entity, bench.locked_layers)
-               ? std::vector{entity}
-               : std::vector<Entity>{};
-}
 
 void LayerList::refresh(World world) {
     const Read<SceneLayer> layers(world, WorldReader(world).find_table("layer").id);

@@ -38,10 +38,4 @@ private:
     double not_before_ = 0;
 };
 
-/// What a drag from the tree carries: the selection if the entity is in it. None is locked.
-std::vector<Entity> dragged_with(Workbench& bench, World world, Entity entity);
-
-/// The living entities of the selection that are in no locked layer.
-std::vector<Entity> editable_selection(Workbench& bench, World world);
-
 } // namespace orrery::studio

@@ -1,4 +1,5 @@
 // The newest lines of the log, by level and through a filter.
+#include "editor_widgets.hpp"
 #include "steering.hpp"
 
 #include "editor/workbench.hpp"
@@ -9,7 +10,6 @@
 #include <imgui_stdlib.h>
 
 #include <array>
-#include <cctype>
 
 namespace orrery::studio {
 namespace {
@@ -29,11 +29,6 @@ struct LogRow {
     std::string_view text;
     bool is_first;
 };
-
-bool contains_in_any_case(std::string_view text, std::string_view sought) {
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-    return sought.empty() || !std::ranges::search(text, sought, {}, lower, lower).empty();
-}
 
 void draw_row(const LogRow& row) {
     ui::text(row.level->color, row.is_first ? row.level->name : "");
@@ -98,8 +93,7 @@ private:
         for (const LogBook::Line& line : bench_->log().lines()) {
             const auto* level = std::ranges::find(levels_, line.level, &Level::level);
             if (level == levels_.end() || !level->is_shown ||
-                !(contains_in_any_case(line.text, filter_) ||
-                  contains_in_any_case(line.source, filter_))) {
+                !(ui::has_word(line.text, filter_) || ui::has_word(line.source, filter_))) {
                 continue;
             }
             const std::string_view text = line.text;

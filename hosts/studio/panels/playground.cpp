@@ -173,8 +173,7 @@ private:
         const ImVec2 half = half_width();
         const ImVec2 tall{half.x, ui::em(2.1F)};
         ImGui::BeginDisabled(!obstacle.empty());
-        const bool is_still = bench_->session().paused() && !bench_->session().stepping();
-        if (ui::main_button(is_still ? "Start" : "Pause", tall)) {
+        if (ui::main_button(is_at_rest(*bench_) ? "Start" : "Pause", tall)) {
             play_or_pause(*bench_);
         }
         ImGui::EndDisabled();
@@ -241,8 +240,8 @@ private:
         ImGui::SetNextItemWidth(-FLT_MIN);
         ImGui::BeginDisabled(!obstacle.empty());
         // The figure has to be read through the grip.
-        ImGui::PushStyleColor(ImGuiCol_SliderGrab, faded(ui::accent, 90));
-        ImGui::PushStyleColor(ImGuiCol_SliderGrabActive, faded(ui::accent, 130));
+        ImGui::PushStyleColor(ImGuiCol_SliderGrab, with_alpha(ui::accent, 90));
+        ImGui::PushStyleColor(ImGuiCol_SliderGrabActive, with_alpha(ui::accent, 130));
         const bool has_moved = ImGui::SliderFloat("##gravity", &gravity_, -25, 5, "%.2f m/s²");
         ImGui::PopStyleColor(2);
         const bool is_done = ImGui::IsItemDeactivated();

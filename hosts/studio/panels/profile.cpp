@@ -148,7 +148,7 @@ void draw_row(const ProfileRow& row, double most, ImU32 color) {
     const float share = most > 0 ? static_cast<float>(row.amount / most) : 0;
     const float margin = ui::em(0.1F);
     list.AddRectFilled({low.x, low.y - margin}, {std::lerp(low.x, high.x, share), high.y + margin},
-                       faded(color, row.depth == 0 ? 56 : 28), ui::em(0.15F));
+                       with_alpha(color, row.depth == 0 ? 56 : 28), ui::em(0.15F));
     const auto add_right = [&](const std::string& text, float edge, ImU32 ink) {
         const float start = edge - ImGui::CalcTextSize(text.c_str()).x;
         list.AddText({start, low.y}, ink, text.c_str());

@@ -20,7 +20,7 @@ void draw_banner(const char* word, ImU32 color) {
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const float rounding = ImGui::GetStyle().FrameRounding;
-    list.AddRectFilled(low, high, faded(color, 44), rounding);
+    list.AddRectFilled(low, high, with_alpha(color, 44), rounding);
     list.AddRect(low, high, color, rounding);
     const ImVec2 text = ImGui::CalcTextSize(word);
     list.AddText({low.x + (size.x - text.x) / 2, low.y + (size.y - text.y) / 2}, color, word);

@@ -1,9 +1,9 @@
 // The components of the selected entities.
 #include "entity_origin.hpp"
-#include "layer_list.hpp"
 #include "property_grid.hpp"
 #include "shared_rows.hpp"
 #include "shown_world.hpp"
+#include "steering.hpp"
 #include "table_roles.hpp"
 
 #include "editor/layers.hpp"
@@ -89,8 +89,7 @@ private:
                   ImGui::GetColorU32(ImGuiCol_Text));
 
         const bool is_locked = is_in_layers(world, entity, bench_->locked_layers);
-        const std::string_view hindrance =
-            is_locked ? "Its layer is locked." : why_not_editable(*bench_);
+        const std::string hindrance = is_locked ? "Its layer is locked." : why_not_edit(*bench_);
         is_read_only_ = !hindrance.empty();
         const Origin origin = origin_of(bench_->scene(), entity);
         if (is_read_only_) {

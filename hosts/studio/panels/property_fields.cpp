@@ -29,6 +29,13 @@ Quat quat_of(const Value& value) {
     return std::bit_cast<Quat>(floats_of(tagged != nullptr ? *tagged : value));
 }
 
+/// Another entity of the selection may hold anything under that word.
+bool holds_rotation(const Value& tagged) {
+    const Value* rotation = tagged.find("rotation");
+    const auto* parts = rotation != nullptr ? rotation->as<Value::List>() : nullptr;
+    return parts != nullptr && parts->size() == 4;
+}
+
 /// A whole number has no ".0" in a scene.
 Value list_of(const Degrees& degrees) {
     Value::List list;
@@ -218,7 +225,7 @@ void PropertyGrid::draw_rotation(const Line& line) {
                           (degrees != Degrees{} || line.may_differ);
     const auto turned = [before, axis, is_plain, angle = degrees.at(axis),
                          is_tagged = line.is_tagged](const Value& old) -> Value {
-        const bool is_rotation = !is_tagged || old.find("rotation") != nullptr;
+        const bool is_rotation = !is_tagged || holds_rotation(old);
         Degrees own = is_rotation ? degrees_of(quat_of(old), before) : before;
         own.at(axis) = angle;
         if (is_plain) {

@@ -45,7 +45,7 @@ bool PropertyGrid::draw_header() {
     ui::draw_icon(is_open ? ui::Icon::opened : ui::Icon::folded,
                   {low.x + side / 2, low.y + side / 2}, ui::dim);
     std::string title = ui::spaced(name);
-    title.front() = static_cast<char>(std::toupper(title.front()));
+    title.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(title.front())));
     ui::draw_text({{low.x + side, low.y}, {high.x - side, high.y}},
                   ImGui::GetColorU32(ImGuiCol_Text), title);
     if (can_go) {
@@ -87,7 +87,7 @@ void PropertyGrid::begin_line(const Line& line, std::optional<bool> is_open) {
 }
 
 void PropertyGrid::draw_label(const Line& line, std::optional<bool> is_open) {
-    const float whole = ImGui::GetContentRegionAvail().x;
+    const float whole = std::max(ImGui::GetContentRegionAvail().x, ui::em(2));
     const float indent = ui::em(0.2F + 0.7F * static_cast<float>(std::min(depth_, 4)));
     const float needed =
         indent + ImGui::CalcTextSize(line.name.c_str()).x + ui::em(is_open ? 1.2F : 0.3F);

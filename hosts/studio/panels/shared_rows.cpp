@@ -3,6 +3,7 @@
 #include "table_roles.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace orrery::studio {
 namespace {
@@ -72,7 +73,11 @@ bool SharedRows::is_shared(const TableInfo& table) const {
 
 std::span<const std::byte> SharedRows::differences(const TableInfo& table) const {
     const auto found = known_.find(table.id);
-    return found != known_.end() ? found->second.differences : std::span<const std::byte>();
+    // A reload may have given the row another size since the last whole pass.
+    if (found == known_.end() || found->second.differences.size() != table.schema->layout->size) {
+        return {};
+    }
+    return found->second.differences;
 }
 
 } // namespace orrery::studio

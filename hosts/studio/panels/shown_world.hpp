@@ -1,9 +1,10 @@
 // What the editor's panels ask before they read or change the world.
 #pragma once
 
+#include "editor/layers.hpp"
 #include "editor/workbench.hpp"
 
-#include <string_view>
+#include <vector>
 
 namespace orrery::studio {
 
@@ -13,15 +14,22 @@ inline World shown_world(Workbench& bench) {
     return World(*bench.engine().find<orr_state>());
 }
 
-/// Empty if the world can be edited now.
-inline std::string_view why_not_editable(Workbench& bench) {
-    if (bench.session().online()) {
-        return "The world cannot be edited during a match.";
+/// The living entities of the selection that are in no locked layer.
+inline std::vector<Entity> editable_selection(Workbench& bench, World world) {
+    std::vector<Entity> entities = bench.selection().living(world);
+    std::erase_if(entities,
+                  [&](Entity entity) { return is_in_layers(world, entity, bench.locked_layers); });
+    return entities;
+}
+
+/// What a drag from the tree carries: the selection if the entity is in it. None is locked.
+inline std::vector<Entity> dragged_with(Workbench& bench, World world, Entity entity) {
+    if (bench.selection().contains(entity)) {
+        return editable_selection(bench, world);
     }
-    if (bench.engine().faulted()) {
-        return "The last tick failed. Go back or reset to edit.";
-    }
-    return bench.engine().mid_tick() ? "A tick is half made. Finish it to edit." : "";
+    return world.alive(entity) && !is_in_layers(world, entity, bench.locked_layers)
+               ? std::vector{entity}
+               : std::vector<Entity>{};
 }
 
 } // namespace orrery::studio

@@ -22,13 +22,13 @@ std::string why_not_steer(Workbench& bench) {
 }
 
 std::string why_not_edit(Workbench& bench) {
-    if (bench.engine().mid_tick()) {
-        return "A tick is half made. Step to its end first.";
+    if (bench.session().online()) {
+        return "The world cannot be edited during a match.";
     }
     if (bench.engine().faulted()) {
-        return "The last tick was abandoned half way. Go back first.";
+        return "The last tick failed. Go back or reset first.";
     }
-    return why_not_steer(bench);
+    return bench.engine().mid_tick() ? "A tick is half made. Step to its end first." : "";
 }
 
 std::string why_not_seek(Workbench& bench) {
@@ -50,9 +50,12 @@ void go_to(Workbench& bench, std::uint64_t tick) {
     });
 }
 
+bool is_at_rest(Workbench& bench) {
+    return bench.session().paused() && !bench.session().stepping();
+}
+
 void play_or_pause(Workbench& bench) {
-    Session& session = bench.session();
-    session.paused() && !session.stepping() ? session.resume() : session.pause();
+    is_at_rest(bench) ? bench.session().resume() : bench.session().pause();
 }
 
 bool work_for_a_while(const std::function<bool()>& slice) {

@@ -1,5 +1,4 @@
-// What the playground, the timeline and the history share: moving through time, and saying why
-// that cannot be done now.
+// What the panels share for moving through time, and for saying why something cannot be done now.
 #pragma once
 
 #include <imgui.h>
@@ -28,13 +27,15 @@ std::string why_not_seek(Workbench& bench);
 /// Seeks between frames, unless the world is there already.
 void go_to(Workbench& bench, std::uint64_t tick);
 
+/// Whether it is paused, with no steps left to make.
+bool is_at_rest(Workbench& bench);
 void play_or_pause(Workbench& bench);
 
 /// Calls `slice` until it returns true or a fair share of a frame has gone. Returns its last
 /// answer.
 bool work_for_a_while(const std::function<bool()>& slice);
 
-constexpr ImU32 faded(ImU32 color, std::uint8_t alpha) {
+constexpr ImU32 with_alpha(ImU32 color, std::uint8_t alpha) {
     return (color & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, alpha);
 }
 

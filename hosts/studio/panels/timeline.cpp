@@ -109,7 +109,7 @@ public:
         }
         const bool steers = why_not_steer(*bench_).empty();
         const bool seeks = why_not_seek(*bench_).empty();
-        if (ui::menu_item(is_still() ? "Start" : "Pause", "P", steers)) {
+        if (ui::menu_item(is_at_rest(*bench_) ? "Start" : "Pause", "P", steers)) {
             play_or_pause(*bench_);
         }
         if (ui::menu_item("Step once", ".", steers)) {
@@ -151,10 +151,6 @@ private:
                std::max(journal.horizon(), last_tick()) > bench_->engine().tick();
     }
 
-    [[nodiscard]] bool is_still() const {
-        return bench_->session().paused() && !bench_->session().stepping();
-    }
-
     void step_back() { go_to(*bench_, std::max(bench_->engine().tick(), first_tick() + 1) - 1); }
 
     void draw_transport() {
@@ -169,8 +165,9 @@ private:
             step_back();
         }
         ImGui::SameLine(0, gap);
-        if (transport_button(is_still() ? Transport::play : Transport::pause, "Play or pause",
-                             is_still() ? "Play (P)" : "Pause (P)", cannot_steer)) {
+        if (transport_button(is_at_rest(*bench_) ? Transport::play : Transport::pause,
+                             "Play or pause", is_at_rest(*bench_) ? "Play (P)" : "Pause (P)",
+                             cannot_steer)) {
             play_or_pause(*bench_);
         }
         ImGui::SameLine(0, gap);

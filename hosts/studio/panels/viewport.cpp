@@ -1,4 +1,6 @@
 // The view of the world: gives the pointer and the keys to the camera, the selection or a handle.
+#include "steering.hpp"
+
 #include "editor/workbench.hpp"
 #include "ui/panel.hpp"
 #include "viewport/camera_control.hpp"
@@ -134,11 +136,9 @@ private:
                           .near_distance = seen->near_distance,
                           .corner = corner_,
                           .size = size_};
-        Session& session = bench_->session();
-        const bool can_edit =
-            !session.online() && !session.engine().mid_tick() && !session.engine().faulted();
-        return ViewFrame{*bench_, world(), renderer,         *seen,
-                         sight,   stamp(), session.paused(), can_edit};
+        const bool paused = bench_->session().paused();
+        const bool can_edit = why_not_edit(*bench_).empty();
+        return ViewFrame{*bench_, world(), renderer, *seen, sight, stamp(), paused, can_edit};
     }
 
     DVec3 focus_point() {

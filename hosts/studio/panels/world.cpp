@@ -1,6 +1,7 @@
 // The world's singletons, and the options of their modules.
 #include "property_grid.hpp"
 #include "shown_world.hpp"
+#include "steering.hpp"
 #include "table_roles.hpp"
 
 #include "ui/panel.hpp"
@@ -28,7 +29,7 @@ public:
     explicit WorldPanel(Workbench& bench) : bench_(&bench), grid_(bench) {}
 
     void draw() override {
-        if (const std::string_view hindrance = why_not_editable(*bench_); !hindrance.empty()) {
+        if (const std::string hindrance = why_not_edit(*bench_); !hindrance.empty()) {
             ui::wrapped(ui::accent, hindrance);
         }
         draw_section(Section::settings);
@@ -46,7 +47,7 @@ public:
 private:
     void draw_section(Section section) {
         const World world = shown_world(*bench_);
-        const bool is_read_only = section == Section::kept || !why_not_editable(*bench_).empty();
+        const bool is_read_only = section == Section::kept || !why_not_edit(*bench_).empty();
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing,
                             {ImGui::GetStyle().ItemSpacing.x, std::round(ui::em(0.2F))});
         for (const TableInfo& table : tables_of_kind(world, ORR_TABLE_SINGLETON)) {

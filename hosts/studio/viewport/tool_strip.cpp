@@ -191,7 +191,8 @@ Destination destination_of(const ViewFrame& frame) {
     const Editing& editing = frame.bench.editing();
     const Entity primary = frame.bench.selection().primary();
     if (!frame.can_edit) {
-        return {"No edits now", "Nothing can be edited in a match or in the middle of a tick.",
+        return {"No edits now",
+                "Nothing can be edited in a match, or while a tick is half made or has failed.",
                 ui::dim};
     }
     if (editing.edits_scene() && (!frame.world.alive(primary) || editing.is_in_scene(primary))) {
@@ -205,8 +206,7 @@ Destination destination_of(const ViewFrame& frame) {
         editing.edits_scene()
             ? "The scene's file does not hold this entity, so edits of it belong to this run alone."
             : "Edits are commands in this run's history, and a reset drops them. To change the "
-              "scene, "
-              "reset to tick 0 and stay paused.",
+              "scene, reset to tick 0 and stay paused.",
         ui::info};
 }
 

@@ -295,6 +295,29 @@ def test_the_grid_edits_each_type_of_a_plugins_component(open_desk, tmp_path):
     assert "thing/clip_markers" not in desk.host
 
 
+def test_a_rotation_replaces_whatever_another_of_the_selection_holds_there(open_desk, tmp_path):
+    scene = """plugins = ["gadgets.lua"]
+
+[[entity]]
+name = "odd"
+gadget = { extra = { pose = { rotation = 3, speed = 1 } } }
+
+[[entity]]
+name = "turned"
+gadget = { extra = { pose = { rotation = [0.0, 0.0, 0.0, 1.0] } } }
+"""
+    write(tmp_path, {"poses.toml": scene, "gadgets.lua": GADGET})
+    desk = open_desk("poses.toml", size=SIZE)
+    desk.host.step()
+    desk.click("Entities")
+    desk.click("Entity odd")
+    desk.click("Entity turned", holding="ctrl")
+    enter(desk, "gadget.extra.pose.y", "90")
+    quarter_turn = pytest.approx([0, math.sqrt(0.5), 0, math.sqrt(0.5)], abs=1e-6)
+    for name in ("odd", "turned"):
+        assert desk.host[f"{name}/gadget.extra.pose"]["rotation"] == quarter_turn
+
+
 def test_many_are_searched_for_selected_and_edited_unless_locked(open_desk, tmp_path):
     write(tmp_path, {"yard.toml": YARD + '\n[[entity]]\nparent = "post"\nlight = {}\n'})
     desk = open_desk("yard.toml", size=SIZE)
