@@ -4,26 +4,17 @@
 #include "library_file.hpp"
 
 #include <orrery/interface.hpp>
+#include <orrery/text_file.hpp>
 
 #define BOOST_DLL_USE_STD_FS
 #include <boost/dll/shared_library.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <locale>
 #include <span>
 
 namespace orrery {
 namespace {
-
-bool is_utf8(std::string_view text) {
-    const std::u8string bytes(text.begin(), text.end());
-    const auto& decoder =
-        std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
-    std::mbstate_t state{};
-    return decoder.length(state, bytes.data(), bytes.data() + bytes.size(), bytes.size()) ==
-           std::ssize(bytes);
-}
 
 orr_module checked_copy(const orr_module* descriptor, const std::string& where) {
     if (descriptor == nullptr) {

@@ -68,10 +68,7 @@ sweep::Plan plan_of(const SweepOptions& options, const orr_gl& context) {
     engine.threads = std::max(engine.threads, 1U);
 
     plan.ticks = options.ticks.value_or(plan.start.recorded_ticks.value_or(usual_ticks));
-    const bool sets_seed = std::ranges::any_of(options.scene.sets, [](const std::string& set) {
-        return set.substr(0, set.find_first_of("= ")) == "seed";
-    });
-    plan.seeds_world = !engine.load && !options.scene.seed && !sets_seed;
+    plan.seeds_world = !engine.load && !options.scene.gives_seed();
     plan.tick_limit = options.tick_limit.value_or(plan.tick_limit);
     plan.keep = options.keep.value_or(plan.keep);
     plan.shrink_runs = options.shrink_runs.value_or(plan.shrink_runs);

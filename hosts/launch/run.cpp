@@ -264,7 +264,7 @@ void Run::keep_results(bool was_interrupted) {
     }
     if (recorder_ != nullptr) {
         const std::optional<Fault>& fault = world_->session.fault();
-        world_->checks.finish(was_interrupted || ended_early(fault));
+        final_checks_ = world_->checks.finish(was_interrupted || ended_early(fault));
         fault ? recorder_->finish(world_->engine, fault->what())
               : recorder_->finish(world_->engine, ending_of(world_->checks));
     }
@@ -313,7 +313,8 @@ bool Run::ended_early(const std::optional<Fault>& fault) const {
 }
 
 std::vector<CheckResult> Run::finish_checks(const std::optional<Fault>& fault) {
-    std::vector<CheckResult> results = world_->checks.finish(ended_early(fault));
+    std::vector<CheckResult> results =
+        final_checks_ ? *final_checks_ : world_->checks.finish(ended_early(fault));
     for (const CheckResult& result : results) {
         if (!result.failure.empty()) {
             fmt::print(stderr, "{}: {}\n", result.name, result.failure);

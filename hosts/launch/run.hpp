@@ -102,6 +102,7 @@ private:
     std::unique_ptr<InspectionServer> server_;
     std::optional<ExtraCheck> extra_;
     std::string extra_failure_;
+    std::optional<std::vector<CheckResult>> final_checks_; ///< Once the recording has needed them.
     bool assertion_broken_ = false;
     bool has_other_world_ = false;
 

@@ -1,9 +1,12 @@
 #include "scene_options.hpp"
 
+#include "scene/toml.hpp"
 #include "timeline/recording.hpp"
 #include "timeline/world_load.hpp"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace orrery {
 namespace {
@@ -66,6 +69,12 @@ void SceneOptions::add_to(CommandLine& line) {
     line.option("--bindings", "FILE", bindings,
                 "Rebind the scene's actions from a file of your own");
     modules.add_to(line);
+}
+
+bool SceneOptions::gives_seed() const {
+    return seed || std::ranges::any_of(sets, [](const std::string& assignment) {
+               return parse_assignment(assignment).path == "seed";
+           });
 }
 
 Start SceneOptions::start() const {

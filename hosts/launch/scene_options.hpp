@@ -34,6 +34,9 @@ struct SceneOptions {
     /// SCENE is required, unless `scene` already holds a default.
     void add_to(CommandLine& line);
 
+    /// By `--seed`, or by `--set seed=N`.
+    [[nodiscard]] bool gives_seed() const;
+
     /// Reads the scene, and lays these options over it.
     [[nodiscard]] Start start() const;
 

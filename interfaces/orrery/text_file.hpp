@@ -4,7 +4,10 @@
 #include <orrery/error.hpp>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -20,6 +23,34 @@ public:
 
     int line;
 };
+
+/// Overlong forms and surrogates are not.
+inline bool is_utf8(std::string_view text) {
+    for (std::size_t at = 0; at < text.size();) {
+        const auto lead = static_cast<std::uint8_t>(text[at]);
+        const auto size = static_cast<std::size_t>(std::countl_one(lead));
+        if (size == 0) {
+            ++at;
+            continue;
+        }
+        if (size == 1 || size > 4 || at + size > text.size()) {
+            return false;
+        }
+        std::uint32_t code = lead & (0x7fU >> size);
+        for (const char next : text.substr(at + 1, size - 1)) {
+            if (std::countl_one(static_cast<std::uint8_t>(next)) != 1) {
+                return false;
+            }
+            code = code << 6U | (static_cast<std::uint8_t>(next) & 0x3fU);
+        }
+        constexpr std::array<std::uint32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+        if (code < least[size] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) {
+            return false;
+        }
+        at += size;
+    }
+    return true;
+}
 
 /// Takes codes of up to 31 bits.
 inline void append_utf8(std::string& text, char32_t code) {

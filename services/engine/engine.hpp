@@ -32,6 +32,9 @@
 
 namespace orrery {
 
+/// A scene's `[[input]]`, as commands.
+Script scripted_input(const Scene& scene);
+
 struct EngineOptions {
     Scene scene;
 

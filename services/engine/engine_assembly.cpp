@@ -15,15 +15,6 @@
 namespace orrery {
 namespace {
 
-Script script_of(const Scene& scene) {
-    Script script;
-    script.reserve(scene.inputs.size());
-    for (const ScriptedInput& input : scene.inputs) {
-        script.push_back({input.tick, SetAction{input.action, input.player, input.value}});
-    }
-    return script;
-}
-
 void take_options(Scene& scene, OptionSet& options) {
     try {
         options.take_from(scene.settings);
@@ -47,9 +38,18 @@ void add_table(const orr_state* state, const orr_module& module, const orr_schem
 
 } // namespace
 
+Script scripted_input(const Scene& scene) {
+    Script script;
+    script.reserve(scene.inputs.size());
+    for (const ScriptedInput& input : scene.inputs) {
+        script.push_back({input.tick, SetAction{input.action, input.player, input.value}});
+    }
+    return script;
+}
+
 Engine::Engine(EngineOptions options)
     : scene_(std::move(options.scene)),
-      script_(options.script ? std::move(*options.script) : script_of(scene_)),
+      script_(options.script ? std::move(*options.script) : scripted_input(scene_)),
       script_is_future_(options.script_is_future), copies_modules_(options.copies_modules),
       kernel_(options.log, options.threads), resource_names_(kernel_, scene_.folder),
       world_(start_modules(options)), control_(*find<orr_state_control>()), clock_table_(world_),

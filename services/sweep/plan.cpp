@@ -32,15 +32,7 @@ Seeds Seeds::parse(std::string_view text) {
 }
 
 Script Plan::input_of(std::uint64_t seed) const {
-    Script input;
-    if (start.engine.script) {
-        input = *start.engine.script;
-    } else {
-        for (const ScriptedInput& scripted : start.engine.scene.inputs) {
-            input.push_back(
-                {scripted.tick, SetAction{scripted.action, scripted.player, scripted.value}});
-        }
-    }
+    Script input = start.engine.script ? *start.engine.script : scripted_input(start.engine.scene);
     std::erase_if(input, [this](const Journal::Entry& entry) {
         return entry.tick <= start.first_tick || entry.tick > last_tick();
     });

@@ -19,7 +19,8 @@ constexpr std::uint64_t most_rows_of_no_bytes = std::uint64_t{1} << 24U;
 
 constexpr std::uint64_t most_spare_mebibytes = 512;
 
-/// About what a state subsystem allocates at a time.
+/// The page by which the format measures scattered rows. It is fixed, so that whether a file is
+/// accepted does not depend on the state subsystem. The loader bounds the real pages.
 constexpr std::uint64_t page_bytes = 6144;
 constexpr std::uint64_t least_page_rows = ORR_BLOCK_ROWS;
 

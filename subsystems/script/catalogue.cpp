@@ -76,6 +76,9 @@ Table& Catalogue::table(orr_table id) {
         table.id = id;
         table.schema = state_->schema(state_, id);
         table.row = &describe(*table.schema->layout, table.name());
+        // Timers have an index, which only their own functions keep.
+        table.is_guarded =
+            (table.schema->flags & ORR_TABLE_GUARDED) != 0 || table.name() == "script_timer";
     }
     return table;
 }

@@ -58,14 +58,10 @@ struct Table {
     const orr_schema* schema = nullptr;
     const Place* row = nullptr;
     std::uint32_t last_handle = 0; ///< A hint for `Rows`.
+    bool is_guarded = false;       ///< Its rows change only through the functions made for it.
 
     [[nodiscard]] std::string_view name() const { return view(schema->name); }
     [[nodiscard]] bool is_local() const { return (schema->flags & ORR_TABLE_LOCAL) != 0; }
-
-    /// Timers have an index, which only their own functions keep.
-    [[nodiscard]] bool is_guarded() const {
-        return (schema->flags & ORR_TABLE_GUARDED) != 0 || name() == "script_timer";
-    }
 };
 
 /// Keeps a string alive for as long as the state, and returns its address there.

@@ -178,17 +178,10 @@ int play_clip(lua_State* lua) {
     return 0;
 }
 
-void check_attachable(Runtime& runtime, const Table& table) {
-    runtime.rows().check_writable(table);
-    if (table.is_guarded()) {
-        throw Error(fmt::format("{} is kept by the engine, and cannot be set", table.name()));
-    }
-}
-
 void set_component(Runtime& runtime, Entity entity, Table& table, int value) {
     const orr_state& state = runtime.world().abi();
     const orr_entity target = to_abi(entity);
-    check_attachable(runtime, table);
+    runtime.rows().check_settable(table);
     std::uint32_t row = runtime.rows().open(table, entity.slot);
     const bool detaches = lua_toboolean(runtime.lua(), value) == 0;
     if (detaches != (row == Rows::absent)) {

@@ -86,7 +86,11 @@ EntityScripts::File EntityScripts::load_file(const std::string& name) {
         }
         lua_pop(lua, 1);
     }
-    check_near_misses(*runtime_, lua_gettop(lua), LUA_TFUNCTION, name, script_functions);
+    // Beside a `tick`, a `draw` or a `started` is likely a helper.
+    const bool has_tick = lua_getfield(lua, -1, "tick") == LUA_TFUNCTION;
+    lua_pop(lua, 1);
+    check_near_misses(*runtime_, lua_gettop(lua), LUA_TFUNCTION, name, script_functions,
+                      has_tick ? NearMiss::letter_case : NearMiss::any);
     const auto function = [&](const char* key) {
         if (const int type = lua_getfield(lua, -1, key);
             type != LUA_TNIL && type != LUA_TFUNCTION) {

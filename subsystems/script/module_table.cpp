@@ -19,9 +19,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 6> foreign_n
     {"draw", "present"},
 }};
 
-/// Beside a `tick`, a `draw` or a `started` is likely a helper, so there only letter case counts.
-bool is_meant_as(std::string_view name, std::string_view key, bool has_tick) {
-    if (has_tick) {
+bool is_meant_as(std::string_view name, std::string_view key, NearMiss kind) {
+    if (kind == NearMiss::letter_case) {
         return std::ranges::equal(name, key, [](char a, char b) { return (a | ' ') == (b | ' '); });
     }
     if (std::ranges::count(foreign_names, std::pair(name, key)) != 0) {
@@ -47,10 +46,8 @@ void check_keys(Runtime& runtime, int index, const std::string& label,
 }
 
 void check_near_misses(Runtime& runtime, int index, int type, const std::string& label,
-                       std::span<const char* const> keys) {
+                       std::span<const char* const> keys, NearMiss kind) {
     lua_State* lua = runtime.lua();
-    const bool has_tick = lua_getfield(lua, index, "tick") == type;
-    lua_pop(lua, 1);
     lua_pushvalue(lua, index);
     const int contents = lua_gettop(lua);
     runtime.sandbox().unwrap(contents);
@@ -60,7 +57,7 @@ void check_near_misses(Runtime& runtime, int index, int type, const std::string&
         const bool lacks_it = lua_getfield(lua, index, key) == LUA_TNIL;
         for (lua_pushnil(lua); lacks_it && lua_next(lua, contents) != 0; lua_pop(lua, 1)) {
             const std::string_view name = lua_type(lua, -2) == LUA_TSTRING ? text_at(lua, -2) : "";
-            if (lua_type(lua, -1) == type && is_meant_as(name, key, has_tick)) {
+            if (lua_type(lua, -1) == type && is_meant_as(name, key, kind)) {
                 found = found.empty() ? name : std::min(found, name);
             }
         }

@@ -18,10 +18,15 @@ inline constexpr std::array plugin_parts{"components", "singletons", "events", "
 void check_keys(Runtime& runtime, int index, const std::string& label,
                 const std::vector<std::string_view>& known);
 
+enum class NearMiss : std::uint8_t {
+    letter_case,
+    any ///< Also a slip in typing, or what another engine calls it.
+};
+
 /// For a table that may have keys of its own. Throws if it lacks one of `keys`, and has a value of
 /// the Lua type `type` under a name that seems meant as that.
 void check_near_misses(Runtime& runtime, int index, int type, const std::string& label,
-                       std::span<const char* const> keys);
+                       std::span<const char* const> keys, NearMiss kind = NearMiss::any);
 
 /// The field is a list of strings, one string, or nothing.
 std::vector<std::string> names_at(Runtime& runtime, int table, const char* key,

@@ -67,10 +67,7 @@ const std::byte* Rows::find_again(std::uint32_t index) {
 std::byte* Rows::open_to_write(std::uint32_t index) {
     read(index);
     Row& row = rows_[index];
-    check_writable(*row.table);
-    if (row.table->is_guarded() || row.table->schema->kind == ORR_TABLE_EVENT) {
-        throw Error(fmt::format("{} is kept by the engine, and cannot be set", row.table->name()));
-    }
+    check_settable(*row.table);
     return row.writable =
                static_cast<std::byte*>(state_->write_row(state_, row.table->id, number_of(index)));
 }
@@ -92,6 +89,13 @@ void Rows::check_writable(const Table& table) const {
         throw Error(fmt::format("present cannot change {}, which is part of the world; do that in "
                                 "tick, or use self.locals and the local tables",
                                 table.name()));
+    }
+}
+
+void Rows::check_settable(const Table& table) const {
+    check_writable(table);
+    if (table.is_guarded || table.schema->kind == ORR_TABLE_EVENT) {
+        throw Error(fmt::format("{} is kept by the engine, and cannot be set", table.name()));
     }
 }
 

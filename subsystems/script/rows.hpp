@@ -73,6 +73,9 @@ public:
     void check_readable(const Table& table) const;
     void check_writable(const Table& table) const;
 
+    /// Throws also for a table whose rows a script may not set by itself.
+    void check_settable(const Table& table) const;
+
 private:
     std::uint32_t add(const Row& row);
     const std::byte* find_again(std::uint32_t index);

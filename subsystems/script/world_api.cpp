@@ -175,10 +175,7 @@ int set_row(lua_State* lua) {
     Table& table = runtime.catalogue().table(need_text(lua, 1, "a table's name"), ORR_TABLE_ROWS);
     const orr_run run{
         static_cast<std::uint32_t>(need_integer(lua, 2, "a row's number", 0, ORR_MAX_ROWS - 1)), 1};
-    runtime.rows().check_writable(table);
-    if (table.is_guarded()) {
-        throw Error(fmt::format("{} is kept by the engine, and cannot be set", table.name()));
-    }
+    runtime.rows().check_settable(table);
     lua_settop(lua, 3);
     const std::uint32_t row = runtime.rows().open(table, run.first);
     if (lua_isnil(lua, 3) != (row == Rows::absent)) {

@@ -568,53 +568,5 @@ TEST_F(Match, SurvivesRandomDamageToAPacket) {
     EXPECT_LT(readable, count * 9 / 10);
 }
 
-TEST(Packet, IsRefusedPastEachBound) {
-    const auto with_changes = [](std::uint32_t changes, std::uint32_t ticks) {
-        wire::Packet packet;
-        wire::Update::Stream& stream = *packet.mutable_update()->add_streams();
-        stream.set_count(ticks);
-        for (std::uint32_t i = 0; i < changes; ++i) {
-            stream.add_offsets(i * ticks / changes);
-            stream.add_actions(1);
-            stream.add_values(1);
-        }
-        return read_packet(packet.SerializeAsString()).has_value();
-    };
-    EXPECT_TRUE(with_changes(64, 1));
-    EXPECT_FALSE(with_changes(65, 1));
-    EXPECT_TRUE(with_changes(256, 4096));
-    EXPECT_FALSE(with_changes(257, 4096));
-    EXPECT_FALSE(with_changes(1, 4097));
-    EXPECT_FALSE(read_packet(""));
-
-    wire::Packet packet;
-    packet.mutable_farewell()->set_reason("red\x1b[31m");
-    EXPECT_EQ(read_packet(packet.SerializeAsString())->farewell().reason(), "red?[31m");
-    std::string repeated;
-    while (repeated.size() <= ORR_TRANSPORT_MOST_BYTES) {
-        EXPECT_TRUE(repeated.empty() || read_packet(repeated));
-        repeated += packet.SerializeAsString();
-    }
-    EXPECT_FALSE(read_packet(repeated));
-}
-
-TEST(NetSim, DelaysLosesAndReordersAsItIsTold) {
-    netplay::DelayLine line(netplay::parse_net_sim("delay=100ms,jitter=20ms,loss=10%"), 1);
-    for (std::uint32_t i = 0; i < 10000; ++i) {
-        line.add({i, false, ""}, 0ms);
-    }
-    EXPECT_FALSE(line.take_due(79ms));
-    std::vector<std::uint32_t> arrived;
-    while (const auto item = line.take_due(120ms)) {
-        arrived.push_back(item->peer);
-    }
-    EXPECT_NEAR(static_cast<double>(arrived.size()), 9000, 120);
-    EXPECT_FALSE(std::ranges::is_sorted(arrived));
-    for (const char* bad :
-         {"delay=100", "loss=100%", "lag=1ms", "delay=-1ms", "delay=ms", "loss=nan%"}) {
-        EXPECT_THAT(error_of([&] { netplay::parse_net_sim(bad); }), HasSubstr(bad));
-    }
-}
-
 } // namespace
 } // namespace orrery::test

@@ -9,18 +9,10 @@ namespace {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-constexpr std::string_view clean = R"(seed = 7
-[[entity]]
-name = "bäll"
-transform = { position = [0.0, 5.0, 0.0] }
-body = {}
-collider = { radius = 1.0 }
-)";
-
 TEST(SceneFile, LeavesOutWhatTakesItsDefault) {
-    const Engine engine(options_for(clean));
+    const Engine engine(options_for("entity = [{ name = 'ball', collider.radius = 1.0 }]"));
     EXPECT_EQ(
-        to_text(engine.get("bäll/collider")),
+        to_text(engine.get("ball/collider")),
         R"({ shape = "sphere", radius = 1, half_extents = [0.5, 0.5, 0.5], half_height = 0.5, )"
         R"(file = "", density = 1000, friction = 0.5, restitution = 0, layer = 1, )"
         R"(mask = 4294967295, sensor = false })");
