@@ -13,6 +13,9 @@ namespace {
 /// budget. This many are enough for what is prefetched, and for a rollback.
 constexpr std::size_t most_unheld_recipes = 512;
 
+/// A run at full speed can ask faster than one thread loads.
+constexpr std::size_t most_waiting_prefetches = 65536;
+
 } // namespace
 
 ResourceCache::~ResourceCache() {
@@ -107,6 +110,12 @@ void ResourceCache::prefetch(std::string_view name, std::string_view layout) {
     const Lock lock(mutex_);
     if (entries_.contains(Key(name, layout))) {
         return;
+    }
+    if (queue_.size() == most_waiting_prefetches) {
+        if (const Entry& oldest = *queue_.front(); oldest.stage == Stage::waiting) {
+            entries_.erase(oldest.key);
+        }
+        queue_.pop_front();
     }
     queue_.push_back(entry_for(name, layout));
     if (!worker_.joinable()) {

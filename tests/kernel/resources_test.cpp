@@ -39,6 +39,14 @@ const Note* generate_note(const Load& load) {
     return keep_note(load, std::to_string(load.seed()) + ' ' + std::string(load.parameters()));
 }
 
+std::atomic<bool> loader_is_held = false;
+
+const Note* hold_loader(const Load& load) {
+    loader_is_held = true;
+    loader_is_held.wait(true);
+    return keep_note(load, "");
+}
+
 std::string text_of(const Resource<Note>& note) {
     return {note->text, note->size};
 }
@@ -62,6 +70,7 @@ protected:
                             resources = setup.resources();
                             resources->add_loader<load_note>(".note");
                             resources->add_loader<generate_note>("counter");
+                            resources->add_loader<hold_loader>("hold");
                             setup.system("peek", Phase::logic,
                                          [this] { (void)resources->is_ready<Note>("a.note"); });
                         }};
@@ -104,6 +113,22 @@ TEST_F(ResourceManager, PrefetchesInTheBackground) {
     EXPECT_TRUE(eventually([&] { return resources->is_ready<Note>("a.note"); }));
     EXPECT_EQ(read("a.note"), "first");
     EXPECT_EQ(loads, 1);
+}
+
+TEST_F(ResourceManager, DropsTheOldestPrefetchesWhenTooManyWait) {
+    constexpr int limit = 65536;
+    const auto name = [](int seed) { return "recipe:counter?seed=" + std::to_string(seed); };
+    resources->prefetch<Note>("recipe:hold");
+    ASSERT_TRUE(eventually([] { return loader_is_held.load(); }));
+    for (int seed = 1; seed <= limit + 10; ++seed) {
+        resources->prefetch<Note>(name(seed));
+    }
+    loader_is_held = false;
+    loader_is_held.notify_all();
+
+    EXPECT_TRUE(eventually([&] { return resources->is_ready<Note>(name(limit + 10)); }));
+    EXPECT_EQ(loads, 1 + limit);
+    EXPECT_EQ(read(name(1)), "1 seed=1");
 }
 
 TEST_F(ResourceManager, WillNotTellATickWhetherALoadIsReady) {
