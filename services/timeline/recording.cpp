@@ -57,7 +57,9 @@ Recording::Recording(std::string bytes)
 
 Recording Recording::read(const std::filesystem::path& file) {
     std::string bytes = read_stored_file(file);
-    return about(file.string(), [&] { return Recording(std::move(bytes)); });
+    Recording recording = about(file.string(), [&] { return Recording(std::move(bytes)); });
+    recording.prefix_of_errors_ = file.string() + ": ";
+    return recording;
 }
 
 void Recording::add(const stored::Record& record, RecordReader::Mark mark) {
@@ -137,13 +139,15 @@ std::shared_ptr<const stored::World> Recording::keyframe_at(std::uint64_t tick) 
     if (found == keyframes_.end()) {
         return nullptr;
     }
-    RecordReader reader(*bytes_, FileKind::recording);
-    reader.go_to(found->second);
-    RecordRoom room;
-    stored::Record record = read_record(stored::Record::kWorld, reader, room);
-    expect(record.world().tick() == tick && record.world().hash() == hash_at(tick),
-           "a keyframe is not of its tick");
-    return std::make_shared<const stored::World>(std::move(*record.mutable_world()));
+    return about(prefix_of_errors_ + "the keyframe of tick " + std::to_string(tick), [&] {
+        RecordReader reader(*bytes_, FileKind::recording);
+        reader.go_to(found->second);
+        RecordRoom room;
+        stored::Record record = read_record(stored::Record::kWorld, reader, room);
+        expect(record.world().tick() == tick && record.world().hash() == hash_at(tick),
+               "it is of another tick");
+        return std::make_shared<const stored::World>(std::move(*record.mutable_world()));
+    });
 }
 
 std::shared_ptr<const stored::World> Recording::newest_world() const {

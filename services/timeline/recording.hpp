@@ -25,7 +25,7 @@ public:
     /// Throws if it is damaged. One that is cut holds what its whole blocks do.
     explicit Recording(std::string bytes);
 
-    /// Errors start with the file's name.
+    /// Errors start with the file's name, also those of a keyframe that is unpacked later.
     static Recording read(const std::filesystem::path& file);
 
     [[nodiscard]] const std::shared_ptr<const Save>& start() const { return start_; }
@@ -76,6 +76,7 @@ private:
     void add(const stored::Record& record, RecordReader::Mark mark);
     void drop_future(const stored::DroppedFuture& dropped);
 
+    std::string prefix_of_errors_;
     std::shared_ptr<const std::string> bytes_;
     std::shared_ptr<const Save> start_;
     Script commands_;

@@ -95,6 +95,23 @@ TEST_F(Storage, FieldsAndRecordsOfALaterOrreryArePassedOver) {
     EXPECT_TRUE(Recording(sealed(FileKind::recording, records)).is_whole());
 }
 
+TEST_F(Storage, AKeyframeOfAnotherTickIsRefusedWithItsFileAndTick) {
+    std::string records = unsealed(encode_save(make_save(engine)));
+    stored::Record end;
+    end.mutable_end();
+    stored::Record tick;
+    tick.mutable_tick();
+    stored::Record keyframe;
+    keyframe.mutable_world()->set_tick(99);
+    records.insert(records.size() - framed(end).size(), framed(tick) + framed(keyframe));
+
+    const TemporaryFolder folder;
+    const std::string file = folder.write("run.orrec", sealed(FileKind::recording, records));
+    const Recording recording = Recording::read(file);
+    EXPECT_THAT(error_of([&] { (void)recording.keyframe_at(21); }),
+                testing::StartsWith(file + ": the keyframe of tick 21: "));
+}
+
 TEST_F(Storage, ImpossibleContentIsRefusedAndTheRunningWorldIsAsItWas) {
     using Table = stored::World::Table;
     EXPECT_THAT(refusal_of("free_slot", [](Table& table) { table.set_runs(0, 1); }),
