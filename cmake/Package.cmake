@@ -20,6 +20,13 @@ install(FILES README.md LICENSE DESTINATION share/doc/orrery)
 install(FILES LICENSE DESTINATION share/doc/orrery RENAME copyright)
 install(DIRECTORY docs examples DESTINATION share/doc/orrery PATTERN build EXCLUDE)
 
+# The manual links to the interfaces where the source has them.
+set(links ${PROJECT_BINARY_DIR}/generated/manual_links)
+file(MAKE_DIRECTORY ${links})
+file(CREATE_LINK ../../../../include/orrery ${links}/orrery SYMBOLIC)
+file(CREATE_LINK ../../../orrery/proto ${links}/proto SYMBOLIC)
+install(FILES ${links}/orrery ${links}/proto DESTINATION share/doc/orrery/interfaces)
+
 if(NOT PROJECT_IS_TOP_LEVEL)
     return()
 endif()

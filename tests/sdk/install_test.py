@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import sys
 
@@ -31,6 +32,16 @@ def test_it_holds_every_module_scene_and_interface_and_nothing_of_the_tests(pref
     assert expected - installed == set()
     assert files_in(prefix / "bin") == {"orrery", "orrery-ctl", "orrery-studio"}
     assert "lib/orrery/updraft.so" not in installed
+
+
+def test_the_manual_links_to_interfaces_and_examples_that_are_there(prefix):
+    links = [
+        page.parent / target
+        for page in (prefix / "share/doc/orrery").rglob("*.md")
+        for target in re.findall(r"]\(((?:\.\./)*(?:interfaces|examples)[^)#]*)", page.read_text())
+    ]
+    assert any("interfaces" in link.parts for link in links)
+    assert [link for link in links if not link.exists()] == []
 
 
 def test_nothing_that_finds_a_file_names_the_source_the_build_or_the_first_prefix(prefix):
