@@ -3,6 +3,7 @@
 #include "pattern.hpp"
 #include "tower.hpp"
 
+#include <orrery/components/overlays.hpp>
 #include <orrery/plugin.hpp>
 
 #include <array>
@@ -36,6 +37,17 @@ Rule chosen_rule(World world, const Life& life, const Start& start) {
                               std::to_string(start.rule_line)) +
                 ": " + why_unsupported(text));
 }
+
+/// The key is that of the built-in scene, which is known by its crane. Another may bind none.
+constexpr auto show_keys = [](World world, Write<LocalHudRow> rows) {
+    if (world.find("crane")) {
+        rows.put(0, {{.text = world.store("R starts again"),
+                      .anchor = HudAnchor::bottom,
+                      .offset = {0, -14},
+                      .text_size = 24,
+                      .shadow = {0, 0, 0}}});
+    }
+};
 
 class Plugin {
 public:
@@ -74,6 +86,7 @@ private:
         };
         setup.system("mount", Phase::startup, ride, {.after = "start"});
         setup.system("ride", Phase::logic, ride, {.after = "step"});
+        setup.system("show_keys", Phase::present, show_keys);
     }
 
     void add_commands(Setup& setup) {

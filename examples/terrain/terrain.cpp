@@ -5,6 +5,7 @@
 
 #include <orrery/components/animation_controls.hpp>
 #include <orrery/components/character.hpp>
+#include <orrery/components/overlays.hpp>
 #include <orrery/components/streaming.hpp>
 #include <orrery/plugin.hpp>
 
@@ -98,6 +99,15 @@ constexpr auto swim = [](const Tick& tick, const Fish& fish, const FoldPart& par
     transform->position.y = -0.16;
 };
 
+constexpr auto show_keys = [](World world, Write<LocalHudRow> rows) {
+    const Text text = world.store("W S walk   ·   A D turn   ·   space jumps   ·   E catches fish");
+    rows.put(0, {{.text = text,
+                  .anchor = HudAnchor::bottom,
+                  .offset = {0, -14},
+                  .text_size = 24,
+                  .shadow = {0, 0, 0}}});
+};
+
 class Terrain {
 public:
     using Needs = Interfaces<orr_input>;
@@ -120,6 +130,7 @@ public:
         add_gait(setup);
         add_following(setup, "aim", Phase::startup, "stand");
         add_following(setup, "follow", Phase::react, "");
+        setup.system("show_keys", Phase::present, show_keys);
     }
 
 private:

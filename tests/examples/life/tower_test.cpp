@@ -107,6 +107,16 @@ TEST(LifeTower, TheCameraRisesWithItAndRestartBringsANewSoup) {
     EXPECT_NE(cells_of(engine), first);
 }
 
+TEST(LifeTower, AFrameTellsTheKeyAndChangesNoHash) {
+    Engine engine(life_with({"size=8"}));
+    const std::uint64_t hash = engine.hash();
+
+    engine.present(1, 0);
+
+    EXPECT_EQ(rows_in(engine, "local_hud_row"), 1);
+    EXPECT_EQ(engine.hash(), hash);
+}
+
 TEST(LifeTower, ItsLayersBoundItsMemory) {
     Engine engine(life_with({"size=256", "wrap=true", "rule=B1357/S02468", "layers=400"}));
     step(engine, 100);
