@@ -76,7 +76,7 @@ void decay(const Air& air, float dt, std::vector<Cell>& cells) {
 }
 
 /// Calls `visit(row, weight)` for the eight cells around a point, if it is in the grid. The weights
-/// add up to one.
+/// add up to one. A save may lack any of those rows.
 template <class Visit>
 void each_cell_around(const Air& air, const Read<Cell>& cells, DVec3 point, const Visit& visit) {
     const DVec3 offset = (point - air.corner) / air.cell_size;
@@ -105,7 +105,7 @@ void each_cell_around(const Air& air, const Read<Cell>& cells, DVec3 point, cons
 
 void fit(const Air& air, const Write<Cell>& cells) {
     if (cells.size() != air.cell_count()) {
-        cells.erase(0, cells.size());
+        cells.erase(0, ORR_MAX_ROWS);
         cells.put(0, std::vector<Cell>(air.cell_count()));
     }
 }
@@ -133,9 +133,10 @@ void advance(const Air& air, const Write<Cell>& cells, Jobs jobs, double time, f
 
 void release(const Air& air, const Write<Cell>& cells, DVec3 point, Odours amounts) {
     each_cell_around(air, cells, point, [&](std::uint32_t row, float weight) {
-        Cell& cell = *cells.edit_at(row);
-        for (std::size_t odour = 0; odour < SCENT_ODOURS; ++odour) {
-            cell.amounts[odour] += amounts[odour] * weight;
+        if (Cell* cell = cells.edit_at(row)) {
+            for (std::size_t odour = 0; odour < SCENT_ODOURS; ++odour) {
+                cell->amounts[odour] += amounts[odour] * weight;
+            }
         }
     });
 }
@@ -144,9 +145,10 @@ Odours sample(const Air& air, const Read<Cell>& cells, DVec3 point) {
     const float volume = air.cell_size * air.cell_size * air.cell_size;
     Odours found{};
     each_cell_around(air, cells, point, [&](std::uint32_t row, float weight) {
-        const Cell& cell = *cells.at(row);
-        for (std::size_t odour = 0; odour < SCENT_ODOURS; ++odour) {
-            found[odour] += cell.amounts[odour] * weight / volume;
+        if (const Cell* cell = cells.at(row)) {
+            for (std::size_t odour = 0; odour < SCENT_ODOURS; ++odour) {
+                found[odour] += cell->amounts[odour] * weight / volume;
+            }
         }
     });
     return found;

@@ -251,6 +251,21 @@ TEST(Scent, BadInputNamesItsCause) {
     EXPECT_THAT(error_of([&] { engine.step(); }), HasSubstr("too great for cells this small"));
 }
 
+TEST(Scent, AGridWithARowOutOfPlaceIsMadeAnew) {
+    Engine engine(options_for(air("")));
+    const orr_state& state = engine.world().abi();
+    const orr_table table = state.find_table(&state, to_abi("scent_cell"));
+    const std::uint32_t count = state.row_count(&state, table);
+    edit(engine, [&] {
+        call(state, &orr_state::erase_rows, table, orr_run{0, 1});
+        call(state, &orr_state::put_rows, table, orr_run{2 * count, 1}, nullptr);
+    });
+
+    EXPECT_EQ(sample(engine, {-3, -2.5, -3}), Odours{});
+    step(engine, 3);
+    EXPECT_EQ(state.row_count(&state, table), count);
+}
+
 EngineOptions hound_scene() {
     return options_for(read_file(find_scene("hound")));
 }
