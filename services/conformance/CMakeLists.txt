@@ -4,8 +4,9 @@ orrery_add_library(conformance
         audio_suite.cpp
         expect.cpp
         input_suite.cpp
-        physics.cpp physics_bodies.cpp physics_interface.cpp physics_joints.cpp
+        physics.cpp physics_bodies.cpp physics_interface.cpp physics_joints.cpp physics_yard.cpp
         renderer_suite.cpp
+        sound_decoder_suite.cpp
         state.cpp
         state_control.cpp
         suites.cpp

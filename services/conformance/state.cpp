@@ -271,6 +271,7 @@ void settles_components(const OptionsFor& options_for) {
     expect_equal(bench.marks.size(), 1U, "what was attached after the last settling");
     std::vector<Entity> told;
     changes.each([&](std::uint32_t, const Change& change) { told.push_back(change.entity); });
+    expect_equal(told.size(), 10U, "the number of changes that a watch saw");
     expect_entities({told.begin() + 4, told.end()}, "4v1 1v1 1v1 0v1 4v1 2v1", "what a watch saw");
 
     const auto broken_by = [&](std::uint32_t kind, const std::function<void()>& change) {
