@@ -29,9 +29,11 @@ float spotlight_at(vec3 point, vec3 normal, vec3 to_light, float texel_size, flo
 }
 #endif
 
+// With multisampling a point may lie beyond its triangle's edge, and so even behind the eye.
 int cluster_of(vec3 point) {
     float ahead = distance_ahead(point);
-    float slice = (is_orthographic() ? ahead : log2(ahead)) * lamps.slice_terms.x + lamps.slice_terms.y;
+    float measure = is_orthographic() ? ahead : log2(max(ahead, 1e-9));
+    float slice = measure * lamps.slice_terms.x + lamps.slice_terms.y;
     ivec3 cell = ivec3(gl_FragCoord.xy * lamps.tiles_per_pixel, clamp(slice, 0.0, 255.0));
     cell = min(cell, lamps.cluster_counts - 1);
     return cell.x + lamps.cluster_counts.x * (cell.y + lamps.cluster_counts.y * cell.z);

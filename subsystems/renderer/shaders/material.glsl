@@ -26,17 +26,21 @@ vec2 uv_of(int map) {
     return vec4(rows[0].w == 0.0 ? uvs.xy : uvs.zw, 1.0, 0.0) * rows;
 }
 
-// Discards the fragment where a mask has a hole.
 vec4 read_base_color() {
     vec4 color = material.base_color * tint;
 #ifdef BASE_COLOR_MAP
     color *= texture(base_color_map, uv_of(0));
 #endif
+    return color;
+}
+
+// Discards the fragment where a mask has a hole. `alpha` is that of the base colour. Derivatives
+// are undefined afterwards, so it comes after all that may take one.
+void cut_holes(float alpha) {
 #ifdef MASKED
     // The entity's own alpha fades what the mask leaves, and cuts nothing.
-    if (color.a < material.alpha_cutoff * entity_alpha) {
+    if (alpha < material.alpha_cutoff * entity_alpha) {
         discard;
     }
 #endif
-    return color;
 }

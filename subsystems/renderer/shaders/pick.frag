@@ -9,7 +9,7 @@ out uvec4 found;
 
 void main() {
 #ifdef MASKED
-    read_base_color();
+    cut_holes(read_base_color().a);
 #endif
     found = uvec4(floatBitsToUint(position), first_number + instance_number);
 }

@@ -80,8 +80,8 @@ vec3 tilt_normal(vec3 normal) {
 }
 #endif
 
-Surface read_material(vec3 normal) {
-    Surface surface = Surface(vec3(1.0), 1.0, material.emissive, material.metallic,
+Surface read_material(vec4 color, vec3 normal) {
+    Surface surface = Surface(color.rgb, 1.0, material.emissive, material.metallic,
                               material.roughness, normal, 1.0);
 #ifdef EMISSIVE_MAP
     surface.emissive *= texture(emissive_map, uv_of(2)).rgb;
@@ -104,9 +104,6 @@ Surface read_material(vec3 normal) {
     surface.occlusion = mix(1.0, texture(ambient_map, uv_of(4)).r, material.occlusion_strength);
 #endif
     surface.normal *= gl_FrontFacing ? 1.0 : -1.0;
-
-    vec4 color = read_base_color();
-    surface.color = color.rgb;
 #ifdef SEE_THROUGH
     surface.opacity = color.a;
 #elif defined(BLENDED)
@@ -117,12 +114,14 @@ Surface read_material(vec3 normal) {
 
 // `normal` is what `front_normal` gives.
 Surface read_surface(vec3 normal) {
-    Surface surface = read_material(normal);
+    vec4 color = read_base_color();
+    Surface surface = read_material(color, normal);
 #ifdef USER_SHADER
     shade(surface, Fragment(position + frame.eye, local_position, direction_to_eye(position),
                             uvs.xy, frame.time, finish_row(2), finish_row(3)));
     surface.normal = normalize(surface.normal);
 #endif
+    cut_holes(color.a);
 #ifdef BROKEN
     surface = Surface(vec3(1.0, 0.0, 1.0), 1.0, vec3(0.0), 0.0, 1.0, normal, 1.0);
 #endif

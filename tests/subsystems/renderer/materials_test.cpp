@@ -201,6 +201,27 @@ TEST(UserShader, GetsItsParametersPlaceAndTimeAndChangesNoHash) {
     EXPECT_EQ(stage.engine.hash(), headless.hash());
 }
 
+TEST(UserShader, TakesDerivativesUnderAMaskAndDoesNotFillItsHoles) {
+    const auto seen_with = [](const std::string& cutoff) {
+        const TemporaryFolder files;
+        files.write("slope.glsl", R"(
+            void shade(inout Surface surface, Fragment fragment) {
+                surface.color = vec3(dFdx(fragment.position.x) > 0.0 ? 1.0 : 0.5, 0.0, 0.0);
+                surface.opacity = 1.0;
+            })");
+        const std::string material = R"("extensions": {"KHR_materials_unlit": {}},
+            "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 1, 0.25]},
+            "alphaMode": "MASK", "alphaCutoff": )";
+        const std::string masked = square(files, material + cutoff, red_and_green);
+        return Stage(no_sky + flat_camera + masked + "shader = { file = 'slope.glsl' }", &files)
+            .shoot()
+            .linear_red(0, 0);
+    };
+
+    EXPECT_NEAR(seen_with("0.5"), 0, 0.01);
+    EXPECT_NEAR(seen_with("0.2"), 1, 0.01);
+}
+
 TEST(UserShader, ThatDoesNotBuildIsReportedOnceAndDrawnMagenta) {
     const std::string start = "// A comment.\nvoid shade(inout Surface surface, Fragment f) {\n";
     const std::vector<std::pair<std::string, std::string>> faults{
