@@ -24,7 +24,7 @@ constexpr Vec3 column(const Mat3& m, std::uint32_t axis) {
 }
 
 constexpr std::array<std::uint32_t, 3> next_axis{1, 2, 0};
-constexpr std::array<std::uint32_t, 3> previous{2, 0, 1};
+constexpr std::array<std::uint32_t, 3> previous_axis{2, 0, 1};
 
 float sign_of(float value) {
     return std::copysign(1.0F, value);
@@ -91,11 +91,11 @@ EdgeAxis best_edge_axis(const View& view, float least) {
 #pragma GCC unroll 3
     for (std::uint32_t i = 0; i < 3; ++i) {
         const std::uint32_t u = next_axis[i];
-        const std::uint32_t v = previous[i];
+        const std::uint32_t v = previous_axis[i];
 #pragma GCC unroll 3
         for (std::uint32_t j = 0; j < 3; ++j) {
             const std::uint32_t s = next_axis[j];
-            const std::uint32_t t = previous[j];
+            const std::uint32_t t = previous_axis[j];
             const float scaled_gap =
                 std::abs(view.centre[v] * axes[j][u] - view.centre[u] * axes[j][v]) -
                 view.half[u] * std::abs(axes[j][v]) - view.half[v] * std::abs(axes[j][u]) -
@@ -192,7 +192,7 @@ struct Reference {
     float side = sign_of(view.centre[axis]);
 
     [[nodiscard]] Vec3 across(const Triple& v) const {
-        return {v[next_axis[axis]], v[previous[axis]], v[axis] * side};
+        return {v[next_axis[axis]], v[previous_axis[axis]], v[axis] * side};
     }
 
     /// Finds the part of the other box's nearest face that lies over this one, and returns it.
@@ -212,7 +212,7 @@ struct Reference {
         const Vec3 middle =
             across(view.centre) - Vec3{0, 0, view.half[axis]} - out * sign_of(out.z);
         const Vec3 u = spoke(next_axis[opposed]);
-        const Vec3 v = spoke(previous[opposed]);
+        const Vec3 v = spoke(previous_axis[opposed]);
         FacePolygon* polygon = polygons.data();
         FacePolygon* spare = polygon + 1;
         polygon->add({middle + u + v, 3, 0});
@@ -222,7 +222,7 @@ struct Reference {
 
         const Vec3 spread = absolute(u) + absolute(v);
         const float width = view.half[next_axis[axis]] + slack;
-        const float depth = view.half[previous[axis]] + slack;
+        const float depth = view.half[previous_axis[axis]] + slack;
         if (spread.x + middle.x > width) {
             clip<&Vec3::x>(polygon, spare, 1, width, 4);
         }
@@ -253,7 +253,7 @@ void face_contact(const Reference& face, const Mat3& axes, bool flipped, const E
         keep_four(polygon);
     }
 
-    const Mat3 frame{column(axes, next_axis[face.axis]), column(axes, previous[face.axis]),
+    const Mat3 frame{column(axes, next_axis[face.axis]), column(axes, previous_axis[face.axis]),
                      column(axes, face.axis) * face.side};
     const Vec3 origin = frame.z * face.view.half[face.axis] + (flipped ? encounter.offset : Vec3{});
     const std::uint32_t reference = 2 * face.axis + (face.side < 0 ? 1 : 0) + (flipped ? 8 : 0);

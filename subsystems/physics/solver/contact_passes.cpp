@@ -7,7 +7,10 @@
 #define HWY_TARGET_INCLUDE "solver/contact_passes.cpp"
 #include <hwy/foreach_target.h>
 
+#include "batch_results-inl.hpp"
 #include "batch_setup-inl.hpp"
+
+#include <bit>
 
 HWY_BEFORE_NAMESPACE();
 namespace orrery::physics::HWY_NAMESPACE {

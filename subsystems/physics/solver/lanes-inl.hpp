@@ -90,7 +90,7 @@ HWY_INLINE Lanes reciprocal(Lanes a) {
 /// It also turns an overflow into 0, since absurd masses and sizes can make the solver diverge.
 HWY_INLINE Lanes storable(Lanes a) {
     constexpr float largest = 1e30F;
-    return or_zero(both(a<largest, a> - largest), a + 0);
+    return or_zero(both(a > -largest, a < largest), a + 0);
 }
 
 HWY_INLINE std::array<float, lane_count> floats_of(Lanes a) {
