@@ -16,12 +16,12 @@ bool push_contents(lua_State* lua, int index);
 
 void unwrap(lua_State* lua, int index);
 
-/// Freezes, in place, all that the values in the list at `index` lead to, through the upvalues of
+/// Freezes, in place, all that the values in the table at `list` lead to, through the upvalues of
 /// scripts' functions too. It uses up the list.
 void freeze_all(lua_State* lua, int list);
 
 /// Replaces the table on top by a frozen view of it. The table stays as it is for the engine, which
-/// may use it as a metatable, but that the tables in it become views too.
+/// may use it as a metatable, except that the tables in it become views too.
 void make_view(lua_State* lua);
 
 /// Raises the error for a write to `what`.

@@ -12,7 +12,6 @@
 #include <fmt/format.h>
 
 #include <clocale>
-#include <new>
 
 namespace orrery::script {
 namespace {
