@@ -63,7 +63,7 @@ void report(const pack::Contents& contents, const fs::path& launcher, const Outp
                      {"bytes", total.bytes},
                      {"parts", parts},
                      {"warnings", Value::List(contents.warnings.begin(), contents.warnings.end())}},
-        fmt::format("{}\nPlay it with {}", as_columns(rows), launcher.string()));
+        fmt::format("{}\nPlay it with {}", as_columns(rows), pack::for_shell(launcher)));
 }
 
 /// Only starting the game tells which modules it needs, and that it starts at all.

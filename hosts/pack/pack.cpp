@@ -7,20 +7,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
+
 namespace orrery::pack {
 namespace {
 
 namespace fs = std::filesystem;
 
 constexpr const char* player = "orrery-studio";
-
-std::string for_shell(const fs::path& path) {
-    std::string text = "'";
-    for (const char c : path.string()) {
-        text += c == '\'' ? R"('\'')" : std::string(1, c);
-    }
-    return text + '\'';
-}
 
 /// The loader expands $ORIGIN itself, which also works where the folder's path has a colon.
 std::string launcher(const Contents& contents) {
@@ -68,6 +63,21 @@ void check_stands_alone(const fs::path& draft, const Contents& contents) {
 }
 
 } // namespace
+
+std::string for_shell(const fs::path& path) {
+    const auto is_plain = [](unsigned char c) {
+        return std::isalnum(c) != 0 ||
+               std::string_view("/._-").find(static_cast<char>(c)) != std::string_view::npos;
+    };
+    if (std::ranges::all_of(path.string(), is_plain)) {
+        return path.string();
+    }
+    std::string text = "'";
+    for (const char c : path.string()) {
+        text += c == '\'' ? R"('\'')" : std::string(1, c);
+    }
+    return text + '\'';
+}
 
 Contents write_pack(const Engine& engine, const fs::path& folder) {
     const std::string game = title_of(engine.scene());

@@ -341,6 +341,13 @@ TEST_F(Packed, HoldsWhatTheGameUsesWithALicenceForEachLibrary) {
                                        "libopenal1.txt", "common/Apache-2.0"}));
 }
 
+TEST_F(Packed, SaysHowToPlayItInWordsThatAShellTakes) {
+    const Finished packed =
+        run({program("orrery"), "pack", folder / "pond", "--out", folder / "my game"},
+            {"ORRERY_PLUGIN_PATH=" + folder / "plugins"});
+    EXPECT_THAT(packed.output, testing::HasSubstr("with '" + folder / "my game/pond" + "'"));
+}
+
 TEST_F(Packed, RunsAfterBeingMovedAndLoadsNothingOfOursFromElsewhere) {
     const Finished original =
         run({program("orrery"), "run", folder / "pond", "--ticks", "30", "--json"},
