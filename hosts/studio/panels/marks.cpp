@@ -59,7 +59,7 @@ void Marks::refresh() {
             recorded_ = bench_->fresh_options().script;
         }
     }
-    const History* history = history_of(*bench_);
+    const History* history = bench_->session().kept_history();
     const std::uint64_t revision = history != nullptr ? history->revision() : 0;
     if (std::exchange(revision_, revision) != revision) {
         start_again();

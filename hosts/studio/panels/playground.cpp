@@ -260,7 +260,7 @@ private:
 
     void replay() {
         if (why_not_seek(*bench_).empty()) {
-            go_to(*bench_, history_of(*bench_)->first_tick());
+            go_to(*bench_, bench_->session().kept_history()->first_tick());
         } else {
             bench_->reset();
         }

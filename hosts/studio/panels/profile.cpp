@@ -228,7 +228,7 @@ private:
             readings_.pop_front();
         }
         time_ = time_sheet(readings_.front(), readings_.back());
-        tables_ = table_sheet(engine, history_of(*bench_));
+        tables_ = table_sheet(engine, bench_->session().kept_history());
         resources_ = resource_sheet(engine.kernel().resources);
     }
 

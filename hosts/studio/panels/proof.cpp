@@ -67,7 +67,7 @@ bool has_whole_journal(Workbench& bench) {
 }
 
 std::optional<std::uint64_t> hash_at(Workbench& bench, std::uint64_t tick) {
-    History* history = history_of(bench);
+    History* history = bench.session().kept_history();
     std::optional<std::uint64_t> hash;
     if (why_not_seek(bench).empty() && why_not_edit(bench).empty() &&
         tick >= history->first_faithful_tick() && tick <= history->last_tick()) {

@@ -9,14 +9,6 @@
 
 namespace orrery::studio {
 
-History* history_of(Workbench& bench) {
-    try {
-        return &bench.session().history();
-    } catch (const Error&) {
-        return nullptr;
-    }
-}
-
 std::string why_not_steer(Workbench& bench) {
     return bench.session().online() ? "A match is under way, and it makes the ticks." : "";
 }
@@ -32,7 +24,7 @@ std::string why_not_edit(Workbench& bench) {
 }
 
 std::string why_not_seek(Workbench& bench) {
-    if (history_of(bench) == nullptr) {
+    if (bench.session().kept_history() == nullptr) {
         return "A run with --ticks keeps no history, unless it has --listen too.";
     }
     if (const Module* module = bench.engine().inexact_module()) {

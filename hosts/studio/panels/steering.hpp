@@ -16,9 +16,6 @@ namespace orrery::studio {
 
 class Workbench;
 
-/// Null if the run keeps none.
-History* history_of(Workbench& bench);
-
 /// Each is a sentence for the user, or empty if nothing is in the way.
 std::string why_not_steer(Workbench& bench);
 std::string why_not_edit(Workbench& bench);

@@ -135,12 +135,12 @@ public:
 
 private:
     [[nodiscard]] std::uint64_t first_tick() const {
-        const History* history = history_of(*bench_);
+        const History* history = bench_->session().kept_history();
         return std::min(history != nullptr ? history->first_tick() : 0, bench_->engine().tick());
     }
 
     [[nodiscard]] std::uint64_t last_tick() const {
-        const History* history = history_of(*bench_);
+        const History* history = bench_->session().kept_history();
         return std::max({history != nullptr ? history->last_tick() : 0,
                          bench_->recorded_end().value_or(0), bench_->engine().tick()});
     }

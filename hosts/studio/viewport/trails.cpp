@@ -31,14 +31,6 @@ TickRange range_before(const WorldClock& clock) {
             std::max(clock.tick_rate / samples_per_second, 1U)};
 }
 
-History* history_of(Session& session) {
-    try {
-        return &session.history();
-    } catch (const Error&) {
-        return nullptr;
-    }
-}
-
 /// It fades towards its oldest end, which becomes the landmark "Trail NAME".
 void draw_trail(const ViewFrame& frame, const std::map<std::uint64_t, Places>& samples,
                 std::size_t index, Entity entity) {
@@ -84,7 +76,7 @@ void Trails::follow(const ViewFrame& frame, std::vector<Entity> entities) {
         return places_of(world, entities);
     };
     track_ = std::make_shared<Track>(Track{std::move(entities), frame.stamp,
-                                           history_of(bench.session()), Sampler<Places>(read)});
+                                           bench.session().kept_history(), Sampler<Places>(read)});
     if (std::exchange(restarts_, frame.stamp.restarts) != frame.stamp.restarts) {
         current_ = std::make_shared<std::weak_ptr<Track>>();
         bench.session().on_tick([&bench, weak = std::weak_ptr(current_)] {
