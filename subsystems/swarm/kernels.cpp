@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <bit>
 
-// The wider and the sizeless sets are left out, as no test here runs them.
+// The wider sets, which are the bits below AVX2's, and the sizeless ones are left out, as no test
+// here runs them.
 #define HWY_DISABLED_TARGETS                                                                       \
-    (HWY_AVX3 | HWY_AVX3_DL | HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+    ((HWY_AVX2 - 1) | HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels.cpp"
