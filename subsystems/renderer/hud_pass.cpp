@@ -75,9 +75,11 @@ void HudPass::run(Frame& frame, GLuint framebuffer) {
     }
 
     const glm::vec2 picture(frame.target.size.width, frame.target.size.height);
+    const float pixels_a_unit =
+        std::min(picture.x / Hud::least_width, picture.y / Hud::least_height);
     text_pixels_ = 0;
     for (const Panel& panel : panels) {
-        add_panel(panel, picture, picture.y / Hud::picture_height);
+        add_panel(panel, picture, pixels_a_unit);
     }
     batch_->draw(frame, framebuffer,
                  glm::orthoRH_ZO(0.0F, picture.x, picture.y, 0.0F, -1.0F, 1.0F));

@@ -135,10 +135,10 @@ ORRERY_ENUM(TextAlign, left, center, right);
 #pragma GCC diagnostic pop
 
 /// A box over the picture, with a background, an image and text, each if it is given. Lengths are
-/// in units of which any picture is 720 high.
+/// in units of which any picture is 720 high, or 960 wide if it is narrower than 4:3.
 struct Hud {
-    /// Lengths are in units of which any picture is this many high.
-    static constexpr float picture_height = 720;
+    static constexpr float least_width = 960;
+    static constexpr float least_height = 720;
 
     Text text;         ///< UTF-8, with `\n` between lines. It is centred in the box's height.
     ResourceName font; ///< A `.ttf` or `.otf` file. With none, the built-in one.

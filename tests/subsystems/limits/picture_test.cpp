@@ -133,7 +133,7 @@ TEST(PictureLimits, TextsPastTheirPixelsAreLeftOut) {
         blank += "\\n ";
     }
     const Stage stage(entities(500, "hud = { text = \"" + blank + "\", text_size = 700.@1 }"));
-    static_cast<void>(stage.renderer.capture({8, 720}));
+    static_cast<void>(stage.renderer.capture({960, 720}));
     EXPECT_THAT(stage.warnings, is_one_warning_of("250000000 pixels"));
 }
 

@@ -80,6 +80,11 @@ TEST(Hud, PutsARectangleAtEachAnchorAndScalesItWithTheHeight) {
     EXPECT_EQ(pixel_of(half, 197, 88), pure_blue);
 }
 
+TEST(Hud, ScalesWithTheWidthOfANarrowPicture) {
+    const OverlayStage view(hud("size = [960, 80], anchor = 'bottom', background = [0, 0, 1]"));
+    EXPECT_EQ(lit_box(view.shoot({120, 180})), (PixelBox{0, 170, 120, 180}));
+}
+
 TEST(Hud, RoundsCornersAndCoversWhatHasALowerOrder) {
     OverlayStage view(hud("size = [160, 160], corner_radius = 80, background = [1, 0, 0]") +
                       with("hud = { size = [160, 160], background = [0, 1, 0] }"));
