@@ -8,10 +8,6 @@
 #include <string>
 #include <string_view>
 
-namespace orrery {
-class History;
-}
-
 namespace orrery::studio {
 
 class Workbench;
