@@ -1,11 +1,12 @@
-// Highway compiles this file once for each of AVX2, SSE4, NEON and plain C++. A number here is a
-// few words, one for each of its bits, so that one instruction adds for all the cells of a vector.
+// Highway compiles this file once for each of AVX-512, AVX2, SSE4, NEON and plain C++. A number
+// here is a few words, one for each of its bits, so that one instruction adds for all the cells of
+// a vector.
 #include "kernel.hpp"
 
-// The wider sets, which are the bits below AVX2's, and the sizeless ones are left out, as no test
-// here runs them.
+// The sets after the first AVX-512, which are the bits below its own, and the sizeless ones are
+// left out, as no test here runs them.
 #define HWY_DISABLED_TARGETS                                                                       \
-    ((HWY_AVX2 - 1) | HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+    ((HWY_AVX3 - 1) | HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernel.cpp"

@@ -72,7 +72,7 @@ HWY_INLINE Triple load(const Batch::Quads& quads, std::size_t lane, Ints& extra)
     return triple;
 }
 
-/// One field of every flock. With eight lanes, a shuffle looks it up sooner than a gather.
+/// One field of every flock. With eight lanes or more, a shuffle looks it up sooner than a gather.
 using FlockTable = std::array<std::int32_t, Swarm::most_flocks>;
 using FlockTables = std::array<FlockTable, sizeof(FixedFlock) / sizeof(std::int32_t)>;
 
@@ -104,6 +104,10 @@ struct FlockLanes {
 HWY_INLINE Ints pick(const FlockTable& table, Ints flock) {
 #if HWY_TARGET == HWY_AVX2
     return hn::TableLookupLanes(hn::LoadU(IntTag(), table.data()),
+                                hn::IndicesFromVec(IntTag(), flock));
+#elif HWY_TARGET == HWY_AVX3
+    const auto eight = hn::LoadU(hn::Half<IntTag>(), table.data());
+    return hn::TableLookupLanes(hn::ZeroExtendVector(IntTag(), eight),
                                 hn::IndicesFromVec(IntTag(), flock));
 #else
     return hn::GatherIndex(IntTag(), table.data(), flock);

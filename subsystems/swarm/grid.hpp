@@ -17,7 +17,7 @@ enum Shown : std::size_t {
 };
 
 /// The most 16-bit lanes of any vector. Arrays that vectors overrun are longer by this.
-inline constexpr std::size_t widest_vector = 16;
+inline constexpr std::size_t widest_vector = 32;
 
 struct Grid {
     Int3 size{}; ///< With the border. X runs fastest.

@@ -38,6 +38,17 @@ struct ProductSum {
     }
 };
 
+#if HWY_TARGET != HWY_SCALAR
+template <class Tag> HWY_INLINE auto sum_of_quads(Tag /*tag*/, hn::Vec<Tag> quads) {
+    if constexpr (hn::MaxLanes(Tag()) == 4) {
+        return quads;
+    } else {
+        const hn::Half<Tag> half;
+        return sum_of_quads(half, hn::LowerHalf(half, quads) + hn::UpperHalf(half, quads));
+    }
+}
+#endif
+
 /// Writes the four totals to `out`. Adding across four vectors at once takes half the shuffles.
 HWY_INLINE void store_totals(const std::array<ProductSum, 3>& first, ProductSum last,
                              std::int32_t* out) {
@@ -57,11 +68,7 @@ HWY_INLINE void store_totals(const std::array<ProductSum, 3>& first, ProductSum 
     const auto totals = hn::BitCast(tag, hn::InterleaveLower(pairs, ab, cd)) +
                         hn::BitCast(tag, hn::InterleaveUpper(pairs, ab, cd));
     const hn::Full128<std::int32_t> four;
-#if HWY_TARGET == HWY_AVX2
-    hn::Store(hn::LowerHalf(four, totals) + hn::UpperHalf(four, totals), four, out);
-#else
-    hn::Store(totals, four, out);
-#endif
+    hn::Store(sum_of_quads(tag, totals), four, out);
 #endif
 }
 

@@ -1,6 +1,7 @@
 #include "board.hpp"
 
 #include <fmt/core.h>
+#include <hwy/targets.h>
 
 #include <algorithm>
 #include <random>
@@ -110,6 +111,18 @@ TEST(Life, MatchesANaiveVersionAtSizesAroundTheEdgesOfStripsAndTiles) {
             Engine engine(life_with(game.settings()));
             game.expect_to_follow(engine, 3);
         }
+    }
+}
+
+TEST(Life, MatchesANaiveVersionAtEveryVectorWidth) {
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        SCOPED_TRACE(hwy::TargetName(target));
+        hwy::SetSupportedTargetsForTest(target);
+        for (const Game& game : {Game{321, true}, Game{321, false, "368", "0235"}}) {
+            Engine engine(life_with(game.settings()));
+            game.expect_to_follow(engine, 3);
+        }
+        hwy::SetSupportedTargetsForTest(0);
     }
 }
 
