@@ -10,8 +10,8 @@
 namespace orrery {
 namespace {
 
-constexpr std::uint64_t second = 1'000'000'000;
-constexpr std::uint64_t one_tick = second * 1000;
+constexpr std::uint64_t second_in_nanoseconds = 1'000'000'000;
+constexpr std::uint64_t one_tick = second_in_nanoseconds * 1000;
 
 } // namespace
 
@@ -23,8 +23,8 @@ std::uint64_t Clock::advance(Duration elapsed) {
 std::uint64_t Clock::advance_frame(std::uint32_t frames_per_second) {
     // Whole nanoseconds are handed out rounded up, so that a tick which is due is never late.
     const std::uint64_t nanoseconds =
-        (second - frame_remainder_ + frames_per_second - 1) / frames_per_second;
-    frame_remainder_ = frame_remainder_ + nanoseconds * frames_per_second - second;
+        (second_in_nanoseconds - frame_remainder_ + frames_per_second - 1) / frames_per_second;
+    frame_remainder_ = frame_remainder_ + nanoseconds * frames_per_second - second_in_nanoseconds;
     return accrue(nanoseconds);
 }
 
