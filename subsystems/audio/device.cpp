@@ -34,10 +34,11 @@ std::vector<ALCint> attributes(Device::Kind kind, Speakers speakers) {
 }
 
 /// On a machine with no sound card ALSA prints eight errors of its own, unless this thread has a
-/// handler for them.
+/// handler for them. It stays loaded, because it never frees the configuration that it reads.
 ALCdevice* open_quietly() {
     using Handler = void (*)(const char*, int, const char*, int, const char*, std::va_list);
-    const std::unique_ptr<void, int (*)(void*)> alsa(dlopen("libasound.so.2", RTLD_NOW), dlclose);
+    const std::unique_ptr<void, int (*)(void*)> alsa(
+        dlopen("libasound.so.2", RTLD_NOW | RTLD_NODELETE), dlclose);
     const auto set_handler = reinterpret_cast<Handler (*)(Handler)>(
         alsa ? dlsym(alsa.get(), "snd_lib_error_set_local") : nullptr);
     if (set_handler == nullptr) {
