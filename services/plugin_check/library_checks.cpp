@@ -152,6 +152,10 @@ Findings check_exports(const Subject& subject) {
     for (const char* name : {ORR_MODULE_ENTRY, "_init", "_fini", "_edata", "_end", "__bss_start"}) {
         exported.erase(name);
     }
+    // They also mark the ends of a named section, such as a sanitizer's.
+    std::erase_if(exported, [](const std::string& name) {
+        return name.starts_with("__start_") || name.starts_with("__stop_");
+    });
     if (exported.empty()) {
         return {{}};
     }
