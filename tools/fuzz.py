@@ -30,7 +30,7 @@ def run(name: str, seconds: int) -> bool:
 
     command = [str(BUILD / "bin" / f"{name}_libfuzzer"), str(corpus), *LIMITS]
     command += [f"-max_total_time={seconds}", f"-artifact_prefix={findings}/"]
-    # Or the slowest inputs, such as whole matches, would take nearly all the time.
+    # Of the corpus, the inputs that run quickly are mutated more often.
     command += ["-entropic_scale_per_exec_time=1"]
     command += ["-report_slow_units=25", *([f"-dict={words}"] if words.exists() else [])]
     with log.open("w") as output:
