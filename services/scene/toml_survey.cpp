@@ -103,13 +103,14 @@ private:
             depth_ = section_depth_;
             place_ = Place::key;
             line_begin_ = at + 1;
+            lines_before_line_ = lines_;
         }
     }
 
     void begin_section() {
         const std::string_view rest = text_.substr(line_begin_);
         sections_.back().text.remove_suffix(rest.size());
-        sections_.push_back(section_of(rest, lines_));
+        sections_.push_back(section_of(rest, lines_before_line_));
         place_ = Place::header;
         add_value(1);
     }
@@ -154,6 +155,9 @@ private:
     std::size_t values_ = 0;
     std::size_t line_begin_ = 0;
     std::uint32_t lines_ = 0;
+
+    /// Those before `line_begin_`. A long string since then has added to `lines_`.
+    std::uint32_t lines_before_line_ = 0;
 };
 
 } // namespace

@@ -20,6 +20,11 @@ TEST(SceneFile, LeavesOutWhatTakesItsDefault) {
     EXPECT_EQ(engine.clock().tick_rate, 120);
 }
 
+TEST(SceneFile, RefusesAHeaderThatFollowsALongStringOnItsLine) {
+    EXPECT_THAT(error_of([] { options_for("[[entity]]\n'''a\nb'''[[entity]]\n[[entity]]\n"); }),
+                StartsWith("test.toml:2: this is not valid TOML"));
+}
+
 TEST(SceneFile, LoadsOneOfOurModulesWhenItNamesItsComponent) {
     Engine engine(options_for(
         "entity = [{ name = 'top', transform = {}, spin = { radians_per_second = 2 } }]"));
